@@ -1,0 +1,1 @@
+"""Charts and reports from scanbench result files."""
