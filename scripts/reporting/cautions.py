@@ -1,0 +1,58 @@
+"""What a reader must know before trusting the figures: incomplete files, doubtful cases, unlike runs."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from .comparison import Comparison
+from .results import Setup
+from .runs import Run, grouped
+from .units import counted
+
+# What must be equal for times to be compared, and how to say that it is not.
+CONDITIONS: dict[str, Callable[[Setup], object]] = {
+    "ran different sweeps": lambda setup: setup.suite.hash,
+    "come from different builds of scanbench": lambda setup: (setup.version, setup.revision),
+    "mix device and host timers": lambda setup: setup.timer,
+    "mix tuned and default parameters": lambda setup: setup.profile.name == "none",
+    "mix GPUs and CPU drivers": lambda setup: setup.device.type == "cpu",
+}
+
+
+def cautions(runs: list[Run], compared: list[Comparison]) -> list[tuple[str, str]]:
+    """Pairs of a run's or a comparison's title and a sentence about it."""
+    return [
+        *((run.title, text) for run in runs for text in _about_run(run)),
+        *((comparison.title, text) for comparison in compared for text in _about_comparison(comparison)),
+    ]
+
+
+def _about_run(run: Run) -> Iterator[str]:
+    if run.setup.device.type == "cpu":
+        yield "The device is a CPU driver. These are CPU figures, and say nothing of any GPU."
+    for path, file in run.files.items():
+        if not file.context.scanbench.complete:
+            yield f"{path.name} is incomplete: its run was interrupted or is still going."
+    if len(run.files) < run.setup.shard[1]:
+        present = ", ".join(str(index) for index in sorted(setup.shard[0] for setup in run.setups))
+        yield f"The run is incomplete: of its {run.setup.shard[1]} shards, the report has only {present}."
+    for difference in _differences(run.setups):
+        yield f"Its shards {difference}."
+    if run.setup.timer == "host":
+        yield "Times come from the host's clock, so they include the cost of submitting."
+    if statuses := Counter(row.status for row in run.failures):
+        kinds = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
+        yield f"{counted(statuses.total(), 'case')} failed ({kinds}), and a failed case has no time."
+    warnings = (warning for row in run.measured for warning in row.warnings)
+    for code, alike in grouped(warnings, lambda warning: warning.code).items():
+        yield f"Warning {code} on {len(alike):,} of {counted(len(run.measured), 'case')}. The first: {alike[0].message}"
+
+
+def _about_comparison(comparison: Comparison) -> Iterator[str]:
+    for difference in _differences([run.setup for run in comparison.runs]):
+        yield f"Not strictly comparable: the runs {difference}."
+    if not comparison.common[0]:
+        yield "Not comparable: no case passed in all the runs."
+
+
+def _differences(setups: list[Setup]) -> list[str]:
+    return [text for text, condition in CONDITIONS.items() if len({condition(setup) for setup in setups}) > 1]

@@ -1,0 +1,48 @@
+"""The README's chart: lookback against cub and copy, one panel for each run."""
+
+import argparse
+from pathlib import Path
+
+import altair as alt
+import vl_convert
+
+from . import charts, command, units
+from .axes import linear_axis
+from .figures import throughput_point
+from .looks import BUILT_IN
+from .results import InputError, Workload
+from .runs import Run
+
+WORKLOAD = Workload("u32", "add", "inclusive", "cold")
+SERIES = ("copy", "lookback", "cub")
+
+
+def headline(runs: list[Run], arguments: argparse.Namespace) -> None:
+    title = alt.Title(
+        "Prefix sum throughput: lookback in Vulkan against cub in CUDA",
+        subtitle=f"{WORKLOAD} cache. Medians, counting one read and one write per element. copy is the limit.",
+        offset=18,
+    )
+    # The theme's background is opaque, so the chart reads the same on a light and on a dark page.
+    chart = alt.hconcat(*map(_panel, runs), title=title, spacing=28, padding=18).resolve_scale(y="shared")
+    command.write_file(arguments.out, vl_convert.vegalite_to_svg(charts.specification(chart)).encode())
+
+
+def _panel(run: Run) -> alt.LayerChart:
+    rows = [row for row in run.workloads.get(WORKLOAD, []) if row.series in SERIES]
+    largest = {row.series: row for row in rows if row.n == rows[-1].n}
+    if missing := [series for series in SERIES if series not in largest]:
+        raise InputError(f"{next(iter(run.files))}: no {missing[0]} case of {WORKLOAD} at the largest size")
+
+    rates = ", ".join(f"{series} {units.number(largest[series].gb_per_second)}" for series in SERIES)
+    subtitle = [f"Driver {run.driver}; profile {run.setup.profile.name}", f"At {units.size(rows[-1].n)}: {rates} GB/s"]
+    looks = {series: BUILT_IN[series] for series in SERIES}
+    return charts.lines([throughput_point(row) for row in rows], linear_axis("GB/s"), looks).properties(
+        width=380, height=280, title=alt.Title(run.setup.device.name, subtitle=subtitle, fontSize=13, frame="group")
+    )
+
+
+if __name__ == "__main__":
+    parser = command.parser_for("headline", "Draws the README's chart.", "h100-peak.json --out headline.svg")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the SVG file")
+    command.execute(parser, headline)

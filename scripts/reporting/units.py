@@ -1,0 +1,49 @@
+"""Writes figures for people: about three significant digits, and sizes as `--n` takes them."""
+
+import math
+from collections.abc import Callable, Sequence
+
+SIZE_UNITS = {"Gi": 1 << 30, "G": 10**9, "Mi": 1 << 20, "M": 10**6, "Ki": 1 << 10, "k": 10**3}
+TIME_UNITS_NS = {"s": 1e9, "ms": 1e6, "µs": 1e3}
+
+
+def number(value: float) -> str:
+    rounded = float(f"{value:.3g}")
+    decimals = max(0, 2 - math.floor(math.log10(rounded))) if rounded > 0 else 0
+    return f"{value:,.{decimals}f}"
+
+
+def size(n: int) -> str:
+    """Exact: a size that is no small multiple of a unit is written in full."""
+    for suffix, unit in SIZE_UNITS.items():
+        if n % unit == 0 and 0 < n // unit < 1000:
+            return f"{n // unit}{suffix}"
+    return f"{n:,}"
+
+
+def duration(ns: float) -> str:
+    for suffix, unit in TIME_UNITS_NS.items():
+        if float(f"{ns:.3g}") >= unit:
+            return f"{number(ns / unit)} {suffix}"
+    return f"{number(ns)} ns"
+
+
+def rate(gb_per_second: float) -> str:
+    return f"{number(gb_per_second)} GB/s"
+
+
+def percent(fraction: float) -> str:
+    return f"{fraction:.0%}" if fraction >= 0.0995 else f"{fraction:.1%}" if fraction >= 0.001 else "<0.1%"
+
+
+def ratio(value: float) -> str:
+    return f"{value:.2f}×" if 0.1 <= value < 10 else f"{number(value)}×"
+
+
+def span(values: Sequence[float], write: Callable[..., str]) -> str:
+    """The least and the greatest value, or the one value that they round to."""
+    return " to ".join(dict.fromkeys([write(min(values)), write(max(values))]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
