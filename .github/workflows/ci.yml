@@ -1,0 +1,83 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  test:
+    name: Tests on lavapipe
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    # Ubuntu's chromium package is a snap, which cannot open the tests' files; Debian's is a plain program.
+    container: debian:12
+    steps:
+      - name: Install git, for a real checkout
+        run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Trust the checkout, which the runner's user owns
+        run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: .ci/run
+
+  gpu:
+    name: Gate on ${{ matrix.runner }}
+    needs: test
+    # A fork's code must not reach a self-hosted machine.
+    if: >-
+      vars.GPU_RUNNERS != '' &&
+      (github.event_name != 'pull_request' || github.event.pull_request.head.repo.full_name == github.repository)
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: ${{ fromJSON(vars.GPU_RUNNERS || '["none"]') }}
+    runs-on: [self-hosted, "${{ matrix.runner }}"]
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Time the suite, and compare it with the baseline
+        run: scripts/gpu-gate "$MACHINE"
+        env:
+          MACHINE: ${{ matrix.runner }}
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: gate-${{ matrix.runner }}
+          path: build/gate
+          overwrite: true
+
+  report:
+    name: Plots and report
+    needs: gpu
+    # A failed gate is when the report is most wanted.
+    if: ${{ !cancelled() && needs.gpu.result != 'skipped' }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: gate-*
+          merge-multiple: true
+          path: build/gate
+      - run: scripts/gpu-report
+      - run: cat build/gate-report/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: report
+          path: build/gate-report
+          overwrite: true

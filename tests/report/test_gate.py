@@ -1,0 +1,75 @@
+"""The CI scripts, in a copy of the tree whose scanbench only records its calls and exits as told."""
+
+import os
+import shutil
+
+import pytest
+
+from result_builder import measured, result, save
+from script_runner import ROOT, run
+
+
+@pytest.fixture
+def tree(tmp_path):
+    shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
+    (tmp_path / "build").mkdir()
+    (tmp_path / ".ci/baselines").mkdir(parents=True)
+    save(tmp_path, timed=result([measured("lookback", 1 << 24, 60_000)], label="h100"))
+    for path, body in {
+        "scripts/run": 'echo "$@" > run-arguments; cp timed.json "$6"; exit "$RUN_STATUS"',
+        "build/scanbench": 'echo "verdict as $7 at $5"; exit "$COMPARE_STATUS"',
+    }.items():
+        (tmp_path / path).write_text(f"#!/bin/sh\n{body}\n")
+        (tmp_path / path).chmod(0o755)
+    return tmp_path
+
+
+def gate(tree, *arguments, status, run_status=0, compare_status=0):
+    environment = os.environ | {"RUN_STATUS": str(run_status), "COMPARE_STATUS": str(compare_status)}
+    return run(tree / "scripts/gpu-gate", *arguments, status=status, cwd=tree, env=environment)
+
+
+@pytest.mark.parametrize("run_status", [0, 1])
+def test_without_a_baseline_only_correctness_counts_and_the_gate_says_so(tree, run_status):
+    assert "speed was not checked" in gate(tree, "h100", run_status=run_status, status=run_status).stdout
+    assert f"--config {tree}/configs/ci.json --device gpu " in (tree / "run-arguments").read_text()
+
+
+@pytest.mark.parametrize(
+    ("run_status", "compare_status", "status"), [(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 2, 2), (3, 0, 3)]
+)
+def test_the_gate_fails_if_the_run_or_the_comparison_does(tree, run_status, compare_status, status):
+    shutil.copy(tree / "timed.json", tree / ".ci/baselines/h100.json")
+    done = gate(tree, "h100", run_status=run_status, compare_status=compare_status, status=status)
+    assert done.stdout == ("verdict as text at 3%\n" if status <= 1 else "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["a/b"], "NAME names the machine"),
+        (["h100", "--baseline", "absent.json"], "absent.json: no such baseline"),
+        (["h100", "--treshold", "3%"], "unknown option --treshold"),
+        (["h100", "--out"], "--out needs a value"),
+    ],
+)
+def test_bad_usage_is_refused_before_anything_runs(tree, arguments, message):
+    assert message in gate(tree, *arguments, status=2).stderr
+    assert not (tree / "run-arguments").exists()
+
+
+def test_the_gate_does_not_replace_its_own_baseline(tree):
+    gate(tree, "h100", status=0)
+    assert "copy it elsewhere" in gate(tree, "h100", "--baseline", "build/gate/h100/h100.json", status=2).stderr
+    assert (tree / "build/gate/h100/h100.json").exists()
+
+
+def test_a_failed_gate_still_gets_its_plots_and_report(tree):
+    assert "holds no result" in run(tree / "scripts/gpu-report", status=2).stderr
+    gate(tree, "h100", "--baseline", "timed.json", "--threshold", "5%", compare_status=1, status=1)
+    assert (tree / "build/gate/h100/compare/compare.xml").read_text() == "verdict as junit at 5%\n"
+    run(tree / "scripts/gpu-report")
+    out = tree / "build/gate-report"
+    assert (out / "summary.md").read_text().startswith("# Gate on h100\n\nverdict as markdown at 5%\n\n# Prefix scan")
+    assert (out / "report.html").is_file()
+    assert (out / "plots/h100-throughput-u32-add-inclusive-cold.png").is_file()
