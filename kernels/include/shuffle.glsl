@@ -1,0 +1,52 @@
+// Subgroup scans made of shuffles (Kogge and Stone's network). They move 32-bit words only, so they serve every type
+// and operator on every driver. Define SHUFFLE_WIDTH first to scan clusters narrower than the subgroup.
+#ifndef SCANBENCH_SHUFFLE_GLSL
+#define SCANBENCH_SHUFFLE_GLSL
+
+#extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_shuffle_relative : require
+
+#include "scanbench.glsl"
+
+#ifndef SHUFFLE_WIDTH
+#define SHUFFLE_WIDTH SUBGROUP_SIZE
+#endif
+#if WORKGROUP_SIZE % SUBGROUP_SIZE != 0
+#error WORKGROUP_SIZE must be a multiple of the subgroup size
+#endif
+
+// Lanes have no defined relation to gl_LocalInvocationIndex, so subgroup code numbers its invocations itself.
+uint invocation() { return gl_SubgroupID * SUBGROUP_SIZE + gl_SubgroupInvocationID; }
+uint lane() { return gl_SubgroupInvocationID % SHUFFLE_WIDTH; }
+
+Element shuffle(Element value, uint from_lane) {
+  uint from = SHUFFLE_WIDTH == SUBGROUP_SIZE ? from_lane : gl_SubgroupInvocationID - lane() + from_lane;
+  uint words[ELEMENT_WORDS];
+  [[unroll]] for (uint w = 0; w < ELEMENT_WORDS; ++w) words[w] = subgroupShuffle(word_of(value, w), from);
+  return from_words(words);
+}
+
+// Undefined in the first `distance` lanes.
+Element shuffle_up(Element value, uint distance) {
+  uint words[ELEMENT_WORDS];
+  [[unroll]] for (uint w = 0; w < ELEMENT_WORDS; ++w) words[w] = subgroupShuffleUp(word_of(value, w), distance);
+  return from_words(words);
+}
+
+Element shuffle_scan(Element value) {
+  [[unroll]] for (uint distance = 1; distance < SHUFFLE_WIDTH; distance *= 2) {
+    Element joined = combine(shuffle_up(value, distance), value);
+    value = lane() >= distance ? joined : value;
+  }
+  return value;
+}
+
+// From the result of shuffle_scan: what precedes this lane, and the total.
+Element lanes_before(Element inclusive) {
+  Element before = shuffle_up(inclusive, 1);
+  return lane() == 0 ? identity() : before;
+}
+
+Element lanes_total(Element inclusive) { return shuffle(inclusive, SHUFFLE_WIDTH - 1); }
+
+#endif

@@ -1,0 +1,82 @@
+// The board on which tiles post their totals and prefixes, and the ticket that hands tiles out.
+//
+// A value is split over relaxed atomic words, each with its own tag, and counts only when all tags agree. That needs no
+// fence, keeps every bit of the value, and serves any width, with or without 64-bit atomics.
+//
+// Nothing is cleared between scans. Each tag names the scan's epoch, and every scan overwrites every post, so a post
+// only has to differ from the last scan's. Two bits are enough, and they wrap every fourth scan.
+#extension GL_KHR_memory_scope_semantics : require
+#if HAS_INT64_ATOMICS
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_EXT_shader_atomic_int64 : require
+#endif
+
+// A cache line each, or polling one post delays the writes to its neighbours.
+#define STATE_BYTES 128
+#define STATE_BYTES_PER_TILE 128
+#include "rows.glsl"
+
+const uint NOTHING = 0, TOTAL = 1, PREFIX = 2;
+const uint TILE_BITS = 30;
+
+struct Post {
+  uint kind;
+  Element value;
+};
+
+uint epoch;
+
+// The ticket counts tiles in its low bits and epochs above them. Whoever draws the last tile starts the next epoch.
+uint draw_ticket() {
+  uint ticket = atomicAdd(Words(pass.state).at[0], 1u);
+  if (ticket % (1u << TILE_BITS) == pass.tiles - 1) atomicAdd(Words(pass.state).at[0], (1u << TILE_BITS) - pass.tiles);
+  return ticket;
+}
+
+// A part is a payload in x and a tag in y.
+#if HAS_INT64_ATOMICS
+#define PAYLOAD_BITS 32
+#define Part uint64_t
+Part pack_part(uvec2 part) { return packUint2x32(part); }
+uvec2 unpack_part(Part part) { return unpackUint2x32(part); }
+#else
+#define PAYLOAD_BITS 16
+#define Part uint
+Part pack_part(uvec2 part) { return part.x & 0xFFFFu | part.y << 16; }
+uvec2 unpack_part(Part part) { return uvec2(part & 0xFFFFu, part >> 16); }
+#endif
+
+const uint PARTS_PER_WORD = 32 / PAYLOAD_BITS;
+const uint PARTS = ELEMENT_WORDS * PARTS_PER_WORD;
+
+layout(buffer_reference, std430, buffer_reference_align = 128) buffer Parts { Part at[PARTS]; };
+
+Parts parts_of(uint tile) { return Parts(advance(pass.state, STATE_BYTES + tile * STATE_BYTES_PER_TILE)); }
+
+void post(uint tile, uint kind, Element value) {
+#if WITHHOLD > 0
+  if (tile % WITHHOLD == WITHHOLD - 1) return;  // Plays a workgroup that never runs, to test the fallback.
+#endif
+  Parts parts = parts_of(tile);
+  [[unroll]] for (uint p = 0; p < PARTS; ++p) {
+    uint payload = word_of(value, p / PARTS_PER_WORD) >> (p % PARTS_PER_WORD * PAYLOAD_BITS);
+    atomicStore(parts.at[p], pack_part(uvec2(payload, epoch << 2 | kind)), gl_ScopeDevice, 0, 0);
+  }
+}
+
+// Before tile 0 stands the carry, as a prefix.
+Post read_post(int tile) {
+  if (tile < 0) return Post(PREFIX, carry_in());
+  Parts parts = parts_of(uint(tile));
+  uvec2 seen[PARTS];
+  [[unroll]] for (uint p = 0; p < PARTS; ++p) seen[p] = unpack_part(atomicLoad(parts.at[p], gl_ScopeDevice, 0, 0));
+
+  uint words[ELEMENT_WORDS];
+  uint stale = seen[0].y >> 2 ^ epoch;
+  [[unroll]] for (uint w = 0; w < ELEMENT_WORDS; ++w) words[w] = 0;
+  [[unroll]] for (uint p = 0; p < PARTS; ++p) {
+    words[p / PARTS_PER_WORD] |= seen[p].x << (p % PARTS_PER_WORD * PAYLOAD_BITS);
+    stale |= seen[p].y ^ seen[0].y;
+  }
+  return Post(stale == 0 ? seen[0].y & 3 : NOTHING, from_words(words));
+}

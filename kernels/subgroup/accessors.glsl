@@ -1,0 +1,40 @@
+// The only ways in which the algorithm reaches its data and its scratch.
+#include "vector.glsl"
+
+struct Items { Element item[ITEMS]; };
+
+// An invocation's items go as whole vectors where they fill them.
+#define VECTORISED (ITEMS % VECTOR_ITEMS == 0)
+
+// `scanned` reads back what data_set wrote, instead of the input.
+Items data_get(uint index, bool scanned) {
+  Items items;
+#if VECTORISED
+  [[unroll]] for (uint first = 0; first < ITEMS; first += VECTOR_ITEMS) {
+    Vector vector = scanned ? load_partial_vector(index + first) : load_vector(index + first);
+    [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) items.item[first + i] = vector.item[i];
+  }
+#else
+  [[unroll]] for (uint i = 0; i < ITEMS; ++i) items.item[i] = scanned ? load_partial(index + i) : load(index + i);
+#endif
+  return items;
+}
+
+void data_set(uint index, Element prefix, Items items) {
+#if VECTORISED
+  [[unroll]] for (uint first = 0; first < ITEMS; first += VECTOR_ITEMS) {
+    Vector vector;
+    [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = items.item[first + i];
+    store_vector(index + first, prepend(prefix, vector));
+  }
+#else
+  [[unroll]] for (uint i = 0; i < ITEMS; ++i) store(index + i, combine(prefix, items.item[i]));
+#endif
+}
+
+#if LEVELS > 1
+shared Element scratch[LEVEL1_TOTALS + LEVEL2_TOTALS + 1];
+
+Element scratch_get(uint slot) { return scratch[slot]; }
+void scratch_set(uint slot, Element value) { scratch[slot] = value; }
+#endif

@@ -1,0 +1,35 @@
+// One subgroup scan: the driver's own arithmetic, or shuffles.
+#if NATIVE
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#if TYPE_U64 || TYPE_I64
+#extension GL_EXT_shader_subgroup_extended_types_int64 : require
+#endif
+#endif
+
+#include "shuffle.glsl"
+
+#if OP_ADD
+#define NATIVE_CALL(kind) kind##Add
+#elif OP_MUL
+#define NATIVE_CALL(kind) kind##Mul
+#elif OP_MIN
+#define NATIVE_CALL(kind) kind##Min
+#elif OP_MAX
+#define NATIVE_CALL(kind) kind##Max
+#elif OP_AND
+#define NATIVE_CALL(kind) kind##And
+#elif OP_OR
+#define NATIVE_CALL(kind) kind##Or
+#elif OP_XOR
+#define NATIVE_CALL(kind) kind##Xor
+#endif
+
+#if NATIVE
+Element lanes_exclusive(Element value) { return NATIVE_CALL(subgroupExclusive)(value); }
+Element lanes_reduce(Element value) { return NATIVE_CALL(subgroup)(value); }
+#else
+Element lanes_exclusive(Element value) { return lanes_before(shuffle_scan(value)); }
+Element lanes_reduce(Element value) { return lanes_total(shuffle_scan(value)); }
+#endif
+
+bool is_last_lane() { return lane() == SHUFFLE_WIDTH - 1; }
