@@ -1,0 +1,18 @@
+// The baselines that are no shaders. Each has its own arrays, and throws an `unsupported` Failure where it cannot run.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include "scan/contender.h"
+
+namespace scanbench {
+
+std::unique_ptr<Contender> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes);
+
+// On the CUDA device with the same UUID as the Vulkan one.
+std::unique_ptr<Contender> make_cub_baseline(const Problem& problem, std::uint64_t evict_bytes,
+                                             const std::array<std::uint8_t, 16>& uuid);
+
+}  // namespace scanbench

@@ -1,0 +1,223 @@
+// NVIDIA's cub::DeviceScan, with every fair advantage: its scratch is allocated once, and its launches are replayed
+// from a graph, so no gap between host calls falls inside a time.
+#include <chrono>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <semaphore>
+
+#include "baseline/baselines.h"
+#include "baseline/cuda_kernels.h"
+#include "scan/failure.h"
+
+namespace scanbench {
+namespace {
+
+constexpr std::size_t kQuadBytes = 16;
+constexpr std::size_t kStagingBytes = std::size_t{128} << 20;
+
+void check(cudaError_t result) {
+  if (result == cudaErrorMemoryAllocation) throw Failure(Status::Unsupported, "CUDA ran out of device memory");
+  if (result == cudaErrorNotSupported)
+    throw Failure(Status::Unsupported, "beyond 2^32 elements, cub is built for add only");
+  if (result != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(result));
+}
+
+template <typename Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
+
+template <typename Handle, typename Create>
+Owned<Handle> own(cudaError_t (*destroy)(Handle), Create create) {
+  Handle handle{};
+  check(create(&handle));
+  return {handle, destroy};
+}
+
+Owned<void*> allocate(std::size_t bytes) {
+  return own(cudaFree, [&](void** memory) { return cudaMalloc(memory, bytes); });
+}
+
+cudaDeviceProp select_device(const std::array<std::uint8_t, 16>& uuid) {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) count = 0;
+  for (int device = 0; device < count; ++device) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, device));
+    if (std::memcmp(properties.uuid.bytes, uuid.data(), uuid.size()) != 0) continue;
+    check(cudaSetDevice(device));
+    return properties;
+  }
+  throw Failure(Status::Unsupported, "cub needs an NVIDIA GPU with a driver for CUDA {}", CUDART_VERSION / 1000);
+}
+
+// Nothing, if the code was compiled for this very card.
+std::string architecture_caveat(const cudaDeviceProp& card) {
+  const int wanted = card.major * 10 + card.minor;
+  const std::string advice = fmt::format("build with -DCMAKE_CUDA_ARCHITECTURES={}", wanted);
+  int compiled = 0;
+  if (compiled_architecture(compiled) != cudaSuccess)
+    throw Failure(Status::Unsupported, "cub was not built for this card; {}", advice);
+  return compiled == wanted
+             ? ""
+             : fmt::format("cub was built for sm_{}, so it may be slower than it can be; {}", compiled, advice);
+}
+
+// What every case of the process shares.
+struct Context {
+  Context(const std::array<std::uint8_t, 16>& uuid, std::size_t evict_bytes)
+      : caveat(architecture_caveat(select_device(uuid))),
+        stream(own(cudaStreamDestroy, cudaStreamCreate)),
+        staging(own(cudaFreeHost, [](void** memory) { return cudaMallocHost(memory, kStagingBytes); })),
+        victim(allocate(evict_bytes)),
+        victim_quads(evict_bytes / kQuadBytes),
+        sum(allocate(sizeof(std::uint64_t))) {
+    for (std::uint32_t i = 0; i < 2 * kMaxScansPerRun; ++i) {
+      events.push_back(own(cudaEventDestroy, [](cudaEvent_t* event) { return cudaEventCreate(event); }));
+    }
+  }
+
+  void evict() const { check(launch_evict(victim.get(), victim_quads, stream.get())); }
+
+  std::string caveat;
+  Owned<cudaStream_t> stream;
+  Owned<void*> staging;
+  Owned<void*> victim;
+  std::size_t victim_quads;
+  Owned<void*> sum;
+  std::vector<Owned<cudaEvent_t>> events;
+};
+
+class CudaBlock final : public Block {
+ public:
+  CudaBlock(const Context& context, std::uint64_t data_bytes)
+      : context_(context), bytes_(guarded_bytes(data_bytes)), memory_(allocate(bytes_)) {}
+
+  [[nodiscard]] std::byte* at(std::uint64_t offset) const { return static_cast<std::byte*>(memory_.get()) + offset; }
+
+  void upload(std::uint64_t offset, std::size_t bytes) override { copy(at(offset), context_.staging.get(), bytes); }
+  void download(std::uint64_t offset, std::size_t bytes) override { copy(context_.staging.get(), at(offset), bytes); }
+  void fill(std::uint32_t word) override {
+    check(launch_fill(at(0), bytes_ / kQuadBytes, word, context_.stream.get()));
+  }
+
+  std::uint64_t digest() override {
+    std::uint64_t sum = 0;
+    check(cudaMemsetAsync(context_.sum.get(), 0, sizeof sum, context_.stream.get()));
+    check(launch_digest(at(0), bytes_ / kQuadBytes, context_.sum.get(), context_.stream.get()));
+    copy(&sum, context_.sum.get(), sizeof sum);
+    return sum;
+  }
+
+ private:
+  void copy(void* to, const void* from, std::size_t bytes) const {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, context_.stream.get()));
+    check(cudaStreamSynchronize(context_.stream.get()));
+  }
+
+  const Context& context_;
+  std::uint64_t bytes_;
+  Owned<void*> memory_;
+};
+
+class CubBaseline final : public Contender {
+ public:
+  CubBaseline(const Context& context, const Problem& problem)
+      : context_(context), stream_(context.stream.get()), problem_(problem) {
+    const std::uint64_t bytes = problem.n * info(problem.type).bytes;
+    std::size_t free_bytes = 0;
+    std::size_t total_bytes = 0;
+    check(cudaMemGetInfo(&free_bytes, &total_bytes));
+    if (2 * bytes > free_bytes) {
+      throw Failure(Status::Unsupported, "it needs {} bytes of device memory, and {} bytes are available", 2 * bytes,
+                    free_bytes);
+    }
+    auto input = std::make_unique<CudaBlock>(context, bytes);
+    auto output = std::make_unique<CudaBlock>(context, bytes);
+    call_ = {nullptr, 0, input->at(kGuardBytes), output->at(kGuardBytes), problem.n, stream_};
+    arrays_.staging = {static_cast<std::byte*>(context.staging.get()), kStagingBytes};
+    arrays_.segments.push_back({0, problem.n, std::move(input), std::move(output)});
+
+    call_cub();
+    scratch_ = allocate(call_.scratch_bytes);
+    call_.scratch = scratch_.get();
+    facts.tile = 512;  // Below any tile of its tunings.
+    facts.scratch_bytes = call_.scratch_bytes;
+    facts.caveat = context.caveat;
+  }
+
+  Arrays& arrays() override { return arrays_; }
+
+  Timing run(std::uint32_t scans, Cache cache) override {
+    const bool cold = cache == Cache::Cold;
+    Timing timing;
+    if (getenv("XSTREAM") && scans > 1) {
+      static std::binary_semaphore gate(0);
+      check(cudaLaunchHostFunc(
+          stream_, [](void*) { gate.acquire(); }, nullptr));
+      for (std::size_t i = 0; i < scans; ++i) {
+        if (cold) context_.evict();
+        check(cudaEventRecord(context_.events[2 * i].get(), stream_));
+        call_cub();
+        check(cudaEventRecord(context_.events[2 * i + 1].get(), stream_));
+      }
+      gate.release();
+      check(cudaStreamSynchronize(stream_));
+    } else {
+      const auto graph = capture(scans, cold && scans > 1);
+      if (cold && scans == 1) context_.evict();
+      check(cudaStreamSynchronize(stream_));
+      const auto start = std::chrono::steady_clock::now();
+      check(cudaGraphLaunch(graph.get(), stream_));
+      check(cudaStreamSynchronize(stream_));
+      timing.host_ns = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+    }
+    for (std::size_t i = 0; i < scans; ++i) {
+      float ms = 0;
+      check(cudaEventElapsedTime(&ms, context_.events[2 * i].get(), context_.events[2 * i + 1].get()));
+      if (ms > 0) timing.samples_ns.push_back(1e6 * ms);
+    }
+    return timing;
+  }
+
+ private:
+  void call_cub() {
+    check(visit_scalar(info(problem_.type).scalar, [&]<typename T>(T /*zero*/) {
+      return cub_scan<T>(static_cast<CubOp>(problem_.op), static_cast<CubMode>(problem_.mode), call_);
+    }));
+  }
+
+  Owned<cudaGraphExec_t> capture(std::uint32_t scans, bool evicts) {
+    check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
+    for (std::size_t i = 0; i < scans; ++i) {
+      if (evicts) context_.evict();
+      check(cudaEventRecordWithFlags(context_.events[2 * i].get(), stream_, cudaEventRecordExternal));
+      call_cub();
+      check(cudaEventRecordWithFlags(context_.events[2 * i + 1].get(), stream_, cudaEventRecordExternal));
+    }
+    const auto graph = own(cudaGraphDestroy, [&](cudaGraph_t* made) { return cudaStreamEndCapture(stream_, made); });
+    auto ready =
+        own(cudaGraphExecDestroy, [&](cudaGraphExec_t* made) { return cudaGraphInstantiate(made, graph.get(), 0); });
+    check(cudaGraphUpload(ready.get(), stream_));
+    return ready;
+  }
+
+  const Context& context_;
+  cudaStream_t stream_;
+  Problem problem_;
+  Arrays arrays_;
+  CubCall call_{};
+  Owned<void*> scratch_{nullptr, cudaFree};
+};
+
+static_assert(static_cast<CubOp>(Op::Xor) == CubOp::Xor && static_cast<CubMode>(Mode::Reduce) == CubMode::Reduce);
+
+}  // namespace
+
+std::unique_ptr<Contender> make_cub_baseline(const Problem& problem, std::uint64_t evict_bytes,
+                                             const std::array<std::uint8_t, 16>& uuid) {
+  if (info(problem.type).lanes > 1) throw Failure(Status::Unsupported, "cub is built for the scalar types only");
+  static const Context context(uuid, evict_bytes);
+  return std::make_unique<CubBaseline>(context, problem);
+}
+
+}  // namespace scanbench

@@ -1,0 +1,35 @@
+// The device code of the cub baseline. The .cu files stay small in what they include, as they are slow to compile.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace scanbench {
+
+struct CubCall {
+  void* scratch;  // Null to ask for scratch_bytes.
+  std::size_t scratch_bytes;
+  const void* input;
+  void* output;
+  std::uint64_t n;
+  cudaStream_t stream;
+};
+
+enum class CubOp { Add, Mul, Min, Max, And, Or, Xor };
+enum class CubMode { Inclusive, Exclusive, Reduce };
+
+// Defined for the six scalar types. Counts beyond 32 bits are built for sums only; others give cudaErrorNotSupported.
+template <typename T>
+cudaError_t cub_scan(CubOp op, CubMode mode, CubCall& call);
+
+// As the shaders in kernels/harness.
+cudaError_t launch_evict(void* quads, std::uint64_t count, cudaStream_t stream);
+cudaError_t launch_fill(void* quads, std::uint64_t count, std::uint32_t word, cudaStream_t stream);
+cudaError_t launch_digest(const void* quads, std::uint64_t count, void* sum, cudaStream_t stream);
+
+// The architecture that the running code was compiled for, as in 90. An error if the card can run none of it.
+cudaError_t compiled_architecture(int& architecture);
+
+}  // namespace scanbench

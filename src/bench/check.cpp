@@ -1,0 +1,179 @@
+#include "bench/check.h"
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+#include "text/error.h"
+
+namespace scanbench {
+namespace {
+
+struct Piece {
+  Block& block;
+  std::uint64_t offset;  // In the block.
+  std::uint64_t first;   // In the array.
+  std::span<std::byte> bytes;
+};
+
+// Cuts the first `count` elements into pieces that fit the staging memory.
+void for_each_piece(Arrays& arrays, Side side, Type type, std::uint64_t count,
+                    const std::function<void(Piece)>& action) {
+  const std::uint64_t bytes = info(type).bytes;
+  const std::uint64_t most = arrays.staging.size() / bytes;
+  for (auto& segment : arrays.segments) {
+    const std::uint64_t end = std::min(count, segment.first + segment.count);
+    for (std::uint64_t first = segment.first; first < end; first += most) {
+      action({*(segment.*side), kGuardBytes + (first - segment.first) * bytes, first,
+              arrays.staging.first(std::min(most, end - first) * bytes)});
+    }
+  }
+}
+
+std::uint64_t digest(Arrays& arrays, Side side) {
+  std::uint64_t sum = 0;
+  for (auto& segment : arrays.segments) sum = sum * 0x9E3779B97F4A7C15 + (segment.*side)->digest();
+  return sum;
+}
+
+std::string output_hash(Arrays& arrays) { return fmt::format("{:016x}", digest(arrays, &Segment::output)); }
+
+bool holds_only(std::span<const std::byte> bytes, std::uint32_t word) {
+  return std::memcmp(bytes.data(), &word, sizeof word) == 0 &&
+         std::memcmp(bytes.data(), bytes.data() + sizeof word, bytes.size() - sizeof word) == 0;
+}
+
+}  // namespace
+
+// A NaN in both float types. It changes with each check, so an unwritten element cannot be right by chance twice.
+std::uint32_t Checker::poison() const { return (0x7FF5A000 + checks_ % 0x1000) | checks_ << 31; }
+
+Data Checker::fresh_data() const { return exact_data(problem_, lineup_.group().seed ^ std::uint64_t{checks_} << 40); }
+
+void Checker::check_fresh_data() { check_all(fresh_data(), false); }
+
+void Checker::check_own_data() {
+  const Group& group = lineup_.group();
+  if (!group.input.empty()) return check_all(file_data(problem_, group.input), true);
+  check_all(problem_.rounds() ? real_data(problem_, group.seed) : fresh_data(), true);
+}
+
+void Checker::check_all(Data data, bool is_own) {
+  ++checks_;
+  data_ = std::move(data);
+  reference_.reset();
+  loaded_.clear();
+  for (Entry* entry : lineup_.live()) lineup_.attempt(*entry, [&] { check_entry(*entry, is_own); });
+  // A kernel that spoilt the input must not spoil the timing of the others.
+  for (Entry* entry : lineup_.live()) load(entry->contender->arrays());
+}
+
+void Checker::load(Arrays& arrays) {
+  if (loaded_.contains(&arrays)) return;
+  for (auto& segment : arrays.segments) segment.input->fill(~poison());
+  for_each_piece(arrays, &Segment::input, problem_.type, problem_.n, [&](Piece piece) {
+    read_in_parallel(data_, problem_.type, piece.first, piece.bytes);
+    piece.block.upload(piece.offset, piece.bytes.size());
+    lineup_.show_life();
+  });
+  loaded_[&arrays] = digest(arrays, &Segment::input);
+}
+
+void Checker::poison_and_run(Entry& entry) {
+  for (auto& segment : entry.contender->arrays().segments) segment.output->fill(poison());
+  entry.contender->poison_scratch(poison());
+  lineup_.run(entry, 1);
+}
+
+void Checker::check_entry(Entry& entry, bool is_own) {
+  Arrays& arrays = entry.contender->arrays();
+  const auto& facts = entry.contender->facts;
+  const std::uint64_t outputs = facts.copies ? problem_.n : problem_.outputs();
+  load(arrays);
+  poison_and_run(entry);
+  check_input(arrays);
+  entry.contender->check_health();
+  if (is_own && entry.spec->asked && !lineup_.rig().settings.save_output.empty()) save_output(arrays, outputs);
+
+  if (!facts.copies && !reference_) reference_ = make_reference(problem_, data_);
+  const auto copy = facts.copies ? make_copy_reference(problem_, data_) : nullptr;
+  const Findings findings = compare(arrays, &Segment::output, copy ? *copy : *reference_, outputs, facts.tile);
+  if (findings.bad_elements > 0) {
+    const std::uint64_t segment = arrays.segments[0].count;
+    std::string place;
+    if (entry.row.tile > 0) place = fmt::format(" (tile {}", findings.first_bad % segment / entry.row.tile);
+    if (entry.row.tile > 0)
+      place += arrays.segments.size() > 1 ? fmt::format(" of segment {})", findings.first_bad / segment) : ")";
+    throw Failure(Status::Wrong, "{} of {} elements {} wrong; the first is index {}{}: expected {}, actual {}{}",
+                  findings.bad_elements, outputs, findings.bad_elements == 1 ? "is" : "are", findings.first_bad, place,
+                  findings.expected, findings.actual,
+                  checks_ > 1 ? "\nIt passed on other data first, so look for a race, for state kept between scans, or "
+                                "for lost precision."
+                              : "");
+  }
+  check_output_guards(arrays, outputs);
+
+  if (is_own && is_float(problem_.type) && !facts.copies) {
+    entry.row.max_error = findings.max_error;
+    entry.row.output_hash = output_hash(arrays);
+  }
+}
+
+Findings Checker::compare(Arrays& arrays, Side side, const Reference& reference, std::uint64_t count,
+                          std::uint64_t tile) {
+  Findings findings;
+  for_each_piece(arrays, side, problem_.type, count, [&](Piece piece) {
+    piece.block.download(piece.offset, piece.bytes.size());
+    findings.add(reference.check(piece.first, piece.bytes, tile));
+    lineup_.show_life();
+  });
+  return findings;
+}
+
+void Checker::check_output_guards(Arrays& arrays, std::uint64_t outputs) const {
+  for (auto& segment : arrays.segments) {
+    const std::uint64_t written = std::min(segment.count, outputs - std::min(outputs, segment.first));
+    for (const std::uint64_t offset : {std::uint64_t{0}, kGuardBytes + written * info(problem_.type).bytes}) {
+      segment.output->download(offset, kGuardBytes);
+      if (holds_only(arrays.staging.first(kGuardBytes), poison())) continue;
+      throw Failure(Status::Wrong, "it wrote {} of the output{}", offset == 0 ? "before the start" : "past the end",
+                    arrays.segments.size() > 1 ? fmt::format("'s segment from index {}", segment.first) : "");
+    }
+  }
+}
+
+void Checker::check_input(Arrays& arrays) {
+  if (digest(arrays, &Segment::input) == loaded_.at(&arrays)) return;
+  loaded_.erase(&arrays);
+  const Findings changes = compare(arrays, &Segment::input, *make_copy_reference(problem_, data_), problem_.n, 1);
+  if (changes.bad_elements == 0) throw Failure(Status::Wrong, "it wrote just outside its input");
+  throw Failure(Status::Wrong, "it changed its input in {} of {} elements; the first is index {}: it was {}, and is {}",
+                changes.bad_elements, problem_.n, changes.first_bad, changes.expected, changes.actual);
+}
+
+void Checker::save_output(Arrays& arrays, std::uint64_t outputs) {
+  const std::string& path = lineup_.rig().settings.save_output;
+  std::ofstream file(path, std::ios::binary);
+  for_each_piece(arrays, &Segment::output, problem_.type, outputs, [&](Piece piece) {
+    piece.block.download(piece.offset, piece.bytes.size());
+    file.write(reinterpret_cast<const char*>(piece.bytes.data()), static_cast<std::streamsize>(piece.bytes.size()));
+    lineup_.show_life();
+  });
+  if (!file.flush()) throw usage_error("cannot write {}: {}", path, std::generic_category().message(errno));
+}
+
+void Checker::check_reproducibility(std::uint32_t scans) {
+  for (Entry* entry : lineup_.live()) {
+    if (entry->row.output_hash.empty()) continue;
+    lineup_.attempt(*entry, [&] {
+      bool same = true;
+      for (std::uint32_t i = 0; i < scans && same; ++i) {
+        poison_and_run(*entry);
+        same = output_hash(entry->contender->arrays()) == entry->row.output_hash;
+      }
+      entry->row.reproducible = same;
+    });
+  }
+}
+
+}  // namespace scanbench

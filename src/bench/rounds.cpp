@@ -1,0 +1,134 @@
+// A round is one Google Benchmark run: a benchmark for each case, and a repetition, in manual time, for each sample.
+#include "bench/rounds.h"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+
+#include "bench/samples.h"
+#include "platform/system.h"
+
+namespace scanbench {
+namespace {
+
+constexpr double kTurnSeconds = 0.01;
+
+struct Player {
+  Entry* entry;
+  Samples samples;
+  std::uint32_t scans = 1;  // In this round's turn.
+  std::uint32_t repetition = 0;
+  Timing timing;
+  Turn turn;
+};
+
+class Round final : public benchmark::BenchmarkReporter {
+ public:
+  Round(Lineup& lineup, std::vector<Player*> players)
+      : lineup_(lineup), clock_(lineup.rig().clock()), players_(std::move(players)) {}
+
+  void play() {
+    for (std::size_t i = 0; i < players_.size(); ++i) {
+      Player& player = *players_[i];
+      const bool batches = lineup_.rig().limits.timestamp_bits > 0;
+      player.scans = static_cast<std::uint32_t>(
+          std::clamp<double>(kTurnSeconds / player.entry->last_scan_seconds, 1, batches ? kMaxScansPerRun : 1));
+      player.repetition = 0;
+      player.turn = {};
+      // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it.
+      benchmark::RegisterBenchmark(std::to_string(i).c_str(), [&](benchmark::State& state) { repeat(player, state); })
+          ->UseManualTime()
+          ->Iterations(1)
+          ->Repetitions(static_cast<int>(player.scans));
+    }
+    benchmark::RunSpecifiedBenchmarks(this, ".");
+    benchmark::ClearRegisteredBenchmarks();
+    if (error_) std::rethrow_exception(error_);
+    for (Player* player : players_) player->samples.add(player->turn);
+  }
+
+ private:
+  // The first repetition submits the whole turn, so that the scans run back to back. Each then reports one of them.
+  void repeat(Player& player, benchmark::State& state) {
+    const std::uint32_t repetition = player.repetition++;
+    try {
+      if (repetition == 0 && !error_) take_turn(player);
+    } catch (...) {
+      error_ = std::current_exception();  // The library must not be unwound.
+    }
+    if (repetition >= player.timing.samples_ns.size()) return state.SkipWithError("no sample");
+    while (state.KeepRunning()) state.SetIterationTime(player.timing.samples_ns[repetition] / 1e9);
+  }
+
+  void take_turn(Player& player) {
+    Entry& entry = *player.entry;
+    Turn& turn = player.turn;
+    const bool watches_clock = clock_ != nullptr && entry.contender->facts.on_device;
+    if (watches_clock) turn.control_ns = clock_->bring_up();
+    const double start = wall_seconds();
+    player.timing = {};
+    lineup_.attempt(entry, [&] {
+      // A scan on its own gives the time from submit to fence, and warms the caches for a warm turn.
+      Timing timing = lineup_.run(entry, 1);
+      turn.host_ns = timing.host_ns;
+      player.timing = player.scans > 1 ? lineup_.run(entry, player.scans) : timing;
+    });
+    turn.seconds = wall_seconds() - start;
+    if (!watches_clock) return;
+    turn.control_ns = std::max(turn.control_ns, clock_->read_control());
+    turn.clock_can_rise = clock_->can_rise(turn.control_ns);
+  }
+
+  bool ReportContext(const Context& /*context*/) override { return true; }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.run_type != Run::RT_Iteration) continue;
+      Turn& turn = players_.at(std::stoul(run.run_name.function_name))->turn;
+      // A skipped repetition has a time of zero.
+      if (run.real_accumulated_time > 0) {
+        turn.samples_ns.push_back(std::round(run.real_accumulated_time * 1e12) / 1e3);
+      } else {
+        ++turn.dropped;
+      }
+    }
+  }
+
+  Lineup& lineup_;
+  GpuClock* clock_;
+  std::vector<Player*> players_;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+void time_in_rounds(Lineup& lineup) {
+  std::vector<Player> players;
+  for (Entry* entry : lineup.live()) players.push_back({entry, Samples(lineup.rig().settings.sample_seconds)});
+
+  for (std::size_t round = 0;; ++round) {
+    std::vector<Player*> playing;
+    for (auto& player : players) {
+      if (!player.entry->row.status && !player.samples.enough()) playing.push_back(&player);
+    }
+    if (playing.empty()) break;
+    std::ranges::rotate(playing, playing.begin() + static_cast<std::ptrdiff_t>(round % playing.size()));
+    Round(lineup, playing).play();
+  }
+
+  const GpuClock* clock = lineup.rig().clock();
+  for (auto& player : players) {
+    Row& row = player.entry->row;
+    if (row.status) continue;
+    player.samples.write_to(row);
+    if (clock != nullptr && clock->is_low(row.control_ns)) {
+      row.warnings.push_back(
+          {"low_clock", fmt::format("the GPU ran at {:.0f}% of its best clock; is it throttled, or shared?",
+                                    100 * clock->best_ns() / row.control_ns)});
+    }
+  }
+}
+
+}  // namespace scanbench

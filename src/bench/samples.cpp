@@ -1,0 +1,81 @@
+#include "bench/samples.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "results/statistics.h"
+
+namespace scanbench {
+namespace {
+
+constexpr std::size_t kFewestSamples = 3;
+constexpr std::size_t kMostSamples = 200;
+constexpr std::size_t kRoundsToSettle = 6;  // Samples of one turn can agree for reasons that the next turn lacks.
+constexpr double kPrecision = 0.005;        // The interval's half-width, over the median.
+constexpr double kTimerStepNs = 64;         // No interval can be narrower than the timer's steps.
+
+std::vector<double> device_samples(const std::vector<Turn>& turns) {
+  std::vector<double> samples;
+  for (const auto& turn : turns) samples.insert(samples.end(), turn.samples_ns.begin(), turn.samples_ns.end());
+  return samples;
+}
+
+std::vector<double> each(const std::vector<Turn>& turns, double Turn::*figure) {
+  std::vector<double> figures;
+  for (const auto& turn : turns) figures.push_back(turn.*figure);
+  return figures;
+}
+
+bool needs_host_clock(const std::vector<Turn>& turns) { return device_samples(turns).size() < kFewestSamples; }
+
+std::vector<double> best_samples(const std::vector<Turn>& turns) {
+  return needs_host_clock(turns) ? each(turns, &Turn::host_ns) : device_samples(turns);
+}
+
+bool is_precise(const std::vector<double>& samples) {
+  const Summary summary = summarize(samples);
+  return samples.size() >= kSamplesForInterval &&
+         summary.high - summary.low <= std::max(2 * kPrecision * summary.median, kTimerStepNs);
+}
+
+}  // namespace
+
+std::vector<Turn> Samples::kept() const {
+  std::vector<Turn> fast;
+  std::ranges::copy_if(turns_, std::back_inserter(fast), [](const Turn& turn) { return !turn.clock_can_rise; });
+  return best_samples(fast).size() >= kFewestSamples ? fast : turns_;
+}
+
+bool Samples::enough() const {
+  const std::vector<Turn> turns = kept();
+  const std::vector<double> samples = best_samples(turns);
+  if (samples.size() < kFewestSamples) return false;
+  double seconds = 0;
+  for (const auto& turn : turns_) seconds += turn.seconds;
+  if (seconds + turns_.back().seconds > most_seconds_) return true;
+  if (std::ranges::any_of(turns, &Turn::clock_can_rise)) return false;
+  return samples.size() >= kMostSamples || (turns.size() >= kRoundsToSettle && is_precise(samples));
+}
+
+void Samples::write_to(Row& row) const {
+  const std::vector<Turn> turns = kept();
+  row.samples_ns = best_samples(turns);
+  row.host_ns = summarize(each(turns, &Turn::host_ns)).median;
+  row.control_ns = summarize(each(turns, &Turn::control_ns)).median;
+
+  std::uint32_t dropped = 0;
+  for (const auto& turn : turns) dropped += turn.dropped;
+  if (needs_host_clock(turns)) {
+    row.warnings.push_back({"host_timer", "the device gave no usable timestamps, so times run from submit to fence"});
+  } else if (dropped > 0) {
+    row.warnings.push_back(
+        {"dropped_samples", fmt::format("{} samples had equal, zero or backward timestamps", dropped)});
+  }
+  if (!is_precise(row.samples_ns)) {
+    row.warnings.push_back({"unsettled", row.samples_ns.size() >= kMostSamples
+                                             ? "the median is not known to 0.5%: the times vary too much"
+                                             : "the median is not known to 0.5%; a longer --sample-time may help"});
+  }
+}
+
+}  // namespace scanbench

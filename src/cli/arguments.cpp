@@ -1,0 +1,147 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "results/version.h"
+#include "text/error.h"
+
+namespace scanbench {
+namespace {
+
+constexpr const char* kExamples = R"(Lists take commas or repeat, and the cases are their product.
+
+Examples:
+  scanbench --kernel blelloch --n 1e8
+  scanbench --kernel all,cub --type u32,f32 --n 2^10..2^28 --out results/mine.json
+  scanbench --config standard --label "RTX 4090"
+  scanbench new my-scan && scanbench verify --kernel ./my-scan
+  scanbench tune --kernel lookback --n 2^10..2^28:x4 --budget 120 --out tuned.json
+  scanbench compare base.json new.json --threshold 3%
+
+Exit codes: 0 passed, 1 a case failed, 2 bad usage or file, 3 nothing could run,
+4 inconclusive under compare --strict, 130 or 143 interrupted.)";
+
+void add_options(CLI::App& app, Command command) {
+  for (const auto& option : options()) {
+    if ((option.commands & command) == 0) continue;
+    const std::string flag = std::string("--") + option.name;
+    if (option.kind == Option::Switch) {
+      app.add_flag(flag)->description(option.help)->disable_flag_override();
+    } else {
+      app.add_option(flag)->description(option.help)->type_name(option.value_name)->expected(1)->take_all();
+    }
+  }
+}
+
+// Where an option with one value is repeated, the last one counts.
+GivenOptions given_flags(const CLI::App& app) {
+  GivenOptions flags;
+  for (const auto& option : options()) {
+    const std::string flag = std::string("--") + option.name;
+    const CLI::Option* parsed = app.get_option_no_throw(flag);
+    if (parsed == nullptr || parsed->empty()) continue;
+    Names values = parsed->results();
+    if (option.kind != Option::List) values = {option.kind == Option::Switch ? "true" : values.back()};
+    flags[option.name] = {values, flag, {}};
+  }
+  return flags;
+}
+
+void refuse_extras(const CLI::App& app) {
+  if (app.remaining().empty()) return;
+  const std::string word = app.remaining()[0];
+  Names known;
+  if (word.starts_with('-')) {
+    for (const auto* option : app.get_options()) {
+      for (const auto& name : option->get_lnames()) known.push_back("--" + name);
+    }
+    choose_name(word.substr(0, word.find('=')), known, "flag");
+  } else if (app.get_parent() == nullptr && app.parse_order().empty()) {
+    for (const auto* command : app.get_subcommands({})) known.push_back(command->get_name());
+    choose_name(word, known, "command");
+  }
+  throw usage_error(R"(unexpected argument "{}"; a list takes commas, as in --type u32,f32)", word);
+}
+
+std::function<int()> sweep_action(const CLI::App& app, Command command, const Names& words) {
+  const GivenOptions flags = given_flags(app);
+  const Config config = flags.contains("config") ? read_config(flags.at("config").values[0]) : Config();
+  Request request = make_request(command, flags, config);
+  request.command = words;
+  request.command[0] = "scanbench";
+  if (request.dry_run) return [=] { return dry_run_command(request); };
+  return [=] { return command == kTune ? tune_command(request) : run_command(request); };
+}
+
+void add_compare_options(CLI::App& app, CompareRequest& request) {
+  app.add_option("BASE", request.base, "A result file, or a folder of shards")->required();
+  app.add_option("NEW", request.changed, "Likewise")->required();
+  app.add_option("--threshold", request.threshold, "The smallest change that counts (default 3%)")
+      ->type_name("PERCENT");
+  app.add_option("--format", request.format, "text (default), markdown, junit or json")->type_name("FORMAT");
+  app.add_flag("--ignore-params", request.ignore_params, "Matches cases across parameters");
+  app.add_flag("--force", request.force, "Compares different devices, or an unfinished file");
+  app.add_flag("--strict", request.strict, "Exits 4 if a case is inconclusive");
+}
+
+}  // namespace
+
+std::function<int()> parse_arguments(const Names& words) {
+  CLI::App app("Verifies and times GPU prefix scans through Vulkan. With no command it makes a timing run.",
+               "scanbench");
+  app.ignore_case()->allow_extras()->require_subcommand(0, 1);
+  app.option_defaults()->ignore_case();
+  app.set_version_flag("--version", fmt::format("scanbench {} ({})", kVersion, kRevision));
+  add_options(app, kRun);
+  const auto add_command = [&](const char* name, const char* description, const char* example) {
+    return app.add_subcommand(name, description)->footer(std::string("Example:\n  ") + example);
+  };
+
+  auto* verify = add_command("verify", "Checks kernels at the sizes where scans break, without timing",
+                             "scanbench verify --kernel ./my-scan --type all --op all --mode all");
+  add_options(*verify, kVerify);
+  auto* tune = add_command("tune", "Searches kernels' parameters, and writes a profile",
+                           "scanbench tune --kernel lookback --n 2^10..2^28:x4 --budget 120 --out tuned.json");
+  add_options(*tune, kTune);
+
+  CompareRequest comparison;
+  auto* compare = add_command("compare", "Says which cases got slower or faster between two runs",
+                              "scanbench compare base.json new.json --threshold 3% --format markdown");
+  add_compare_options(*compare, comparison);
+
+  std::string folder;
+  std::string from;
+  auto* create = add_command("new", "Writes a kernel folder of your own", "scanbench new my-scan --from subgroup");
+  create->add_option("NAME", folder, "The folder to create")->required();
+  create->add_option("--from", from, "The kernel to copy (default: a short, commented starter)")->type_name("KERNEL");
+
+  bool as_json = false;
+  auto* devices = add_command("devices", "Lists devices and the limits that matter", "scanbench devices --json");
+  auto* kernels = add_command("kernels", "Lists kernels, their parameters and their needs", "scanbench kernels --json");
+  for (auto* list : {devices, kernels}) list->add_flag("--json", as_json, "Prints JSON");
+  app.footer(kExamples);
+
+  try {
+    app.parse(Names(words.rbegin(), words.rend() - 1));
+  } catch (const CLI::Success& request) {
+    return [code = app.exit(request)] { return code; };
+  } catch (const CLI::ParseError& error) {
+    throw usage_error("{}; see --help", error.what());
+  }
+  refuse_extras(app);
+  for (const auto* command : app.get_subcommands()) {
+    refuse_extras(*command);
+    if (!app.parse_order().empty())
+      throw usage_error("put the command first: scanbench {} --flags", command->get_name());
+  }
+
+  if (verify->parsed()) return sweep_action(*verify, kVerify, words);
+  if (tune->parsed()) return sweep_action(*tune, kTune, words);
+  if (compare->parsed()) return [=] { return compare_command(comparison); };
+  if (create->parsed()) return [=] { return new_command(folder, from); };
+  if (devices->parsed()) return [=] { return devices_command(as_json); };
+  if (kernels->parsed()) return [=] { return kernels_command(as_json); };
+  return sweep_action(app, kRun, words);
+}
+
+}  // namespace scanbench

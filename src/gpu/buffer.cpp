@@ -1,0 +1,49 @@
+#include "gpu/buffer.h"
+
+#include <stdexcept>
+
+namespace scanbench {
+namespace {
+
+// Drivers list their types from the best down. The host reads what it maps, so that should be cached.
+std::uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed, Buffer::Place place) {
+  const bool on_host = place == Buffer::Place::Host;
+  const VkMemoryPropertyFlags needed = on_host
+                                           ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+                                           : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  for (const VkMemoryPropertyFlags wanted : {needed | (on_host ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0), needed}) {
+    for (std::uint32_t i = 0; i < memory.memoryTypeCount; ++i) {
+      if ((allowed >> i & 1) != 0 && (memory.memoryTypes[i].propertyFlags & wanted) == wanted) return i;
+    }
+  }
+  throw std::runtime_error("the driver has no memory type for a storage buffer");
+}
+
+}  // namespace
+
+Buffer::Buffer(const Device& device, std::uint64_t bytes, Place place) : bytes_(bytes) {
+  VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO};
+  info.size = bytes;
+  info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+               VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+  buffer_ = create_owned(vkCreateBuffer, vkDestroyBuffer, device.handle(), info, "vkCreateBuffer");
+
+  VkMemoryRequirements requirements;
+  vkGetBufferMemoryRequirements(device.handle(), handle(), &requirements);
+  const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                        VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size,
+                                        memory_type(device.physical().memory, requirements.memoryTypeBits, place)};
+  memory_ = create_owned(vkAllocateMemory, vkFreeMemory, device.handle(), allocation, "vkAllocateMemory");
+  check(vkBindBufferMemory(device.handle(), handle(), memory_.get(), 0), "vkBindBufferMemory");
+
+  const VkBufferDeviceAddressInfo address{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, handle()};
+  address_ = vkGetBufferDeviceAddress(device.handle(), &address);
+  if (place == Place::Host) {
+    void* pointer = nullptr;
+    check(vkMapMemory(device.handle(), memory_.get(), 0, bytes, 0, &pointer), "vkMapMemory");
+    mapped_ = {static_cast<std::byte*>(pointer), bytes};
+  }
+}
+
+}  // namespace scanbench

@@ -1,0 +1,107 @@
+#include "gpu/device.h"
+
+#include <chrono>
+#include <utility>
+
+namespace scanbench {
+namespace {
+
+Owned<VkDevice> create_device(const PhysicalDevice& physical) {
+  const Limits& limits = physical.description.limits;
+  VkPhysicalDeviceFeatures features{};
+  features.shaderInt64 = static_cast<VkBool32>(limits.int64);
+  features.shaderFloat64 = static_cast<VkBool32>(limits.float64);
+  VkPhysicalDeviceVulkan12Features core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  core.bufferDeviceAddress = VK_TRUE;
+  core.shaderBufferInt64Atomics = static_cast<VkBool32>(limits.int64_atomics);
+  core.shaderSubgroupExtendedTypes = static_cast<VkBool32>(limits.subgroup_int64);
+  core.vulkanMemoryModel = static_cast<VkBool32>(limits.memory_model);
+  core.vulkanMemoryModelDeviceScope = core.vulkanMemoryModel;
+
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{
+      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, physical.queue_family, 1, &priority};
+  VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1, &queue};
+  info.pEnabledFeatures = &features;
+  chain(info, core);
+
+  std::vector<const char*> extensions;
+  VkPhysicalDeviceSubgroupSizeControlFeatures sizes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES,
+                                                    nullptr, VK_TRUE, VK_TRUE};
+  if (physical.controls_subgroups) {
+    extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
+    chain(info, sizes);
+  }
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, nullptr, VK_TRUE};
+  if (physical.reports_statistics) {
+    extensions.push_back(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
+    chain(info, statistics);
+  }
+  if (physical.is_portability_subset) extensions.push_back(kPortabilitySubset);
+  info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+  info.ppEnabledExtensionNames = extensions.data();
+
+  VkDevice device{};
+  check(vkCreateDevice(physical.handle, &info, nullptr, &device), "vkCreateDevice");
+  volkLoadDevice(device);
+  return {device, [](VkDevice owned) { vkDestroyDevice(owned, nullptr); }};
+}
+
+void memory_barrier(VkCommandBuffer commands, VkPipelineStageFlags to_stages, VkAccessFlags to_access) {
+  const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
+                               VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, to_access};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT, to_stages, 0, 1,
+                       &memory, 0, nullptr, 0, nullptr);
+}
+
+}  // namespace
+
+Device::Device(PhysicalDevice physical) : physical_(std::move(physical)), device_(create_device(physical_)) {
+  vkGetDeviceQueue(handle(), physical_.queue_family, 0, &queue_);
+
+  const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, kPushConstantBytes};
+  const VkPipelineLayoutCreateInfo layout{
+      VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &range};
+  layout_ = create_owned(vkCreatePipelineLayout, vkDestroyPipelineLayout, handle(), layout, "vkCreatePipelineLayout");
+
+  const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, physical_.queue_family};
+  pool_ = create_owned(vkCreateCommandPool, vkDestroyCommandPool, handle(), pool, "vkCreateCommandPool");
+  const VkCommandBufferAllocateInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_.get(),
+                                           VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+  check(vkAllocateCommandBuffers(handle(), &buffer, &commands_), "vkAllocateCommandBuffers");
+
+  const VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+  fence_ = create_owned(vkCreateFence, vkDestroyFence, handle(), fence, "vkCreateFence");
+}
+
+double Device::submit(const std::function<void(VkCommandBuffer)>& record) {
+  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                       VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  check(vkResetCommandPool(handle(), pool_.get(), 0), "vkResetCommandPool");
+  check(vkBeginCommandBuffer(commands_, &begin), "vkBeginCommandBuffer");
+  barrier(commands_);
+  record(commands_);
+  memory_barrier(commands_, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
+  check(vkEndCommandBuffer(commands_), "vkEndCommandBuffer");
+
+  VkSubmitInfo info{VK_STRUCTURE_TYPE_SUBMIT_INFO};
+  info.commandBufferCount = 1;
+  info.pCommandBuffers = &commands_;
+  VkFence fence = fence_.get();
+  check(vkResetFences(handle(), 1, &fence), "vkResetFences");
+  const auto start = std::chrono::steady_clock::now();
+  check(vkQueueSubmit(queue_, 1, &info, fence), "vkQueueSubmit");
+  check(vkWaitForFences(handle(), 1, &fence, VK_TRUE, UINT64_MAX), "vkWaitForFences");
+  const std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - start;
+  check(vkGetFenceStatus(handle(), fence), "vkGetFenceStatus");  // A wait may succeed on a lost device.
+  return elapsed.count();
+}
+
+void barrier(VkCommandBuffer commands) {
+  memory_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
+                 VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_READ_BIT |
+                     VK_ACCESS_TRANSFER_WRITE_BIT);
+}
+
+}  // namespace scanbench

@@ -1,0 +1,39 @@
+// A logical device with one queue, on which work runs one submission at a time.
+#pragma once
+
+#include <functional>
+
+#include "gpu/physical_device.h"
+
+namespace scanbench {
+
+// Every pipeline has this much of push constants, and no descriptors.
+constexpr std::uint32_t kPushConstantBytes = 80;
+
+class Device {
+ public:
+  explicit Device(PhysicalDevice physical);
+
+  [[nodiscard]] VkDevice handle() const { return device_.get(); }
+  [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
+  [[nodiscard]] const PhysicalDevice& physical() const { return physical_; }
+  [[nodiscard]] const Limits& limits() const { return physical_.description.limits; }
+
+  // Records, submits and waits, ordered after all earlier work. Returns the nanoseconds from submit to fence.
+  // The wait has no end: submitted work cannot be cancelled, so the supervisor ends the process instead.
+  double submit(const std::function<void(VkCommandBuffer)>& record);
+
+ private:
+  PhysicalDevice physical_;
+  Owned<VkDevice> device_;
+  Owned<VkPipelineLayout> layout_;
+  Owned<VkCommandPool> pool_;
+  Owned<VkFence> fence_;
+  VkQueue queue_{};
+  VkCommandBuffer commands_{};
+};
+
+// Everything before is finished, and its writes are visible to everything after.
+void barrier(VkCommandBuffer commands);
+
+}  // namespace scanbench

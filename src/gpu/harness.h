@@ -1,0 +1,50 @@
+// The device's side of measuring: transfers, cache eviction, digests and the clock's control shader.
+#pragma once
+
+#include <optional>
+
+#include "gpu/buffer.h"
+#include "gpu/pipeline.h"
+#include "gpu/timer.h"
+#include "scan/contender.h"
+
+namespace scanbench {
+
+class Harness {
+ public:
+  // `limits` may be lower than the device's own.
+  Harness(Device& device, const Limits& limits, std::uint64_t evict_bytes);
+
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] Timer& timer() { return timer_; }
+  [[nodiscard]] std::span<std::byte> staging() const { return staging_.mapped(); }
+
+  // The device memory that it holds, or will once a cold case runs.
+  [[nodiscard]] std::uint64_t reserved_bytes() const { return evict_bytes_ + staging_.bytes(); }
+
+  // Through the start of staging().
+  void upload(const Buffer& buffer, std::uint64_t offset, std::size_t bytes);
+  void download(const Buffer& buffer, std::uint64_t offset, std::size_t bytes);
+
+  std::uint64_t digest(const Buffer& buffer);
+  void evict(VkCommandBuffer commands);
+
+  // The time of a short shader that depends on the clock alone.
+  double control_ns();
+
+  // A few milliseconds of heavy work for both the memory and the arithmetic units.
+  void load();
+
+ private:
+  void dispatch(VkCommandBuffer commands, const Pipeline& pipeline, VkDeviceAddress quads, std::uint64_t count,
+                std::uint64_t workgroups) const;
+
+  Device& device_;
+  std::uint64_t evict_bytes_;
+  Pipeline evict_, control_, digest_;
+  Buffer staging_, result_;
+  std::optional<Buffer> victim_;
+  Timer timer_;
+};
+
+}  // namespace scanbench

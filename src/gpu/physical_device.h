@@ -1,0 +1,27 @@
+// What the driver says of a device.
+#pragma once
+
+#include <vector>
+
+#include "gpu/description.h"
+#include "gpu/vulkan.h"
+
+namespace scanbench {
+
+struct PhysicalDevice {
+  VkPhysicalDevice handle{};
+  Description description;
+  VkPhysicalDeviceMemoryProperties memory{};
+  std::uint32_t queue_family = 0;
+  bool controls_subgroups = false;
+  bool reports_statistics = false;
+  bool is_portability_subset = false;
+};
+
+constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
+
+PhysicalDevice inspect(VkPhysicalDevice handle);
+
+bool has_extension(const std::vector<VkExtensionProperties>& extensions, const char* name);
+
+}  // namespace scanbench

@@ -1,0 +1,85 @@
+#include "kernel/catalog.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "platform/system.h"
+#include "text/error.h"
+
+namespace scanbench {
+namespace {
+
+Kernel host_baseline(const char* name, const char* description) {
+  Kernel kernel;
+  kernel.name = name;
+  kernel.description = description;
+  return kernel;
+}
+
+std::vector<Kernel> load_built_ins() {
+  if (!is_directory(kernels_folder())) {
+    throw Error(kNothingRan, fmt::format("the kernels are missing from {}; keep bin/ and share/ together, or reinstall",
+                                         kernels_folder().string()));
+  }
+  std::vector<Kernel> kernels;
+  for (const auto& entry : std::filesystem::directory_iterator(kernels_folder())) {
+    if (exists(entry.path() / kManifestName)) kernels.push_back(load_kernel(entry.path()));
+  }
+  std::ranges::sort(kernels, {}, [](const Kernel& kernel) { return std::pair(is_baseline(kernel.name), kernel.name); });
+  kernels.push_back(host_baseline(kCubBaseline, "Baseline: NVIDIA's cub::DeviceScan on the same GPU"));
+  kernels.push_back(host_baseline(kCpuBaseline, "Baseline: the standard library's scan on one core"));
+  return kernels;
+}
+
+Names reserved_names() {
+  Names names;
+  for (const auto& kernel : built_in_kernels()) names.push_back(kernel.name);
+  names.emplace_back("all");
+  return names;
+}
+
+}  // namespace
+
+std::filesystem::path kernels_folder() { return data_folder() / "kernels"; }
+
+const std::vector<Kernel>& built_in_kernels() {
+  static const std::vector<Kernel> kernels = load_built_ins();
+  return kernels;
+}
+
+const Kernel& built_in_kernel(const std::string& name) {
+  Names names = reserved_names();
+  names.pop_back();
+  return built_in_kernels()[choose_name(name, names, "kernel")];
+}
+
+bool is_baseline(const std::string& name) {
+  return name == kCopyBaseline || name == kCubBaseline || name == kCpuBaseline;
+}
+
+void require_own_name(const std::string& name) {
+  if (find_name(name, reserved_names())) {
+    throw usage_error(R"(the name "{}" belongs to a built-in kernel; give your folder another)", name);
+  }
+}
+
+std::vector<Kernel> find_kernels(const std::string& text, const std::filesystem::path& base) {
+  if (folded(text) == "all") {
+    std::vector<Kernel> scans;
+    std::ranges::copy_if(built_in_kernels(), std::back_inserter(scans),
+                         [](const Kernel& kernel) { return !is_baseline(kernel.name); });
+    return scans;
+  }
+  const std::filesystem::path folder = base / text;
+  std::error_code ignored;
+  const bool is_path = text.find('/') != std::string::npos || exists(folder / kManifestName, ignored);
+  if (find_name(text, reserved_names()) || !is_path) return {built_in_kernel(text)};
+
+  const Kernel kernel = load_kernel(folder);
+  if (equivalent(folder, kernels_folder() / kernel.name, ignored)) return {built_in_kernel(kernel.name)};
+  require_own_name(kernel.name);
+  if (kernel.schedule == Schedule::Copy) throw usage_error(R"({}: the schedule "copy" is the baseline's alone)", text);
+  return {kernel};
+}
+
+}  // namespace scanbench

@@ -1,0 +1,29 @@
+// The kernels that come with the tool, and finding the ones that a user names.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "kernel/manifest.h"
+
+namespace scanbench {
+
+constexpr const char* kCopyBaseline = "copy";
+constexpr const char* kCubBaseline = "cub";
+constexpr const char* kCpuBaseline = "cpu";
+
+std::filesystem::path kernels_folder();
+
+// The scans by name, then the baselines.
+const std::vector<Kernel>& built_in_kernels();
+const Kernel& built_in_kernel(const std::string& name);
+bool is_baseline(const std::string& name);
+
+// Refuses a name that a built-in kernel has.
+void require_own_name(const std::string& name);
+
+// A built-in name, `all`, or a folder. A relative folder is taken from `base`.
+std::vector<Kernel> find_kernels(const std::string& text, const std::filesystem::path& base);
+
+}  // namespace scanbench

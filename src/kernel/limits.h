@@ -1,0 +1,42 @@
+// What a device can do, as far as kernels and plans care.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "text/names.h"
+
+namespace scanbench {
+
+// Features are 0 or 1, so that one mechanism lowers limits and removes features.
+struct Limits {
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t allocation_bytes = 0;
+  std::uint64_t workgroups = 0;  // In one dispatch.
+  std::uint64_t invocations = 0;
+  std::uint64_t shared_bytes = 0;
+  std::uint64_t int64 = 0;
+  std::uint64_t float64 = 0;
+  std::uint64_t int64_atomics = 0;
+  std::uint64_t subgroup_int64 = 0;
+  std::uint64_t memory_model = 0;
+  std::uint64_t timestamp_bits = 0;
+
+  std::uint32_t subgroup_operations = 0;  // VkSubgroupFeatureFlags.
+  std::uint32_t subgroup_size = 0;
+  std::uint32_t min_subgroup_size = 0;  // The sizes that a pipeline may require. Equal if there is no choice.
+  std::uint32_t max_subgroup_size = 0;
+  std::uint32_t pinned_subgroups = 0;  // In a workgroup whose subgroup size is required.
+  bool preserves_infinity_f32 = false;
+  bool preserves_infinity_f64 = false;
+};
+
+// From --limit: ceilings by name.
+using Ceilings = std::map<std::string, std::uint64_t>;
+
+const Names& limit_names();
+std::uint64_t limit_named(const Limits& limits, const std::string& name);
+Limits lowered(Limits limits, const Ceilings& ceilings);
+
+}  // namespace scanbench

@@ -1,0 +1,160 @@
+#include "kernel/manifest.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "text/json.h"
+
+namespace scanbench {
+namespace {
+
+constexpr std::uint64_t kContractVersion = 1;
+constexpr std::size_t kMaxParameters = 32;
+constexpr std::size_t kMaxValues = 256;
+
+template <typename Read>
+auto read_key(const Json& manifest, const char* key, Read read) {
+  if (!manifest.contains(key)) throw usage_error(R"(the key "{}" is missing)", key);
+  return interpret_json(key, [&] { return read(manifest[key]); });
+}
+
+template <typename T>
+T read_optional(const Json& manifest, const char* key, T otherwise) {
+  return interpret_json(key, [&] { return manifest.value(key, otherwise); });
+}
+
+std::map<Slot, std::string> read_passes(const Json& json, const Kernel& kernel) {
+  const bool climbs = kernel.schedule == Schedule::Recursive || kernel.schedule == Schedule::ThreeStep;
+  const Names needed = climbs ? names_of(Slot{}) : Names{"top"};
+  const Json files = with_known_keys(json, needed);
+  std::map<Slot, std::string> passes;
+  for (const auto& slot : needed) {
+    passes[static_cast<Slot>(choose_name(slot, names_of(Slot{}), "pass"))] =
+        read_key(files, slot.c_str(), [&](const Json& value) {
+          std::string file = trimmed(value.get<std::string>());
+          std::error_code ignored;
+          if (!is_regular_file(kernel.folder / file, ignored))
+            throw usage_error(R"(the folder has no file "{}")", file);
+          return file;
+        });
+  }
+  return passes;
+}
+
+Parameter read_parameter(const std::string& name, const Json& values) {
+  Parameter parameter{macro_name(name), {}};
+  const bool is_identifier =
+      !parameter.name.empty() && std::isalpha(static_cast<unsigned char>(parameter.name[0])) != 0 &&
+      std::ranges::all_of(parameter.name,
+                          [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
+  if (!is_identifier) throw usage_error("a parameter's name must be a letter, then letters, digits and underscores");
+  if (values.empty() || values.is_object() || values.size() > kMaxValues) {
+    throw usage_error("expected a list of 1 to {} whole numbers", kMaxValues);
+  }
+  for (const auto& json : values) {
+    const auto value = static_cast<std::uint32_t>(whole_number(json, kMaxParameterValue));
+    if (std::ranges::count(parameter.values, value) == 0) parameter.values.push_back(value);
+  }
+  return parameter;
+}
+
+std::vector<Parameter> read_parameters(const Json& json) {
+  if (!json.is_object() || json.size() > kMaxParameters) {
+    throw usage_error(R"(expected up to {} parameters, as in {{"ITEMS": [4, 2]}})", kMaxParameters);
+  }
+  std::vector<Parameter> parameters;
+  for (const auto& item : json.items()) {
+    parameters.push_back(in_context(item.key(), [&] { return read_parameter(item.key(), item.value()); }));
+  }
+  return parameters;
+}
+
+void read_manifest(const Json& json, Kernel& kernel) {
+  const Json manifest = with_known_keys(json, {"$schema", "contract", "description", "schedule", "passes", "parameters",
+                                               "keeps_state", "separate_partials", "needs_subgroups", "needs_forward_progress"});
+  if (read_optional(manifest, "contract", Json(kContractVersion)) != kContractVersion) {
+    throw usage_error("it needs kernel contract {}, and this scanbench has {}", dump_json(manifest["contract"]),
+                      kContractVersion);
+  }
+  kernel.description = read_optional(manifest, "description", std::string());
+  kernel.keeps_state = read_optional(manifest, "keeps_state", false);
+  kernel.separate_partials = read_optional(manifest, "separate_partials", false);
+  kernel.needs_subgroups = read_optional(manifest, "needs_subgroups", false);
+  kernel.needs_forward_progress = read_optional(manifest, "needs_forward_progress", false);
+  kernel.schedule = read_key(manifest, "schedule", [](const Json& value) {
+    return static_cast<Schedule>(choose_name(value.get<std::string>(), names_of(Schedule{}), "schedule"));
+  });
+  kernel.passes = read_key(manifest, "passes", [&](const Json& value) { return read_passes(value, kernel); });
+  if (manifest.contains("parameters")) kernel.parameters = read_key(manifest, "parameters", read_parameters);
+}
+
+}  // namespace
+
+const Names& names_of(Schedule /*tag*/) {
+  static const Names names{"recursive", "three-step", "single-pass", "copy"};
+  return names;
+}
+
+const Names& names_of(Slot /*tag*/) {
+  static const Names names{"up", "top", "down"};
+  return names;
+}
+
+Names Kernel::parameter_names() const {
+  Names names;
+  for (const auto& parameter : parameters) names.push_back(parameter.name);
+  return names;
+}
+
+std::string kernel_name(const std::filesystem::path& folder) {
+  std::string name = (absolute(folder) / "").lexically_normal().parent_path().filename().string();
+  const auto separates = [](unsigned char letter) {
+    return letter < ' ' || letter == ',' || letter == ':' || letter == '"';
+  };
+  if (name.empty() || std::ranges::any_of(name, separates)) {
+    throw usage_error(
+        R"(a kernel is named after its folder, and "{}" must have no comma, colon, quote or control character)", name);
+  }
+  return name;
+}
+
+Kernel load_kernel(const std::filesystem::path& folder) {
+  Kernel kernel;
+  kernel.name = kernel_name(folder);
+  kernel.folder = folder;
+  read_json_file(folder / kManifestName, kMaxConfigBytes, [&](const Json& json) { read_manifest(json, kernel); });
+  return kernel;
+}
+
+std::string macro_name(std::string_view name) {
+  std::string macro = trimmed(name);
+  for (char& letter : macro) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  return macro;
+}
+
+std::vector<Params> combinations(const std::vector<Parameter>& parameters, std::size_t most) {
+  // A breadth-first walk over the positions in the lists.
+  using Positions = std::vector<std::size_t>;
+  std::vector<Positions> queue{Positions(parameters.size())};
+  std::set<Positions> seen;
+  std::vector<Params> found;
+  while (found.size() < std::min(most, queue.size())) {
+    const Positions positions = queue[found.size()];
+    Params& params = found.emplace_back();
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      params[parameters[i].name] = parameters[i].values[positions[i]];
+      Positions next = positions;
+      if (++next[i] < parameters[i].values.size() && seen.insert(next).second) queue.push_back(next);
+    }
+  }
+  return found;
+}
+
+std::string format_params(const Params& params) {
+  Names parts;
+  for (const auto& [name, value] : params) parts.push_back(fmt::format("{}={}", name, value));
+  return joined(parts, " ");
+}
+
+}  // namespace scanbench

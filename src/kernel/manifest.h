@@ -1,0 +1,58 @@
+// A kernel: a folder of GLSL, described by its kernel.json.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "text/names.h"
+
+namespace scanbench {
+
+enum class Schedule { Recursive, ThreeStep, SinglePass, Copy };
+enum class Slot { Up, Top, Down };
+
+const Names& names_of(Schedule);
+const Names& names_of(Slot);
+
+using Params = std::map<std::string, std::uint32_t>;
+
+struct Parameter {
+  std::string name;                   // In upper case, as the shader sees it.
+  std::vector<std::uint32_t> values;  // The default first.
+};
+
+struct Kernel {
+  std::string name;
+  std::filesystem::path folder;  // Empty for a baseline that is no shader.
+  std::string description;
+  Schedule schedule = Schedule::SinglePass;
+  std::map<Slot, std::string> passes;
+  std::vector<Parameter> parameters;
+  bool keeps_state = false;
+  bool separate_partials = false;
+  bool needs_subgroups = false;
+  bool needs_forward_progress = false;
+
+  [[nodiscard]] Names parameter_names() const;
+};
+
+constexpr const char* kManifestName = "kernel.json";
+constexpr std::uint32_t kMaxParameterValue = 0x7FFFFFFF;
+
+// A kernel is named after its folder.
+std::string kernel_name(const std::filesystem::path& folder);
+Kernel load_kernel(const std::filesystem::path& folder);
+
+// The name as a macro: trimmed and in upper case.
+std::string macro_name(std::string_view name);
+
+// Up to `most` combinations of the parameters' values: the first values, then those one step down one list, and so on.
+std::vector<Params> combinations(const std::vector<Parameter>& parameters, std::size_t most);
+
+// "ROWS=4 WORKGROUP_SIZE=256"
+std::string format_params(const Params& params);
+
+}  // namespace scanbench

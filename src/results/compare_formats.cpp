@@ -1,0 +1,161 @@
+// A comparison as text, Markdown, JUnit or JSON.
+#include <algorithm>
+#include <cctype>
+
+#include "results/compare.h"
+#include "text/json.h"
+#include "text/numbers.h"
+
+namespace scanbench {
+namespace {
+
+std::string time_or_dash(double ns) { return ns > 0 ? format_time(ns) : "-"; }
+
+std::string percent_change(const Change& change) {
+  if (!change.compared()) return "-";
+  return fmt::format("{:+.1f}% ({:+.1f} to {:+.1f})", 100 * (change.new_ns / change.base_ns - 1),
+                     100 * (change.ratio_low - 1), 100 * (change.ratio_high - 1));
+}
+
+std::string summary(const Comparison& comparison) {
+  Names counts;
+  for (std::size_t i = 0; i < names_of(Verdict{}).size(); ++i) {
+    const auto verdict = static_cast<Verdict>(i);
+    if (comparison.count(verdict) > 0)
+      counts.push_back(fmt::format("{} {}", comparison.count(verdict), name_of(verdict)));
+  }
+  return fmt::format("{} at a threshold of {:g}%: {}", comparison.exit_code() == kPassed ? "Passed" : "Failed",
+                     100 * comparison.threshold, joined(counts));
+}
+
+// Control characters could break a line or a document, or drive a terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
+  return text;
+}
+
+// Character references keep users' text as text in both XML and Markdown.
+std::string escaped(const std::string& text, std::string_view special) {
+  std::string result;
+  for (const char letter : printable(text)) {
+    result +=
+        special.find(letter) == std::string_view::npos ? std::string(1, letter) : fmt::format("&#{};", int{letter});
+  }
+  return result;
+}
+
+std::string in_xml(const std::string& text) { return escaped(text, "&<>\"'"); }
+std::string in_markdown(const std::string& text) { return escaped(text, "&<>|\\`*_[]~$@#"); }
+
+std::string as_text(const Comparison& comparison) {
+  std::string text =
+      fmt::format("base: {}\nnew:  {}\n", printable(comparison.base_title), printable(comparison.new_title));
+  for (const auto& warning : comparison.warnings) text += "warning: " + printable(warning) + "\n";
+  std::size_t width = 0;
+  for (const auto& change : comparison.changes) width = std::max(width, change.name.size());
+  const auto line = [&](const Names& cells) {
+    text += trimmed(printable(fmt::format("{:<12}  {:<{}} {:>11} {:>11}  {:<24}  {}", cells[0], cells[1], width,
+                                          cells[2], cells[3], cells[4], cells[5]))) +
+            "\n";
+  };
+  text += '\n';
+  line({"verdict", "case", "base", "new", "change in time (interval)", ""});
+  for (const auto& change : comparison.changes) {
+    line({name_of(change.verdict), change.name, time_or_dash(change.base_ns), time_or_dash(change.new_ns),
+          percent_change(change), change.note});
+  }
+  return text + "\n" + summary(comparison) + "\n";
+}
+
+std::string as_markdown(const Comparison& comparison) {
+  std::string text = fmt::format("### {}\n\n- Base: {}\n- New: {}\n", summary(comparison),
+                                 in_markdown(comparison.base_title), in_markdown(comparison.new_title));
+  for (const auto& warning : comparison.warnings) text += "- **Warning:** " + in_markdown(warning) + "\n";
+  const std::string head =
+      "\n| Verdict | Case | Base | New | Change in time (interval) | Note |\n|---|---|--:|--:|--:|---|\n";
+  std::string notable;
+  std::string rest;
+  for (const auto& change : comparison.changes) {
+    (change.verdict < Verdict::Same ? notable : rest) += fmt::format(
+        "| {} | {} | {} | {} | {} | {} |\n", name_of(change.verdict), in_markdown(change.name),
+        time_or_dash(change.base_ns), time_or_dash(change.new_ns), percent_change(change), in_markdown(change.note));
+  }
+  if (!notable.empty()) text += head + notable;
+  if (!rest.empty()) text += "\n<details><summary>The other cases</summary>\n" + head + rest + "\n</details>\n";
+  return text;
+}
+
+std::string as_junit(const Comparison& comparison) {
+  std::string cases;
+  std::size_t failures = 0;
+  std::size_t skipped = 0;
+  for (const auto& change : comparison.changes) {
+    const bool undecided = change.verdict == Verdict::Inconclusive;
+    const bool fails = change.counts_against() || (undecided && comparison.strict);
+    const bool skips = !fails && (undecided || change.verdict == Verdict::Unmeasured);
+    failures += fails ? 1 : 0;
+    skipped += skips ? 1 : 0;
+    const std::string message =
+        in_xml(trimmed(fmt::format("{}: {} to {}, {} {}", name_of(change.verdict), time_or_dash(change.base_ns),
+                                   time_or_dash(change.new_ns), percent_change(change), change.note)));
+    cases += fmt::format(R"(    <testcase classname="scanbench" name="{}" time="{:.9f}">)", in_xml(change.name),
+                         change.new_ns / 1e9);
+    if (fails || skips) cases += fmt::format(R"(<{} message="{}"/>)", fails ? "failure" : "skipped", message);
+    cases += fmt::format("<system-out>{}</system-out></testcase>\n", message);
+  }
+  std::string properties;
+  const auto property = [&](const char* name, const std::string& value) {
+    properties += fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", name, in_xml(value));
+  };
+  property("base", comparison.base_title);
+  property("new", comparison.new_title);
+  for (const auto& warning : comparison.warnings) property("warning", warning);
+  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="scanbench compare" tests="{}" failures="{}" errors="0" skipped="{}">
+    <properties>
+{}    </properties>
+{}  </testsuite>
+</testsuites>
+)",
+                     comparison.changes.size(), failures, skipped, properties, cases);
+}
+
+std::string as_json(const Comparison& comparison) {
+  Json json = {{"format", 1},
+               {"base", comparison.base_title},
+               {"new", comparison.new_title},
+               {"threshold", comparison.threshold},
+               {"passed", comparison.exit_code() == kPassed},
+               {"warnings", comparison.warnings}};
+  for (const auto& name : names_of(Verdict{})) json["counts"][name] = 0;
+  for (const auto& change : comparison.changes) {
+    Json& count = json["counts"][name_of(change.verdict)];
+    count = count.get<int>() + 1;
+    Json item = {{"name", change.name}, {"verdict", name_of(change.verdict)}, {"note", change.note}};
+    if (change.base_ns > 0) item["base_ns"] = change.base_ns;
+    if (change.new_ns > 0) item["new_ns"] = change.new_ns;
+    if (change.compared()) {
+      item["ratio"] = change.new_ns / change.base_ns;
+      item["ratio_interval"] = {change.ratio_low, change.ratio_high};
+    }
+    json["cases"].push_back(item);
+  }
+  return dump_json(json, 2) + "\n";
+}
+
+}  // namespace
+
+const Names& names_of(Format /*tag*/) {
+  static const Names names{"text", "markdown", "junit", "json"};
+  return names;
+}
+
+std::string format_comparison(const Comparison& comparison, Format format) {
+  if (format == Format::Markdown) return as_markdown(comparison);
+  if (format == Format::Junit) return as_junit(comparison);
+  return format == Format::Json ? as_json(comparison) : as_text(comparison);
+}
+
+}  // namespace scanbench

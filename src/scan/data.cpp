@@ -1,0 +1,148 @@
+#include "scan/data.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "scan/parallel.h"
+
+namespace scanbench {
+namespace {
+
+// The output function of SplitMix64 (Steele, Lea and Flood): draw number `index` of stream `key`.
+constexpr std::uint64_t draw(std::uint64_t key, std::uint64_t index) {
+  std::uint64_t x = key + (index + 1) * 0x9E3779B97F4A7C15;
+  x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
+  x = (x ^ x >> 27) * 0x94D049BB133111EB;
+  return x ^ x >> 31;
+}
+
+// Uniform in [0, 1).
+double unit(std::uint64_t bits) { return static_cast<double>(static_cast<std::int64_t>(bits >> 11)) * 0x1p-53; }
+
+// Data whose element i is value(key, i) in each lane, with a key for each lane.
+template <typename T, typename Value>
+Data from_formula(const Problem& problem, std::uint64_t seed, Value value) {
+  const std::size_t lanes = info(problem.type).lanes;
+  return {[=](std::uint64_t first, std::span<std::byte> elements) {
+    const std::size_t count = elements.size() / sizeof(T) / lanes;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const std::uint64_t key = draw(seed, lane);
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto scalar = static_cast<T>(value(key, first + i, lane));
+        std::memcpy(elements.data() + (i * lanes + lane) * sizeof(T), &scalar, sizeof(T));
+      }
+    }
+  }};
+}
+
+// For min and max. Records rise from a quarter of the range to its top, over noise from the lowest quarter. The array
+// has dense, sparse and empty stretches of records, so that a tile's result depends on both near and far tiles.
+template <typename T>
+Data records(const Problem& problem, std::uint64_t seed) {
+  const std::uint64_t n = problem.n;
+  const std::uint64_t rise = (std::uint64_t{3} << 62) / n;
+  const int stretch_bits = std::max(0, static_cast<int>(std::bit_width(n)) - 5);
+  const std::uint64_t flip = problem.op == Op::Min ? ~std::uint64_t{0} : 0;
+  const bool reduces = problem.mode == Mode::Reduce;
+  return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
+    if (reduces) i = (i + key % n) % n;  // Or the one element that matters would always be near the end.
+    constexpr std::array<std::uint64_t, 4> kGaps{1, 15, 4095, ~std::uint64_t{0}};
+    const std::uint64_t noise = draw(key, i);
+    const bool record = i == 0 || (noise & kGaps[((i >> stretch_bits) + key) % 4]) == 0;
+    const std::uint64_t rank = (record ? (std::uint64_t{1} << 62) + i * rise : noise >> 2) ^ flip;
+    const auto centred = static_cast<std::int64_t>(rank ^ std::uint64_t{1} << 63);
+    if constexpr (std::is_floating_point_v<T>) {
+      const bool infinite = !record && (noise >> 20) % 1024 == 0;
+      return static_cast<T>(centred) * (infinite ? std::numeric_limits<T>::infinity() : T{0x1p-40});
+    } else if constexpr (std::is_signed_v<T>) {
+      return centred >> (64 - 8 * sizeof(T));
+    } else {
+      return rank >> (64 - 8 * sizeof(T));
+    }
+  });
+}
+
+// For `or`, and inverted for `and`. Each bit first appears in a stretch of its own. Half of the bits never appear
+// again, so only a carry can keep them; the others go on as noise.
+template <typename T>
+Data rare_bits(const Problem& problem, std::uint64_t seed) {
+  using Bits = std::make_unsigned_t<T>;
+  constexpr std::uint64_t kBits = 8 * sizeof(T);
+  const std::uint64_t stretch = (problem.n + kBits - 1) / kBits;
+  const Bits flip = problem.op == Op::And ? ~Bits{0} : 0;
+  return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
+    const std::uint64_t bit = i / stretch;
+    const auto debut = static_cast<std::uint64_t>(unit(draw(~key, bit)) * static_cast<double>(stretch));
+    const bool appears = i % stretch == (bit == 0 ? 0 : debut);
+    const std::uint64_t noise = draw(key, i) & 0xAAAAAAAAAAAAAAAA & ((std::uint64_t{1} << bit) - 1);
+    const auto bits = static_cast<Bits>(noise | std::uint64_t{appears} << bit);
+    return std::rotl(bits, static_cast<int>(key % kBits)) ^ flip;
+  });
+}
+
+// Differences of a bounded sequence of positive integers: no partial sum can round, and no prefix is zero.
+template <typename T>
+Data exact_terms(const Problem& problem, std::uint64_t seed) {
+  constexpr int kBits = sizeof(T) == 4 ? 10 : 36;
+  return from_formula<T>(problem, seed, [](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
+    const auto sum = [&](std::uint64_t end) { return static_cast<std::int64_t>(draw(key, end) >> (64 - kBits)) + 1; };
+    return sum(i) - (i == 0 ? 0 : sum(i - 1));
+  });
+}
+
+// A 3, then random signs, with a power of two now and then that keeps the running product bounded. They are rare
+// because a kernel may reorder a product, and any subset of a tile, or of a reduction, must stay in range.
+template <typename T>
+Data exact_factors(const Problem& problem, std::uint64_t seed) {
+  const std::uint64_t gap = std::max<std::uint64_t>(127, problem.mode == Mode::Reduce ? problem.n / 16 : 0);
+  return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
+    const auto exponent = [&](std::uint64_t step) { return step == 0 ? 0 : static_cast<int>(draw(~key, step) % 7); };
+    const double sign = 1 - static_cast<double>(draw(key, i) & 2);
+    if (i == 0) return 3 * sign;
+    return i % gap == 0 ? std::ldexp(sign, exponent(i / gap) - exponent(i / gap - 1)) : sign;
+  });
+}
+
+}  // namespace
+
+Data exact_data(const Problem& problem, std::uint64_t seed) {
+  return visit_scalar(info(problem.type).scalar, [&]<typename T>(T /*zero*/) {
+    const Op op = problem.op;
+    if (op == Op::Min || op == Op::Max) return records<T>(problem, seed);
+    if constexpr (std::is_floating_point_v<T>) {
+      return op == Op::Add ? exact_terms<T>(problem, seed) : exact_factors<T>(problem, seed);
+    } else {
+      if (op == Op::And || op == Op::Or) return rare_bits<T>(problem, seed);
+      // Odd multipliers, because a few dozen even ones make every later product zero.
+      return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t lane) {
+        return draw(key, i) | std::uint64_t{op == Op::Mul || (op == Op::Affine && lane == 0)};
+      });
+    }
+  });
+}
+
+Data real_data(const Problem& problem, std::uint64_t seed) {
+  // Terms lie in [-1, 1). Factors are ratios of a bounded sequence, so that their product stays in range.
+  const auto value = [adds = problem.op == Op::Add](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
+    const std::uint64_t bits = draw(key, i + 1);
+    if (adds) return 2 * unit(bits) - 1;
+    return (1 - static_cast<double>(bits & 2)) * (8 + unit(bits)) / (8 + unit(draw(key, i)));
+  };
+  Data data = problem.type == Type::F32 ? from_formula<float>(problem, seed, value)
+                                        : from_formula<double>(problem, seed, value);
+  data.exact = false;
+  return data;
+}
+
+void read_in_parallel(const Data& data, Type type, std::uint64_t first, std::span<std::byte> elements) {
+  parallel_for((elements.size() + kChunkBytes - 1) / kChunkBytes, [&](std::size_t chunk) {
+    const std::size_t offset = chunk * kChunkBytes;
+    data.read(first + offset / info(type).bytes,
+              elements.subspan(offset, std::min(kChunkBytes, elements.size() - offset)));
+  });
+}
+
+}  // namespace scanbench

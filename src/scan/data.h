@@ -1,0 +1,39 @@
+// Input data. Any piece of it can be made on its own, so the host never holds a whole array.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+
+#include "scan/problem.h"
+
+namespace scanbench {
+
+// Host work is shared among cores in chunks of this size, which fit their caches.
+constexpr std::size_t kChunkBytes = std::size_t{256} << 10;
+
+struct Data {
+  // Writes whole elements, from element `first` on. Any thread may call it.
+  std::function<void(std::uint64_t first, std::span<std::byte> elements)> read;
+
+  // Whether every order of combining gives the same result. Only real-valued sums and products do not.
+  bool exact = true;
+};
+
+// Seeded data, shaped so that the operator's running result keeps changing and a lost carry shows.
+Data exact_data(const Problem& problem, std::uint64_t seed);
+
+// Real values, for a problem that rounds.
+Data real_data(const Problem& problem, std::uint64_t seed);
+
+Data file_data(const Problem& problem, const std::filesystem::path& path);
+
+// The number of elements in a raw little-endian array. Refuses a file that is not one, or that holds a NaN.
+std::uint64_t inspect_input(const std::filesystem::path& path, Type type);
+
+// Data::read, on all cores.
+void read_in_parallel(const Data& data, Type type, std::uint64_t first, std::span<std::byte> elements);
+
+}  // namespace scanbench

@@ -1,0 +1,104 @@
+// What counts as the right value. A rule folds Values into a State, and judges an output against a State.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string>
+
+#include "scan/operators.h"
+
+namespace scanbench {
+
+// Where an output stands: after `count` elements, in a scan that may round its running total once a tile.
+struct Position {
+  double count;
+  double tiles_per_element;
+};
+
+template <typename T>
+std::string show(T value) {
+  return fmt::format("{}", value);
+}
+
+inline std::string show(AffineMap map) { return fmt::format("({}, {})", map.a, map.b); }
+
+// Equality: +0 equals -0, and NaN equals nothing.
+template <typename Operator>
+struct ExactRule {
+  using Value = typename Operator::Value;
+  using State = Value;
+
+  static State start() { return Operator::identity(); }
+  static State step(State state, Value value) { return Operator::combine(state, value); }
+  static State join(State left, State right) { return Operator::combine(left, right); }
+  static Value expected(State state) { return state; }
+  static bool accepts(State state, Value actual, Position /*at*/, double& /*max_error*/) { return state == actual; }
+};
+
+template <typename T>
+using Wider = std::conditional_t<std::is_same_v<T, float>, double, long double>;
+
+// Within `allowed` of the wide result, or the same infinity, or NaN where infinities cancel.
+template <typename T>
+bool is_close(Wider<T> wide, T actual, double allowed, double scale, double& max_error) {
+  const auto error = static_cast<double>(std::abs(actual - wide));
+  if (!std::isfinite(error) || !std::isfinite(allowed)) {
+    return actual == static_cast<T>(wide) || (std::isnan(actual) && std::isnan(wide));
+  }
+  if (error > max_error * scale && scale > 0) max_error = error / scale;
+  return error <= allowed;
+}
+
+template <typename T>
+struct RoundedSumRule {
+  using Value = T;
+  struct State {
+    Wider<T> sum;
+    double magnitude;  // The sum of magnitudes.
+    double peak;       // No prefix so far is larger than this.
+  };
+
+  // How many additions an element may pass through inside tiles, over all levels.
+  static constexpr double kDepth = 64;
+
+  static State start() { return {0, 0, 0}; }
+  static State step(State state, T value) {
+    const Wider<T> sum = state.sum + value;
+    return {sum, state.magnitude + std::abs(value), std::max(state.peak, std::abs(static_cast<double>(sum)))};
+  }
+  static State join(State left, State right) {
+    const double peak = std::max(left.peak, std::abs(static_cast<double>(left.sum)) + right.peak);
+    return {left.sum + right.sum, left.magnitude + right.magnitude, peak};
+  }
+  static T expected(State state) { return static_cast<T>(state.sum); }
+
+  // A whole ulp for each addition, since a device may round either way; and it may flush denormals.
+  static bool accepts(State state, T actual, Position at, double& max_error) {
+    const double roundings = kDepth * state.magnitude + at.count * at.tiles_per_element * state.peak;
+    const double allowed = std::numeric_limits<T>::epsilon() * roundings + at.count * std::numeric_limits<T>::min();
+    return is_close(state.sum, actual, allowed, state.magnitude, max_error);
+  }
+};
+
+template <typename T>
+struct RoundedProductRule {
+  using Value = T;
+  using State = Wider<T>;
+
+  static State start() { return 1; }
+  static State step(State state, T value) { return state * value; }
+  static State join(State left, State right) { return left * right; }
+  static T expected(State state) { return static_cast<T>(state); }
+
+  // In any order, a product of k factors has k - 1 roundings, and each adds its relative error.
+  static bool accepts(State state, T actual, Position at, double& max_error) {
+    const auto scale = static_cast<double>(std::abs(state));
+    const double allowed = std::numeric_limits<T>::epsilon() * at.count * scale + std::numeric_limits<T>::min();
+    return is_close(state, actual, allowed, scale, max_error);
+  }
+};
+
+}  // namespace scanbench

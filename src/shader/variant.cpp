@@ -1,0 +1,147 @@
+#include "shader/variant.h"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+#include "scan/failure.h"
+
+namespace scanbench {
+namespace {
+
+constexpr std::size_t kMaxAttempts = 200;
+constexpr std::uint64_t kMaxTile = std::uint64_t{1} << 24;
+
+// The specialization constants of kernels/include/scanbench.glsl.
+enum ConstantId : std::uint32_t { kTile, kStateBytes, kStateBytesPerTile };
+
+// Defines every name, as 0 or 1.
+template <typename Enum>
+void define_one_of(Macros& macros, const std::string& prefix, Enum chosen) {
+  for (const auto& name : names_of(chosen)) macros[prefix + macro_name(name)] = name == name_of(chosen) ? 1 : 0;
+}
+
+Macros contract_macros(const Problem& problem, const Variant& variant, Slot slot, const Limits& limits) {
+  Macros macros{
+      {"ELEMENT_BYTES", info(problem.type).bytes},
+      {"IS_FLOAT", is_float(problem.type)},
+      {"SUBGROUP_SIZE", variant.subgroup_size},
+      {"MAX_WORKGROUP_SIZE", limits.invocations},
+      {"HAS_INT64_ATOMICS", limits.int64 != 0 && limits.int64_atomics != 0},
+      {"HAS_SUBGROUP_INT64", limits.subgroup_int64},
+      {"CAN_PRESERVE_INFINITY",
+       problem.type == Type::F64 ? limits.preserves_infinity_f64 : limits.preserves_infinity_f32},
+  };
+  define_one_of(macros, "TYPE_", problem.type);
+  define_one_of(macros, "OP_", problem.op);
+  define_one_of(macros, "MODE_", problem.mode);
+  define_one_of(macros, "PASS_", slot);
+  for (const auto& [name, value] : variant.params) {
+    if (!macros.emplace(name, value).second) {
+      throw Failure(Status::CompileError, "the parameter {} has the name of one of the contract's macros", name);
+    }
+  }
+  return macros;
+}
+
+void require_contract(const std::string& file, const Needs& needs) {
+  if (!needs.constants.contains(kTile) || !needs.constants.contains(kStateBytes) ||
+      !needs.constants.contains(kStateBytesPerTile)) {
+    throw Failure(Status::CompileError, R"({} must define TILE and then include "scanbench.glsl")", file);
+  }
+  if (needs.has_descriptors) {
+    throw Failure(Status::CompileError, "{} declares a descriptor binding; kernels reach memory through the contract",
+                  file);
+  }
+}
+
+void require_subgroups(const Needs& needs, std::uint32_t size, const Limits& limits) {
+  const bool pins = limits.min_subgroup_size < limits.max_subgroup_size;
+  if (needs.uses_subgroups() && pins && needs.invocations > std::uint64_t{size} * limits.pinned_subgroups) {
+    throw Failure(Status::Unsupported, "the device's limit (maxComputeWorkgroupSubgroups) is {} subgroups of {}",
+                  limits.pinned_subgroups, size);
+  }
+}
+
+Shape shape_of(const Kernel& kernel, const Variant& variant) {
+  const auto& top = variant.passes.at(Slot::Top).needs.constants;
+  const Slot tiled = variant.passes.contains(Slot::Up) ? Slot::Up : Slot::Top;
+  const std::uint64_t tile = variant.passes.at(tiled).needs.constants.at(kTile);
+  if (tile < (kernel.schedule == Schedule::Recursive ? 2 : 1) || tile > kMaxTile) {
+    throw Failure(Status::Unsupported, "a TILE of {} is out of range", tile);
+  }
+  for (const auto& [slot, pass] : variant.passes) {
+    const bool loops = slot == Slot::Top && kernel.schedule == Schedule::ThreeStep;
+    if (!loops && pass.needs.constants.at(kTile) != tile) {
+      throw Failure(Status::CompileError, "TILE is {} in {} but {} in {}; they must agree", tile,
+                    kernel.passes.at(tiled), pass.needs.constants.at(kTile), kernel.passes.at(slot));
+    }
+  }
+  return {kernel.schedule,         tile, top.at(kStateBytes), top.at(kStateBytesPerTile), kernel.keeps_state,
+          kernel.separate_partials};
+}
+
+Variant compile_with(const Kernel& kernel, const Problem& problem, Variant variant, const Limits& limits) {
+  std::string code;
+  for (const auto& [slot, file] : kernel.passes) {
+    if (slot == Slot::Down && problem.mode == Mode::Reduce) continue;
+    CompiledPass& pass = variant.passes[slot];
+    pass.spirv = compile_shader(kernel.folder, file, contract_macros(problem, variant, slot, limits));
+    pass.needs = read_needs(pass.spirv);
+    require_contract(file, pass.needs);
+    require_support(pass.needs, limits);
+    require_subgroups(pass.needs, variant.subgroup_size, limits);
+    code.append(reinterpret_cast<const char*>(pass.spirv.data()), pass.spirv.size() * sizeof(std::uint32_t));
+  }
+  variant.shape = shape_of(kernel, variant);
+  variant.hash = hash_text(code);
+  return variant;
+}
+
+std::vector<Parameter> in_order_of_choice(std::vector<Parameter> parameters, const Choice& choice) {
+  for (auto& [name, values] : parameters) {
+    if (choice.smallest) std::ranges::sort(values);
+    if (choice.preferred.contains(name)) {
+      std::erase(values, choice.preferred.at(name));
+      values.insert(values.begin(), choice.preferred.at(name));
+    }
+    if (choice.pinned.contains(name)) values = {choice.pinned.at(name)};
+  }
+  return parameters;
+}
+
+// What no choice of parameters can mend.
+void require_type_and_subgroup(Type type, std::uint32_t size, const Limits& limits) {
+  if ((type == Type::U64 || type == Type::I64) && limits.int64 == 0) {
+    throw Failure(Status::Unsupported, "{} needs 64-bit integers (shaderInt64), which the device lacks", name_of(type));
+  }
+  if (type == Type::F64 && limits.float64 == 0) {
+    throw Failure(Status::Unsupported, "f64 needs doubles (shaderFloat64), which the device lacks");
+  }
+  if (size < limits.min_subgroup_size || size > limits.max_subgroup_size || !std::has_single_bit(size)) {
+    throw Failure(Status::Unsupported,
+                  "the device cannot run subgroups of {}; its sizes are the powers of two from {} to {}", size,
+                  limits.min_subgroup_size, limits.max_subgroup_size);
+  }
+}
+
+}  // namespace
+
+Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choice& choice, const Limits& limits) {
+  Variant variant;
+  variant.subgroup_size = choice.subgroup_size != 0 ? choice.subgroup_size : limits.subgroup_size;
+  require_type_and_subgroup(problem.type, variant.subgroup_size, limits);
+  std::optional<Failure> first_refusal;
+  for (const auto& params : combinations(in_order_of_choice(kernel.parameters, choice), kMaxAttempts)) {
+    try {
+      variant.params = params;
+      return compile_with(kernel, problem, variant, limits);
+    } catch (const Failure& failure) {
+      if (failure.status != Status::Unsupported) throw;
+      if (!first_refusal) first_refusal = failure;
+    }
+  }
+  throw Failure(Status::Unsupported, "{}", first_refusal->what());
+}
+
+}  // namespace scanbench

@@ -1,0 +1,30 @@
+// A variant: a kernel compiled for one type, operator, mode, subgroup size and set of parameters.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "kernel/plan.h"
+#include "shader/choice.h"
+#include "shader/needs.h"
+
+namespace scanbench {
+
+struct CompiledPass {
+  Spirv spirv;
+  Needs needs;
+};
+
+struct Variant {
+  Params params;
+  std::uint32_t subgroup_size = 0;
+  std::map<Slot, CompiledPass> passes;
+  Shape shape;
+  std::string hash;
+};
+
+// The first combination of parameters that fits the type and the device. Throws a Failure if none does.
+Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choice& choice, const Limits& limits);
+
+}  // namespace scanbench
