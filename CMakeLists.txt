@@ -20,6 +20,7 @@ include(cmake/dependencies.cmake)
 # Vulkan's structures are initialised by their first fields, and the rest are zero.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${SCANBENCH_WERROR}>>:-Werror>")
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")  # g++ 12 sees overlaps inside std::string.
 if(SCANBENCH_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-g1;-O1>")
   add_link_options(-fsanitize=address,undefined)

@@ -1,17 +1,20 @@
 // Hands a running total to the next tile. The flag and the value are separate words, so they need release and acquire.
 #extension GL_KHR_memory_scope_semantics : require
 
+// The tile counter; then a flag and a running total for each tile. A cache line each, or the pollers delay the chain.
+#define STATE_BYTES 128
+#define STATE_BYTES_PER_TILE 128
 #include "scanbench.glsl"
 
 #define STATE(word) Words(pass.state).at[word]
 
 // Mesa's CPU driver before version 25 ends a shader's loops, silently, after 65,535 iterations in all. To outwait a
 // thread that the system has put aside, the patient loop therefore polls many times in each iteration.
-const uint QUICK_POLLS = 4096;
-const uint PATIENT_ROUNDS = 56000;
+const uint QUICK_POLLS = 16000;
+const uint PATIENT_ROUNDS = 48000;
 const uint POLLS_PER_ROUND = 128;
 
-uint flag_word(uint tile) { return 1 + tile * (1 + ELEMENT_WORDS); }
+uint flag_word(uint tile) { return (STATE_BYTES + tile * STATE_BYTES_PER_TILE) / 4; }
 
 uint draw_tile() { return atomicAdd(STATE(0), 1u); }
 

@@ -2,8 +2,6 @@
 // as in StreamScan (Yan, Long and Zhang). The chain sets the speed, so wide elements suit it best. Traffic: 2n.
 #version 460
 #define TILE (2 * WORKGROUP_SIZE)
-#define STATE_BYTES 4                             // The tile counter.
-#define STATE_BYTES_PER_TILE (4 + ELEMENT_BYTES)  // A flag, and the running total.
 #include "chain.glsl"
 
 #if (WORKGROUP_SIZE & (WORKGROUP_SIZE - 1)) != 0

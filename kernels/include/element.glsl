@@ -121,6 +121,9 @@ Element combine(Element left, Element right) {
 }
 #endif
 
+// Unlike ?: on expressions, it never becomes a branch.
+Element choose(bool condition, Element yes, Element no) { return condition ? yes : no; }
+
 Element from_words(uint words[ELEMENT_WORDS]) { return FROM_WORDS(words); }
 uint word_of(Element value, uint index) { return WORD_OF(value, index); }
 

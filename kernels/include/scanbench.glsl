@@ -16,6 +16,10 @@
 #define STATE_BYTES_PER_TILE 0
 #endif
 
+// Of a power of two up to 1024, as a constant.
+#define LOG2(x) (uint(x > 1) + uint(x > 2) + uint(x > 4) + uint(x > 8) + uint(x > 16) + uint(x > 32) + uint(x > 64) + \
+                 uint(x > 128) + uint(x > 256) + uint(x > 512))
+
 layout(local_size_x = WORKGROUP_SIZE) in;
 
 // The host reads these from the SPIR-V to plan the passes.
@@ -52,8 +56,9 @@ uint workgroup_tile() { return pass.first_tile + gl_WorkGroupID.x; }
 
 // Past the end, loads give the identity and stores do nothing.
 Element load(uint index) {
-  if (index < pass.count) return Elements(pass.source).at[index];
-  return identity();
+  Element value = identity();
+  if (index < pass.count) value = Elements(pass.source).at[index];
+  return value;
 }
 
 void store(uint index, Element value) {
@@ -62,14 +67,16 @@ void store(uint index, Element value) {
 
 // What the `up` pass stored at this index; in `up` and `top`, what this invocation stored there.
 Element load_partial(uint index) {
-  if (MODE_REDUCE == 0 && index < pass.count) return Elements(pass.partial).at[index];
-  return identity();
+  Element value = identity();
+  if (MODE_REDUCE == 0 && index < pass.count) value = Elements(pass.partial).at[index];
+  return value;
 }
 
 // Everything before this array, which may be one segment of a longer one. The `up` pass scans tiles on their own.
 Element carry_in() {
-  if (PASS_UP == 0 && pass.has_carry != 0) return Elements(pass.carry_in).at[0];
-  return identity();
+  Element value = identity();
+  if (PASS_UP == 0 && pass.has_carry != 0) value = Elements(pass.carry_in).at[0];
+  return value;
 }
 
 // For one invocation of each tile. In `up`: the tile's total. In `top`: everything up to the tile's end, with the carry.
@@ -80,9 +87,8 @@ void store_total(uint tile, Element total) {
 
 // For `down`: everything before the tile. The totals were scanned in the case's own mode.
 Element tile_prefix(uint tile) {
-  if (MODE_EXCLUSIVE != 0) return Elements(pass.totals).at[tile];
-  if (tile == 0) return carry_in();
-  return Elements(pass.totals).at[tile - 1];
+  Element scanned = Elements(pass.totals).at[MODE_EXCLUSIVE != 0 ? tile : max(tile, 1) - 1];
+  return choose(MODE_INCLUSIVE != 0 && tile == 0, carry_in(), scanned);
 }
 
 // A kernel that gives up a wait says so, and the case ends as `stalled`.

@@ -1,5 +1,9 @@
 // Subgroup scans made of shuffles (Kogge and Stone's network). They move 32-bit words only, so they serve every type
 // and operator on every driver. Define SHUFFLE_WIDTH first to scan clusters narrower than the subgroup.
+//
+// Keep branches and loops away from shuffles. After each one NVIDIA's compiler works out again which lanes are active,
+// even for a loop that it unrolls itself, and that can triple the code. Only loops that count in equal steps are
+// unrolled before the driver sees them.
 #ifndef SCANBENCH_SHUFFLE_GLSL
 #define SCANBENCH_SHUFFLE_GLSL
 
@@ -34,19 +38,14 @@ Element shuffle_up(Element value, uint distance) {
 }
 
 Element shuffle_scan(Element value) {
-  [[unroll]] for (uint distance = 1; distance < SHUFFLE_WIDTH; distance *= 2) {
-    Element joined = combine(shuffle_up(value, distance), value);
-    value = lane() >= distance ? joined : value;
+  [[unroll]] for (uint step = 0; step < LOG2(SHUFFLE_WIDTH); ++step) {
+    value = choose(lane() >= 1u << step, combine(shuffle_up(value, 1u << step), value), value);
   }
   return value;
 }
 
 // From the result of shuffle_scan: what precedes this lane, and the total.
-Element lanes_before(Element inclusive) {
-  Element before = shuffle_up(inclusive, 1);
-  return lane() == 0 ? identity() : before;
-}
-
+Element lanes_before(Element inclusive) { return choose(lane() == 0, identity(), shuffle_up(inclusive, 1)); }
 Element lanes_total(Element inclusive) { return shuffle(inclusive, SHUFFLE_WIDTH - 1); }
 
 #endif

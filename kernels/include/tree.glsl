@@ -12,15 +12,20 @@
 #define TREE_SHARE (TREE_SLOTS / WORKGROUP_SIZE)
 #define TREE(i) tree[(i) + TREE_PADDING * ((i) / 32)]
 
+#if TREE_SHARE <= 2
+#define FOR_MY_NODES(nodes) uint node = gl_LocalInvocationIndex; if (node < nodes)
+#else
+#define FOR_MY_NODES(nodes) for (uint node = gl_LocalInvocationIndex; node < nodes; node += WORKGROUP_SIZE)
+#endif
+
 shared Element tree[TREE_SLOTS + TREE_PADDING * (TREE_SLOTS / 32)];
 
 void sweep_up() {
   [[unroll]] for (uint stride = 1; stride < TREE_SLOTS; stride *= 2) {
     barrier();
-    for (uint node = gl_LocalInvocationIndex; node < TREE_SLOTS / 2 / stride; node += WORKGROUP_SIZE) {
+    FOR_MY_NODES(TREE_SLOTS / 2 / stride) {
       uint right = (2 * node + 2) * stride - 1;
       TREE(right) = combine(TREE(right - stride), TREE(right));
-      if (TREE_SHARE <= 2) break;  // Tells the compiler that this is no loop.
     }
   }
   barrier();
@@ -30,13 +35,12 @@ void sweep_down() {
   [[unroll]] for (uint nodes = 1; nodes < TREE_SLOTS; nodes *= 2) {
     uint stride = TREE_SLOTS / 2 / nodes;
     barrier();
-    for (uint node = gl_LocalInvocationIndex; node < nodes; node += WORKGROUP_SIZE) {
+    FOR_MY_NODES(nodes) {
       uint right = (2 * node + 2) * stride - 1;
       Element left_total = TREE(right - stride);
       Element prefix = TREE(right);
       TREE(right - stride) = prefix;
       TREE(right) = combine(prefix, left_total);
-      if (TREE_SHARE <= 2) break;
     }
   }
   barrier();

@@ -36,16 +36,22 @@ void write_vector(uvec2 address, uint position, Vector vector) {
 
 // The checked forms take an element's index and handle the tail, as load, load_partial and store do.
 Vector load_vector(uint index) {
-  if (index + VECTOR_ITEMS <= pass.count) return read_vector(pass.source, index / VECTOR_ITEMS);
   Vector vector;
-  [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = load(index + i);
+  if (index + VECTOR_ITEMS <= pass.count) {
+    vector = read_vector(pass.source, index / VECTOR_ITEMS);
+  } else {
+    [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = load(index + i);
+  }
   return vector;
 }
 
 Vector load_partial_vector(uint index) {
-  if (MODE_REDUCE == 0 && index + VECTOR_ITEMS <= pass.count) return read_vector(pass.partial, index / VECTOR_ITEMS);
   Vector vector;
-  [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = load_partial(index + i);
+  if (MODE_REDUCE == 0 && index + VECTOR_ITEMS <= pass.count) {
+    vector = read_vector(pass.partial, index / VECTOR_ITEMS);
+  } else {
+    [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = load_partial(index + i);
+  }
   return vector;
 }
 

@@ -64,10 +64,11 @@ void post(uint tile, uint kind, Element value) {
   }
 }
 
-// Before tile 0 stands the carry, as a prefix.
-Post read_post(int tile) {
-  if (tile < 0) return Post(PREFIX, carry_in());
-  Parts parts = parts_of(uint(tile));
+// Brings a post into the cache before anyone polls it. The result is zero; using it keeps the load from being dropped.
+uint prefetch_post(uint tile) { return unpack_part(atomicLoad(parts_of(tile).at[0], gl_ScopeDevice, 0, 0)).y >> 4; }
+
+Post read_post(uint tile) {
+  Parts parts = parts_of(tile);
   uvec2 seen[PARTS];
   [[unroll]] for (uint p = 0; p < PARTS; ++p) seen[p] = unpack_part(atomicLoad(parts.at[p], gl_ScopeDevice, 0, 0));
 

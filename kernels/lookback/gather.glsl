@@ -1,10 +1,10 @@
 // Two ways to a tile's prefix. Both fold totals strictly left to right from a posted prefix, so that
 // prefix(t + 1) = combine(prefix(t), total(t)) holds bit for bit wherever the fold starts: floats are reproducible.
 #extension GL_KHR_shader_subgroup_ballot : require
-#extension GL_KHR_shader_subgroup_vote : require
 
 #include "board.glsl"
 
+const uint LAST_LANE = SUBGROUP_SIZE - 1;
 const uint FOLD_STEP = min(8, SUBGROUP_SIZE);
 const uint DEPTH = max(SUBGROUP_SIZE, min(256, 2048 / ELEMENT_BYTES));
 
@@ -12,71 +12,69 @@ const uint DEPTH = max(SUBGROUP_SIZE, min(256, 2048 / ELEMENT_BYTES));
 shared Element trail[DEPTH];
 shared uint late_tile;
 
-uint first_lane_with(bool condition) {
-  uvec4 lanes = subgroupBallot(condition);
-  return subgroupAny(condition) ? subgroupBallotFindLSB(lanes) : SUBGROUP_SIZE;
-}
+// The first lane in which the condition holds, or else the last lane.
+uint first_lane_with(bool condition) { return subgroupBallotFindLSB(subgroupBallot(condition || lane() == LAST_LANE)); }
 
 // The fast way, for one subgroup: walks back a window of tiles at a time until it meets a prefix. False after POLLS.
+// Tile 0 never posts a bare total, so every walk ends there at the latest.
 bool look_back(uint tile, out Element prefix) {
-  uint depth = 0;
-  prefix = identity();
-  for (uint poll = 0; poll < POLLS; ++poll) {
-    Post seen = read_post(int(tile) - 1 - int(depth + lane()));
-    uint stop = first_lane_with(seen.kind != TOTAL);
-    trail[depth + lane()] = lane() <= stop ? seen.value : identity();
-    if (subgroupAny(lane() == stop && seen.kind == PREFIX)) {
-      subgroupBarrier();
-      for (uint end = (depth + stop) / FOLD_STEP * FOLD_STEP + FOLD_STEP; end > 0; end -= FOLD_STEP) {
-        [[unroll]] for (uint i = 1; i <= FOLD_STEP; ++i) prefix = combine(prefix, trail[end - i]);
-      }
-      return true;
-    }
-    if (stop == SUBGROUP_SIZE && depth + SUBGROUP_SIZE < DEPTH) depth += SUBGROUP_SIZE;
+  uint depth = 0, stop = 0, kind = NOTHING;
+  for (uint polls = 0; kind != PREFIX && polls < POLLS; ++polls) {
+    depth += kind == TOTAL && depth + SUBGROUP_SIZE < DEPTH ? SUBGROUP_SIZE : 0;
+    Post seen = read_post(tile - min(tile, 1 + depth + lane()));
+    stop = first_lane_with(seen.kind != TOTAL);
+    kind = subgroupShuffle(seen.kind, stop);
+    trail[depth + lane()] = choose(lane() <= stop, seen.value, identity());
   }
-  return false;
+  subgroupBarrier();
+
+  prefix = identity();
+  [[dont_unroll]] for (uint end = (depth + stop) / FOLD_STEP * FOLD_STEP + FOLD_STEP; end > 0; end -= FOLD_STEP) {
+    [[unroll]] for (uint i = 1; i <= FOLD_STEP; ++i) prefix = combine(prefix, trail[end - i]);
+  }
+  return kind == PREFIX;
 }
 
-// For one subgroup: the nearest tile before `tile` that has posted its prefix, or -1.
-int nearest_prefix(uint tile) {
-  for (int nearest = int(tile) - 1;; nearest -= SUBGROUP_SIZE) {
-    uint found = first_lane_with(read_post(nearest - int(lane())).kind == PREFIX);
-    if (found < SUBGROUP_SIZE) return nearest - int(found);
+// For one subgroup: the nearest tile before `tile` that has posted its prefix, or else tile 0.
+uint nearest_prefix(uint tile) {
+  uint kind = NOTHING;
+  while (kind != PREFIX && tile > 0) {
+    kind = read_post(tile - min(tile, 1 + lane())).kind;
+    uint stop = first_lane_with(kind == PREFIX);
+    kind = subgroupShuffle(kind, stop);
+    tile -= min(tile, 1 + stop);
   }
+  return tile;
 }
 
 // For one subgroup: folds posts from tile `next` on, and returns the first tile that has none, or `tile`.
-int fold_posted(int next, uint tile, inout Element prefix) {
-  uint posted = SUBGROUP_SIZE;
-  while (posted == SUBGROUP_SIZE) {
-    Post seen = Post(NOTHING, identity());
-    if (next + int(lane()) < int(tile)) seen = read_post(next + int(lane()));
-    posted = first_lane_with(seen.kind == NOTHING);
+uint fold_posted(uint next, uint tile, inout Element prefix) {
+  for (uint posted = LAST_LANE; posted == LAST_LANE; next += posted) {
+    Post seen = read_post(min(next + lane(), tile));
+    posted = first_lane_with(seen.kind == NOTHING || next + lane() >= tile);
     [[dont_unroll]] for (uint i = 0; i < posted; ++i) {
-      Element value = shuffle(seen.value, i);
-      prefix = combine(subgroupShuffle(seen.kind, i) == PREFIX ? identity() : prefix, value);
+      prefix = combine(choose(subgroupShuffle(seen.kind, i) == PREFIX, identity(), prefix), shuffle(seen.value, i));
     }
-    next += int(posted);
   }
   return next;
 }
 
 // The fallback, for the whole workgroup: waits for nobody, and reduces each late tile itself, just as its owner would.
-// It overwrites the rows. Subgroup 0 gets the result.
-Element work_out_prefix(uint tile) {
-  Element prefix = identity();
-  int next = 0;
+// That overwrites the rows, so its own tile comes last. Subgroup 0 gets the prefix and the tile's total.
+void work_alone(uint tile, out Element prefix, out Element total) {
+  uint next = 0, late;
   if (gl_SubgroupID == 0) next = nearest_prefix(tile);
-  while (true) {
+  Element running = carry_in();
+  do {
     if (gl_SubgroupID == 0) {
-      next = fold_posted(next, tile, prefix);
-      if (lane() == 0) late_tile = uint(next);
+      next = fold_posted(next, tile, running);
+      if (lane() == 0) late_tile = next;
     }
     barrier();
-    uint late = late_tile;
-    if (late == tile) break;
-    prefix = combine(prefix, reduce_tile(late));
+    late = late_tile;
+    prefix = running;
+    total = reduce_tile(late);
+    running = combine(prefix, total);
     ++next;
-  }
-  return prefix;
+  } while (late != tile);
 }

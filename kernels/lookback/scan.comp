@@ -12,11 +12,11 @@ shared bool prefix_found;
 shared Element shared_prefix;
 
 void announce(uint tile, Element prefix, Element total) {
-  if (invocation() != 0) return;
-  Element inclusive = combine(prefix, total);
-  post(tile, PREFIX, inclusive);
-  store_total(tile, inclusive);
-  shared_prefix = prefix;
+  if (invocation() == 0) {
+    post(tile, PREFIX, combine(prefix, total));
+    store_total(tile, combine(prefix, total));
+    shared_prefix = prefix;
+  }
 }
 
 void main() {
@@ -27,43 +27,29 @@ void main() {
     ticket = shared_ticket;
   }
   uint tile = ticket % (1u << TILE_BITS);
-  epoch = ticket >> TILE_BITS;
+  uint zero = pass.tiles > 1 && gl_SubgroupID == 0 ? prefetch_post(tile) : 0;
 
-#if ORDER == 2
-  load_rows(tile);
-  Element total = scan_rows();
-  if (lane() == 0) runs[gl_SubgroupID] = total;
-  barrier();
-  if (gl_SubgroupID == 0) total = join_runs();
-#else
   Element total = reduce_tile(tile);
-#endif
-  if (invocation() == 0) post(tile, TOTAL, total);
-#if ORDER == 1
-  finish_rows();
-#elif ORDER == 3
-  if (gl_SubgroupID != 0) finish_rows();
-#endif
+  epoch = (ticket >> TILE_BITS) + zero;
+  if (invocation() == 0 && tile > 0) post(tile, TOTAL, total);
+  scan_tile();
+
   if (gl_SubgroupID == 0) {
     Element prefix;
-    bool found = look_back(tile, prefix);
+    bool found = true;
+    if (tile == 0) prefix = carry_in();
+    else found = look_back(tile, prefix);
     if (found) announce(tile, prefix, total);
     if (lane() == 0) prefix_found = found;
   }
   barrier();
-  if (prefix_found) {
-#if ORDER == 0
-    finish_rows();
-#elif ORDER == 3
-    if (gl_SubgroupID == 0) finish_rows();
-#endif
-    store_rows(tile, combine(shared_prefix, runs[gl_SubgroupID]));
-    return;
-  }
 
-  Element prefix = work_out_prefix(tile);
-  announce(tile, prefix, reduce_tile(tile));
-  finish_rows();
-  barrier();
-  store_rows(tile, combine(shared_prefix, runs[gl_SubgroupID]));
+  if (!prefix_found) {
+    Element prefix;
+    work_alone(tile, prefix, total);
+    announce(tile, prefix, total);
+    scan_tile();
+    barrier();
+  }
+  store_tile(tile, shared_prefix);
 }

@@ -7,7 +7,7 @@ void main() {
   Element prefix = PASS_TOP != 0 ? carry_in() : tile_prefix(tile);
   Element total = reduce_tile(tile);
   if (invocation() == 0) store_total(tile, combine(prefix, total));
-  finish_rows();
+  scan_tile();
   barrier();
-  store_rows(tile, combine(prefix, runs[gl_SubgroupID]));
+  store_tile(tile, prefix);
 }

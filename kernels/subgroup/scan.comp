@@ -45,9 +45,7 @@ uint slot(uint level, uint index) {
 }
 
 // Turns a level's totals into prefixes within their subgroups, and hands each subgroup's total up.
-void scan_level(uint level, uint totals, uint items) {
-  barrier();
-  if (invocation() >= totals / items) return;
+void scan_level(uint level, uint items) {
   uint first = invocation() * items;
   Element running = scratch_get(slot(level, first));
   [[unroll]] for (uint i = 1; i < items; ++i) running = combine(running, scratch_get(slot(level, first + i)));
@@ -86,8 +84,12 @@ void main() {
   }
 
   // The upper levels. After them every invocation can read the total.
-  scan_level(1, LEVEL1_TOTALS, LEVEL1_ITEMS);
-  if (LEVELS == 3) scan_level(2, LEVEL2_TOTALS, LEVEL2_ITEMS);
+  barrier();
+  if (invocation() < LEVEL1_TOTALS / LEVEL1_ITEMS) scan_level(1, LEVEL1_ITEMS);
+#if LEVELS == 3
+  barrier();
+  if (invocation() < SHUFFLE_WIDTH) scan_level(2, LEVEL2_ITEMS);
+#endif
   barrier();
   Element carry = carry_in();
   if (invocation() == 0) store_total(workgroup_tile(), combine(carry, scratch_get(TOTAL_SLOT)));

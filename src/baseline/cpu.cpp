@@ -34,7 +34,7 @@ class HostBlock final : public Block {
 
   void fill(std::uint32_t word) override {
     for_each_piece([&](std::size_t /*piece*/, std::span<std::byte> bytes) {
-      for (std::size_t at = 0; at < bytes.size(); at += sizeof word) std::memcpy(&bytes[at], &word, sizeof word);
+      std::fill_n(reinterpret_cast<std::uint32_t*>(bytes.data()), bytes.size() / sizeof word, word);
     });
   }
 

@@ -1,10 +1,7 @@
 // NVIDIA's cub::DeviceScan, with every fair advantage: its scratch is allocated once, and its launches are replayed
 // from a graph, so no gap between host calls falls inside a time.
 #include <chrono>
-#include <cstdlib>
 #include <cstring>
-#include <functional>
-#include <semaphore>
 
 #include "baseline/baselines.h"
 #include "baseline/cuda_kernels.h"
@@ -150,27 +147,13 @@ class CubBaseline final : public Contender {
   Timing run(std::uint32_t scans, Cache cache) override {
     const bool cold = cache == Cache::Cold;
     Timing timing;
-    if (getenv("XSTREAM") && scans > 1) {
-      static std::binary_semaphore gate(0);
-      check(cudaLaunchHostFunc(
-          stream_, [](void*) { gate.acquire(); }, nullptr));
-      for (std::size_t i = 0; i < scans; ++i) {
-        if (cold) context_.evict();
-        check(cudaEventRecord(context_.events[2 * i].get(), stream_));
-        call_cub();
-        check(cudaEventRecord(context_.events[2 * i + 1].get(), stream_));
-      }
-      gate.release();
-      check(cudaStreamSynchronize(stream_));
-    } else {
-      const auto graph = capture(scans, cold && scans > 1);
-      if (cold && scans == 1) context_.evict();
-      check(cudaStreamSynchronize(stream_));
-      const auto start = std::chrono::steady_clock::now();
-      check(cudaGraphLaunch(graph.get(), stream_));
-      check(cudaStreamSynchronize(stream_));
-      timing.host_ns = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
-    }
+    const auto graph = capture(scans, cold && scans > 1);
+    if (cold && scans == 1) context_.evict();
+    check(cudaStreamSynchronize(stream_));
+    const auto start = std::chrono::steady_clock::now();
+    check(cudaGraphLaunch(graph.get(), stream_));
+    check(cudaStreamSynchronize(stream_));
+    timing.host_ns = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
     for (std::size_t i = 0; i < scans; ++i) {
       float ms = 0;
       check(cudaEventElapsedTime(&ms, context_.events[2 * i].get(), context_.events[2 * i + 1].get()));

@@ -37,8 +37,10 @@ Json to_json(const Tuning& tuning) {
 
 const Tuning* nearest_tuning(const Profile& profile, const Group& group, const std::string& kernel) {
   const auto likeness = [&](const Tuning& tuning) {
-    return std::tuple(folded(tuning.kernel) == folded(kernel) && tuning.type == group.problem.type,
-                      tuning.op == group.problem.op, tuning.mode == group.problem.mode, tuning.cache == group.cache);
+    const Problem& problem = group.problem;
+    return std::tuple(folded(tuning.kernel) == folded(kernel) && info(tuning.type).bytes == info(problem.type).bytes,
+                      tuning.type == problem.type, is_float(tuning.type) == is_float(problem.type),
+                      tuning.op == problem.op, tuning.mode == problem.mode, tuning.cache == group.cache);
   };
   const auto nearest = std::ranges::max_element(profile.tunings, {}, likeness);
   return nearest != profile.tunings.end() && std::get<0>(likeness(*nearest)) ? &*nearest : nullptr;

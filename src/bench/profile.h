@@ -49,7 +49,8 @@ std::string profile_text(const Profile& profile);
 // The shipped profile for this device, or an empty one.
 Profile shipped_profile(const Description& device);
 
-// Sets each case's preferred parameters, from the tuning for its kernel and type that is nearest in the other axes.
+// Sets each case's preferred parameters, from the tuning for its kernel and element width that is nearest in the other
+// axes.
 void apply_profile(const Profile& profile, Group& group);
 
 }  // namespace scanbench

@@ -111,7 +111,8 @@ class Executor final : public Contender {
   }
 
   [[nodiscard]] VkDeviceAddress address(const Region& region) const {
-    if (region.buffers == Buffers::None) return 0;
+    // Never null: lavapipe loads from a uniform address even in a branch that no invocation takes.
+    if (region.buffers == Buffers::None) return buffer(kStatusWord).address();
     const bool guarded = region.buffers == Buffers::Input || region.buffers == Buffers::Output;
     return buffer(region).address() + region.offset + (guarded ? kGuardBytes : 0);
   }

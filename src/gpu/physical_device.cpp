@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <map>
 
@@ -100,10 +99,8 @@ void read_memory_and_queue(PhysicalDevice& device) {
         vkGetPhysicalDeviceQueueFamilyProperties(device.handle, count, items);
         return VK_SUCCESS;
       });
-  const auto family = std::ranges::find_if(families, [](const auto& each) {
-    return (each.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0 &&
-           !(getenv("XQ") && (each.queueFlags & VK_QUEUE_GRAPHICS_BIT));
-  });
+  const auto family =
+      std::ranges::find_if(families, [](const auto& each) { return (each.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0; });
   if (family == families.end()) {
     device.description.unusable = "it has no compute queue";
     return;

@@ -12,7 +12,6 @@ std::uint32_t count_registers(VkDevice device, VkPipeline pipeline) {
       [&](auto* count, auto items) { return vkGetPipelineExecutableStatisticsKHR(device, &executable, count, items); },
       {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
   for (const auto& statistic : statistics) {
-    if (getenv("XSTAT")) fprintf(stderr, "%s=%lu ", statistic.name, statistic.value.u64);
     // Each driver has its own name for it.
     if (statistic.format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR &&
         find_name(statistic.name, {"Register Count", "VGPRs", "numUsedVgprs", "Number of GPRs"})) {

@@ -21,9 +21,8 @@ void Timer::start(VkCommandBuffer commands) {
   barrier(commands);
   stamp(commands);
   // A timestamp waits for earlier commands, but does not hold later ones back.
-  if (!getenv("XNOFENCE"))
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
-                         nullptr, 0, nullptr, 0, nullptr);
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr,
+                       0, nullptr, 0, nullptr);
 }
 
 void Timer::stop(VkCommandBuffer commands) {

@@ -71,8 +71,9 @@ std::vector<Parameter> read_parameters(const Json& json) {
 }
 
 void read_manifest(const Json& json, Kernel& kernel) {
-  const Json manifest = with_known_keys(json, {"$schema", "contract", "description", "schedule", "passes", "parameters",
-                                               "keeps_state", "separate_partials", "needs_subgroups", "needs_forward_progress"});
+  const Json manifest =
+      with_known_keys(json, {"$schema", "contract", "description", "schedule", "passes", "parameters", "keeps_state",
+                             "separate_partials", "needs_subgroups", "needs_forward_progress"});
   if (read_optional(manifest, "contract", Json(kContractVersion)) != kContractVersion) {
     throw usage_error("it needs kernel contract {}, and this scanbench has {}", dump_json(manifest["contract"]),
                       kContractVersion);

@@ -9,6 +9,7 @@
 namespace scanbench {
 namespace {
 
+constexpr double kTie = 1.01;
 constexpr const char* kFigures = "{:>11} {:>7} {:>8} {:>9} {:>8}  ";
 
 Names cells_of(const Row& row) {
@@ -45,15 +46,17 @@ std::string verdict(const Row& row) {
   return text;
 }
 
-// The fastest row, and those whose interval reaches its interval. The copy is the limit, not a rival.
+// The fastest row, and those within 1% of it or whose interval reaches its own. Baselines are no rivals.
 std::vector<const Row*> winners(const std::vector<Row>& rows) {
   std::vector<const Row*> rivals;
   for (const auto& row : rows) {
-    if (row.measured() && row.kernel != kCopyBaseline) rivals.push_back(&row);
+    if (row.measured() && !is_baseline(row.kernel)) rivals.push_back(&row);
   }
   if (rivals.size() < 2) return {};
   const Summary best = summarize((*std::ranges::min_element(rivals, {}, &Row::median_ns))->samples_ns);
-  std::erase_if(rivals, [&](const Row* row) { return summarize(row->samples_ns).low > best.high; });
+  std::erase_if(rivals, [&](const Row* row) {
+    return summarize(row->samples_ns).low > best.high && row->median_ns() > kTie * best.median;
+  });
   return rivals;
 }
 

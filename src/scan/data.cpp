@@ -22,7 +22,8 @@ constexpr std::uint64_t draw(std::uint64_t key, std::uint64_t index) {
 // Uniform in [0, 1).
 double unit(std::uint64_t bits) { return static_cast<double>(static_cast<std::int64_t>(bits >> 11)) * 0x1p-53; }
 
-// Data whose element i is value(key, i) in each lane, with a key for each lane.
+// Data whose element i is value(key, i) in each lane, with a key for each lane. A copy of `value` is called for
+// consecutive elements.
 template <typename T, typename Value>
 Data from_formula(const Problem& problem, std::uint64_t seed, Value value) {
   const std::size_t lanes = info(problem.type).lanes;
@@ -30,8 +31,9 @@ Data from_formula(const Problem& problem, std::uint64_t seed, Value value) {
     const std::size_t count = elements.size() / sizeof(T) / lanes;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const std::uint64_t key = draw(seed, lane);
+      Value next = value;
       for (std::size_t i = 0; i < count; ++i) {
-        const auto scalar = static_cast<T>(value(key, first + i, lane));
+        const auto scalar = static_cast<T>(next(key, first + i, lane));
         std::memcpy(elements.data() + (i * lanes + lane) * sizeof(T), &scalar, sizeof(T));
       }
     }
@@ -87,10 +89,15 @@ Data rare_bits(const Problem& problem, std::uint64_t seed) {
 template <typename T>
 Data exact_terms(const Problem& problem, std::uint64_t seed) {
   constexpr int kBits = sizeof(T) == 4 ? 10 : 36;
-  return from_formula<T>(problem, seed, [](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
-    const auto sum = [&](std::uint64_t end) { return static_cast<std::int64_t>(draw(key, end) >> (64 - kBits)) + 1; };
-    return sum(i) - (i == 0 ? 0 : sum(i - 1));
-  });
+  const auto sum = [](std::uint64_t key, std::uint64_t i) {
+    return static_cast<std::int64_t>(draw(key, i) >> (64 - kBits)) + 1;
+  };
+  return from_formula<T>(
+      problem, seed, [sum, last = std::int64_t{0}](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) mutable {
+        const std::int64_t before = last == 0 && i > 0 ? sum(key, i - 1) : last;
+        last = sum(key, i);
+        return last - before;
+      });
 }
 
 // A 3, then random signs, with a power of two now and then that keeps the running product bounded. They are rare

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <shaderc/shaderc.hpp>
+#include <spirv-tools/optimizer.hpp>
 
 #include "kernel/catalog.h"
 #include "scan/failure.h"
@@ -96,7 +97,6 @@ Spirv compile_shader(const std::filesystem::path& folder, const std::string& fil
     throw Failure(Status::CompileError, "{}", error.what());
   }
 
-  // Not optimised: drivers do that themselves, and it would drop the constants that declare the tile.
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
   options.SetSuppressWarnings();
@@ -107,6 +107,18 @@ Spirv compile_shader(const std::filesystem::path& folder, const std::string& fil
   const auto result = compiler.CompileGlslToSpv(root.text, shaderc_compute_shader, root.name.c_str(), options);
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) fail(result.GetErrorMessage());
   return {result.begin(), result.end()};
+}
+
+Spirv optimize_shader(const Spirv& spirv) {
+  std::string complaint;
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
+  optimizer.SetMessageConsumer(
+      [&](auto /*level*/, auto /*source*/, auto /*position*/, const char* message) { complaint = message; });
+  optimizer.RegisterPerformancePasses();
+  Spirv optimized;
+  if (!optimizer.Run(spirv.data(), spirv.size(), &optimized))
+    throw Failure(Status::CompileError, "invalid SPIR-V: {}", complaint);
+  return optimized;
 }
 
 }  // namespace scanbench

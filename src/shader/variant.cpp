@@ -82,7 +82,6 @@ Shape shape_of(const Kernel& kernel, const Variant& variant) {
 }
 
 Variant compile_with(const Kernel& kernel, const Problem& problem, Variant variant, const Limits& limits) {
-  std::string code;
   for (const auto& [slot, file] : kernel.passes) {
     if (slot == Slot::Down && problem.mode == Mode::Reduce) continue;
     CompiledPass& pass = variant.passes[slot];
@@ -91,9 +90,14 @@ Variant compile_with(const Kernel& kernel, const Problem& problem, Variant varia
     require_contract(file, pass.needs);
     require_support(pass.needs, limits);
     require_subgroups(pass.needs, variant.subgroup_size, limits);
-    code.append(reinterpret_cast<const char*>(pass.spirv.data()), pass.spirv.size() * sizeof(std::uint32_t));
   }
   variant.shape = shape_of(kernel, variant);
+
+  std::string code;
+  for (auto& [slot, pass] : variant.passes) {
+    pass.spirv = optimize_shader(pass.spirv);
+    code.append(reinterpret_cast<const char*>(pass.spirv.data()), pass.spirv.size() * sizeof(std::uint32_t));
+  }
   variant.hash = hash_text(code);
   return variant;
 }
