@@ -39,7 +39,7 @@ set(version_source "${CMAKE_CURRENT_BINARY_DIR}/version.cpp")
 add_custom_target(revision
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${version_source}" "-DVERSION=${PROJECT_VERSION}"
           -P "${PROJECT_SOURCE_DIR}/cmake/revision.cmake"
-  BYPRODUCTS "${version_source}" VERBATIM)
+  BYPRODUCTS "${version_source}" COMMENT "Reading the revision" VERBATIM)
 target_sources(results PRIVATE "${version_source}")
 add_dependencies(results revision)
 
