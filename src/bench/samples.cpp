@@ -11,8 +11,14 @@ namespace {
 constexpr std::size_t kFewestSamples = 3;
 constexpr std::size_t kMostSamples = 200;
 constexpr std::size_t kRoundsToSettle = 6;  // Samples of one turn can agree for reasons that the next turn lacks.
-constexpr double kPrecision = 0.005;        // The interval's half-width, over the median.
-constexpr double kTimerStepNs = 64;         // No interval can be narrower than the timer's steps.
+
+// The widest that the median's interval may be: a fraction of it, or a few steps of the timer if that is more.
+struct Precision {
+  double fraction;
+  double ns;
+};
+constexpr Precision kGoal{0.01, 64};
+constexpr Precision kAcceptable{0.02, 250};
 
 std::vector<double> device_samples(const std::vector<Turn>& turns) {
   std::vector<double> samples;
@@ -32,10 +38,10 @@ std::vector<double> best_samples(const std::vector<Turn>& turns) {
   return needs_host_clock(turns) ? each(turns, &Turn::host_ns) : device_samples(turns);
 }
 
-bool is_precise(const std::vector<double>& samples) {
+bool is_precise(const std::vector<double>& samples, Precision precision) {
   const Summary summary = summarize(samples);
   return samples.size() >= kSamplesForInterval &&
-         summary.high - summary.low <= std::max(2 * kPrecision * summary.median, kTimerStepNs);
+         summary.high - summary.low <= std::max(precision.fraction * summary.median, precision.ns);
 }
 
 }  // namespace
@@ -54,7 +60,7 @@ bool Samples::enough() const {
   for (const auto& turn : turns_) seconds += turn.seconds;
   if (seconds + turns_.back().seconds > most_seconds_) return true;
   if (std::ranges::any_of(turns, &Turn::clock_can_rise)) return false;
-  return samples.size() >= kMostSamples || (turns.size() >= kRoundsToSettle && is_precise(samples));
+  return samples.size() >= kMostSamples || (turns.size() >= kRoundsToSettle && is_precise(samples, kGoal));
 }
 
 void Samples::write_to(Row& row) const {
@@ -71,10 +77,10 @@ void Samples::write_to(Row& row) const {
     row.warnings.push_back(
         {"dropped_samples", fmt::format("{} samples had equal, zero or backward timestamps", dropped)});
   }
-  if (!is_precise(row.samples_ns)) {
+  if (!is_precise(row.samples_ns, kAcceptable)) {
     row.warnings.push_back({"unsettled", row.samples_ns.size() >= kMostSamples
-                                             ? "the median is not known to 0.5%: the times vary too much"
-                                             : "the median is not known to 0.5%; a longer --sample-time may help"});
+                                             ? "the median is not known to within 1%: the times vary too much"
+                                             : "the median is not known to within 1%; a longer --sample-time may help"});
   }
 }
 

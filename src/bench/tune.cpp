@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <thread>
 
 #include "kernel/catalog.h"
 #include "platform/system.h"
@@ -11,7 +12,7 @@ namespace scanbench {
 namespace {
 
 constexpr std::size_t kMostCandidates = 4096;
-constexpr std::size_t kFirstHeat = 4;
+constexpr std::size_t kSmallestHeat = 4;
 constexpr std::size_t kLargestHeat = 16;
 constexpr std::size_t kFinalists = 3;
 constexpr double kTie = 1.003;      // A smaller gain is not worth another range in the profile.
@@ -60,7 +61,9 @@ class Search {
     std::vector<Params> untried = candidates_;
     std::erase_if(untried, [&](const Params& params) { return out_.contains(params); });
     std::vector<Row> rows;
-    for (std::size_t size = kFirstHeat; size > 0 && !untried.empty();) {
+    // A heat compiles on all cores, so a smaller one would take as long.
+    std::size_t size = std::clamp<std::size_t>(std::thread::hardware_concurrency(), kSmallestHeat, kLargestHeat);
+    while (size > 0 && !untried.empty()) {
       const Params centre = rows.empty() ? leader_ : rows[0].params;
       std::ranges::stable_sort(untried, {}, [&](const Params& params) { return distance(params, centre); });
       const auto end = untried.begin() + static_cast<std::ptrdiff_t>(std::min(size, untried.size()));
@@ -143,7 +146,8 @@ Tuning tune(Supervisor& supervisor, const Track& track, double seconds,
   Search search(supervisor, track);
   const double deadline = wall_seconds() + seconds;
   for (std::size_t i = 0; i < track.groups.size(); ++i) {
-    const double share = (deadline - wall_seconds()) / static_cast<double>(track.groups.size() - i);
+    // The first sizes get more of the time, because they pay for the compilations.
+    const double share = 2 * (deadline - wall_seconds()) / static_cast<double>(track.groups.size() - i + 1);
     const TuningStep step = search.best_at(track.groups[i], share);
     report(step);
     if (!step.winner.measured() || (!tuning.ranges.empty() && tuning.ranges.back().params == step.winner.params))

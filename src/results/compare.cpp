@@ -12,7 +12,7 @@ namespace {
 
 // Where its memory happens to lie moves a short case by up to this much from one process to the next. Samples from
 // one process cannot show that, so smaller changes are never called.
-constexpr double kNoiseFloorNs = 500;
+constexpr double kNoiseFloorNs = 300;
 
 // Parameters are the parts of a name that are in upper case.
 std::string key_of(const Row& row, bool ignore_params) {

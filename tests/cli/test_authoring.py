@@ -1,0 +1,148 @@
+"""Users' own kernels: new, errors, tune and the tutorial."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tool import BUILD, ROOT, SCANS, altered_kernel, edit, measure, read_json, scanbench, verify, with_first_statement
+
+
+def failure_of(kernel, *args):
+    row = verify("--kernel", kernel, "--n", 5, *args, code=1).row(kernel.removeprefix("./"))
+    return row["status"], row["reason"]
+
+
+def test_a_copy_of_any_kernel_is_the_same_code():
+    for kernel in SCANS:
+        scanbench("new", f"my {kernel} é", "--from", kernel)
+    rows = verify("--kernel", ",".join(["all", *(f"./my {kernel} é" for kernel in SCANS)]), "--n", 1).json["verified"]
+    assert [row["shader_hash"] for row in rows[:7]] == [row["shader_hash"] for row in rows[7:]]
+
+
+def test_new_loses_nothing_and_names_stay_unique():
+    scanbench("new", "a/mine")
+    scanbench("new", "b/mine")
+    assert "exists already" in scanbench("new", "a/mine", code=2).stderr
+    assert "built-in" in scanbench("new", "Lookback", code=2).stderr
+    assert "two kernels" in scanbench("--kernel", "a/mine,b/mine", code=2).stderr
+
+
+def test_a_kernel_saved_on_windows_is_the_same_kernel():
+    clean = verify("--kernel", altered_kernel("mine"), "--n", 5).row("mine")
+    for old, new in (('"schedule": "recursive"', '"Schedule": "Recursive"'), ('"up"', '"UP"'), ('"ITEMS"', '"items"')):
+        edit("mine/kernel.json", old, new)
+    for path in Path("mine").iterdir():
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert verify("--kernel", "./mine", "--n", 5).row("mine") == clean
+
+
+def test_a_compile_error_has_the_users_file_and_line():
+    kernel = with_first_statement("mine", "  oops = 1;")
+    line = Path("mine/scan.comp").read_text().splitlines().index("  oops = 1;") + 1
+    status, reason = failure_of(kernel)
+    assert status == "compile_error"
+    assert reason.startswith(f"mine/scan.comp:{line}: error: 'oops'")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"schedule"', '"shedule"', 'did you mean "schedule"'),
+        ('"recursive"', '"recursve"', 'did you mean "recursive"'),
+        ('"down": "propagate.comp"', '"down": "gone.comp"', 'no file "gone.comp"'),
+        (', "down": "propagate.comp"', "", '"down" is missing'),
+        ('"ITEMS"', '"ITEMS 1\\n#define X"', "letters, digits"),
+        ("[4, 8", '["4; oops", 8', "whole number"),
+        ('"contract": 1', '"contract": 2', "contract 2"),
+    ],
+)
+def test_a_bad_manifest_is_refused_by_name(old, new, message):
+    error = scanbench("--kernel", altered_kernel("mine", old, new, "kernel.json"), code=2).stderr
+    assert "kernel.json" in error
+    assert message in error
+
+
+def test_an_include_cycle_is_named():
+    kernel = altered_kernel("mine", "shared Element", '#include "a.glsl"\nshared Element')
+    Path("mine/a.glsl").write_text('#include "b.glsl"\n')
+    Path("mine/b.glsl").write_text('#include "a.glsl"\n')
+    assert re.search(r"include cycle: (mine/[ab].glsl) -> mine/[ab].glsl -> \1", failure_of(kernel)[1])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "flags", "status", "message"),
+    [
+        ("sums[WORKGROUP_SIZE]", "sums[100000]", [], "unsupported", "400000 bytes of shared memory"),
+        ("uint id =", "double wide = 1;\nuint id =", ["--limit", "float64=0"], "unsupported", "shaderFloat64"),
+        ("shared Element", "#error only on Tuesdays\nshared Element", [], "unsupported", "only on Tuesdays"),
+        ("shared Element", '#include "gone.glsl"\nshared Element', [], "compile_error", "gone.glsl"),
+        (
+            "shared Element",
+            "layout(binding = 0) buffer B { uint b; };\nshared Element",
+            [],
+            "compile_error",
+            "descriptor",
+        ),
+        ("(WORKGROUP_SIZE * ITEMS)", "(2 * WORKGROUP_SIZE * ITEMS)", [], "compile_error", "must agree"),
+    ],
+)
+def test_what_cannot_run_is_named_before_the_driver_sees_it(old, new, flags, status, message):
+    found, reason = failure_of(altered_kernel("mine", old, new), *flags)
+    assert found == status
+    assert message in reason
+
+
+def test_tune_picks_the_fastest_variant_that_verifies():
+    """DELAY=0 is the quickest, but wrong at a size that tuning does not time. 4000 does ten times the work of 400."""
+    delay = "for (uint i = 0; i < DELAY; ++i) atomicOr(Words(pass.status).at[0], 0u);"
+    kernel = with_first_statement(
+        "mine", f"if (pass.count == 1000) {delay} if (DELAY == 0 && pass.count == 42) return;"
+    )
+    edit(
+        "mine/kernel.json",
+        '"WORKGROUP_SIZE": [128, 256, 64, 8], "ITEMS": [4, 8, 2, 1]',
+        '"WORKGROUP_SIZE": [8], "ITEMS": [4], "DELAY": [4000, 400, 0]',
+    )
+    tune = ["tune", "--device", "cpu", "--kernel", kernel, "--n", 1000, "--cache", "warm", "--out", "tuned.json"]
+    assert "dropped DELAY=0" in scanbench(*tune).stdout
+    row = measure("--kernel", kernel, "--n", 1000, "--profile", "tuned.json").row("mine")
+    assert row["params"]["DELAY"] == 400
+    assert row["name"].endswith("/1000")
+
+    scanbench(*tune, "--type", "i32", "--param", "DELAY=1")
+    assert [tuning["type"] for tuning in read_json("tuned.json")["tunings"]] == ["u32", "i32"]
+
+
+def test_a_profile_applies_by_size_and_yields_to_param():
+    ranges = '[{"from_n": 1, "params": {"WORKGROUP_SIZE": 64}}, {"from_n": 100, "params": {"WORKGROUP_SIZE": 128}}]'
+    tuning = f'{{"kernel": "blelloch", "type": "u32", "op": "add", "mode": "inclusive", "cache": "cold", "ranges": {ranges}}}'
+    device = '{"name": "x", "vendor_id": 1, "device_id": 1}'
+    Path("p.json").write_text(f'{{"scanbench_profile": 1, "device": {device}, "tunings": [{tuning}]}}')
+
+    def tiles(*flags):
+        return [row["tile"] for row in verify("--kernel", "blelloch", "--n", "99,1e2", *flags).rows.values()]
+
+    assert tiles("--profile", "p.json") == [128, 256]
+    assert tiles("--profile", "p.json", "--param", "WORKGROUP_SIZE=8") == [16, 16]
+    assert tiles("--profile", "p.json", "--type", "u64") == [1024, 1024]
+
+
+def test_the_tutorial_works_as_written():
+    """Runs its sh blocks, and saves each block that is headed by a file's name."""
+    blocks = re.findall(r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
+    path = os.pathsep.join([str(BUILD), os.environ["PATH"]])
+    Path("bin").mkdir()
+    Path("bin/scanbench-report").symlink_to(ROOT / "scripts/report")
+    for file, language, text in blocks:
+        if language == "sh":
+            small = text.replace("2^20", "2^12").replace("--budget 60", "--budget 0")
+            subprocess.run(
+                ["bash", "-e", "-c", small], check=True, env=os.environ | {"PATH": f"{Path('bin').resolve()}:{path}"}
+            )
+        elif file:
+            Path(file).write_text(text)
+    assert "subgroup" in Path("my-scan/scan.comp").read_text().lower()
+    assert "my-scan" in Path("report.html").read_text()

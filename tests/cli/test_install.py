@@ -1,0 +1,44 @@
+"""The packages work away from the checkout."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tool import BUILD, QUICK, ROOT
+
+
+@pytest.mark.parametrize("generator", ["TGZ", "DEB"])
+def test_a_package_works_from_any_folder(generator, tmp_path):
+    subprocess.run(["cpack", "-G", generator, "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path], check=True)
+    place = tmp_path / "mes outils é"
+    place.mkdir()
+    if generator == "TGZ":
+        subprocess.run(["tar", "-xf", *tmp_path.glob("scanbench-*-linux-*.tar.gz"), "-C", place], check=True)
+    else:
+        subprocess.run(["dpkg", "-x", *tmp_path.glob("*.deb"), place], check=True)
+    (tool,) = place.glob("*/bin/scanbench")
+
+    def run(*words):
+        return subprocess.check_output(words, cwd=place, text=True)
+
+    assert str(place) in run("ldd", tool)
+    run(tool, "new", "mine")
+    run(tool, "verify", "--device", "cpu", "--kernel", "./mine", "--n", "5000")
+    run(
+        tool,
+        "--device",
+        "cpu",
+        "--config",
+        "quick",
+        "--kernel",
+        "blelloch,./mine",
+        "--n",
+        "5000",
+        *QUICK,
+        "--out",
+        "r.json",
+    )
+    run(tool.with_name("scanbench-report"), "r.json", "--out", "report.md")
+    assert "mine" in Path(place / "report.md").read_text()
+    assert not any(path.resolve().is_relative_to(ROOT) for path in place.rglob("*"))

@@ -1,0 +1,89 @@
+"""Drives the real binary, on lavapipe."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("BUILD_DIR", ROOT / "build")).resolve()
+BINARY = BUILD / "scanbench"
+FIXTURES = ROOT / "tests" / "fixtures"
+SCANS = ["arm-uvec4", "blelloch", "brent-kung", "harada", "lookback", "reduce-then-scan", "subgroup"]
+
+# Three samples and no eviction: for tests about anything but the times.
+QUICK = ["--cache", "warm", "--sample-time", "0"]
+
+
+@dataclass
+class Outcome:
+    code: int
+    stdout: str
+    stderr: str
+
+    @property
+    def json(self):
+        return json.loads(self.stdout, parse_constant=refuse)
+
+    @property
+    def rows(self):
+        return {
+            row["name"]: row for key in ("benchmarks", "verified", "not_measured") for row in self.json.get(key, [])
+        }
+
+    def row(self, kernel):
+        (row,) = [row for row in self.rows.values() if row["kernel"] == kernel]
+        return row
+
+
+def refuse(constant):
+    raise ValueError(f"{constant} is not strict JSON")
+
+
+def command(*args):
+    return [str(BINARY), *map(str, args)]
+
+
+def scanbench(*args, code=0, env=None, **options):
+    """Runs the tool and checks its exit code."""
+    done = subprocess.run(
+        command(*args), capture_output=True, text=True, env=os.environ | (env or {}), timeout=900, **options
+    )
+    assert done.returncode == code, f"{args}\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}"
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def verify(*args, **options):
+    return scanbench("verify", "--device", "cpu", "--strict", "--out", "-", *args, **options)
+
+
+def measure(*args, **options):
+    return scanbench("--device", "cpu", *QUICK, "--out", "-", *args, **options)
+
+
+def subgroups_of(lanes):
+    return {"LP_NATIVE_VECTOR_WIDTH": str(32 * int(lanes))}
+
+
+def edit(path, old, new):
+    text = Path(path).read_text()
+    assert old in text, f"{path} no longer has: {old}"
+    Path(path).write_text(text.replace(old, new))
+
+
+def altered_kernel(name, old="", new="", file="scan.comp", source=None):
+    """A copy of a kernel, the starter by default, with one piece of text replaced."""
+    scanbench("new", name, *(["--from", source] if source else []))
+    if old:
+        edit(Path(name) / file, old, new)
+    return f"./{name}"
+
+
+def with_first_statement(name, statement):
+    """The starter, doing something else first."""
+    return altered_kernel(name, "void main() {", "void main() {\n" + statement)
+
+
+def read_json(path):
+    return json.loads(Path(path).read_text(), parse_constant=refuse)
