@@ -18,7 +18,7 @@ add_folder(gpu SOURCES buffer.cpp description.cpp device.cpp executor.cpp harnes
 add_folder(baseline SOURCES cpu.cpp USES scan platform)
 add_folder(results SOURCES compare.cpp compare_formats.cpp result_file.cpp row.cpp statistics.cpp table.cpp USES kernel)
 add_folder(bench SOURCES check.cpp clock.cpp conformance.cpp job.cpp lineup.cpp measure.cpp profile.cpp protocol.cpp rig.cpp
-                         rounds.cpp samples.cpp supervisor.cpp sweep.cpp tune.cpp worker.cpp
+                         rounds.cpp samples.cpp supervisor.cpp sweep.cpp transfer.cpp tune.cpp worker.cpp
            USES baseline gpu results benchmark::benchmark)
 add_folder(cli SOURCES arguments.cpp compare_command.cpp list_commands.cpp new_command.cpp options.cpp output.cpp progress.cpp request.cpp
                        run_command.cpp tune_command.cpp

@@ -39,7 +39,11 @@ Element shuffle_up(Element value, uint distance) {
 
 Element shuffle_scan(Element value) {
   [[unroll]] for (uint step = 0; step < LOG2(SHUFFLE_WIDTH); ++step) {
+#if OP_MIN || OP_MAX  // The shorter form below crashes LLVM 15, and so lavapipe, in subgroups of 16.
+    value = combine(choose(lane() >= 1u << step, shuffle_up(value, 1u << step), identity()), value);
+#else
     value = choose(lane() >= 1u << step, combine(shuffle_up(value, 1u << step), value), value);
+#endif
   }
   return value;
 }

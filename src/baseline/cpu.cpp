@@ -20,16 +20,15 @@ constexpr std::size_t kStagingBytes = std::size_t{16} << 20;
 
 class HostBlock final : public Block {
  public:
-  HostBlock(std::uint64_t data_bytes, std::span<std::byte> staging)
-      : size_(guarded_bytes(data_bytes)), bytes_(new std::byte[size_]), staging_(staging) {}
+  explicit HostBlock(std::uint64_t data_bytes) : size_(guarded_bytes(data_bytes)), bytes_(new std::byte[size_]) {}
 
   [[nodiscard]] std::byte* data() const { return &bytes_[kGuardBytes]; }
 
-  void upload(std::uint64_t offset, std::size_t bytes) override {
-    std::memcpy(&bytes_[offset], staging_.data(), bytes);
+  void upload(std::uint64_t offset, std::span<std::byte> bytes) override {
+    std::memcpy(&bytes_[offset], bytes.data(), bytes.size());
   }
-  void download(std::uint64_t offset, std::size_t bytes) override {
-    std::memcpy(staging_.data(), &bytes_[offset], bytes);
+  void download(std::uint64_t offset, std::span<std::byte> bytes) override {
+    std::memcpy(bytes.data(), &bytes_[offset], bytes.size());
   }
 
   void fill(std::uint32_t word) override {
@@ -56,7 +55,6 @@ class HostBlock final : public Block {
 
   std::size_t size_;
   std::unique_ptr<std::byte[]> bytes_;  // NOLINT(modernize-avoid-c-arrays): a vector would zero it, on one core.
-  std::span<std::byte> staging_;
 };
 
 using Scan = void (*)(const Problem&, const std::byte*, std::byte*);
@@ -92,8 +90,8 @@ class CpuBaseline final : public Contender {
  public:
   CpuBaseline(const Problem& problem, std::uint64_t evict_bytes)
       : problem_(problem), evict_bytes_(evict_bytes), scan_(scan_for(problem)), staging_(kStagingBytes) {
-    auto input = std::make_unique<HostBlock>(problem.n * info(problem.type).bytes, staging_);
-    auto output = std::make_unique<HostBlock>(problem.n * info(problem.type).bytes, staging_);
+    auto input = std::make_unique<HostBlock>(problem.n * info(problem.type).bytes);
+    auto output = std::make_unique<HostBlock>(problem.n * info(problem.type).bytes);
     input_ = input->data();
     output_ = output->data();
     arrays_.staging = staging_;

@@ -91,8 +91,12 @@ class CudaBlock final : public Block {
 
   [[nodiscard]] std::byte* at(std::uint64_t offset) const { return static_cast<std::byte*>(memory_.get()) + offset; }
 
-  void upload(std::uint64_t offset, std::size_t bytes) override { copy(at(offset), context_.staging.get(), bytes); }
-  void download(std::uint64_t offset, std::size_t bytes) override { copy(context_.staging.get(), at(offset), bytes); }
+  void upload(std::uint64_t offset, std::span<std::byte> bytes) override {
+    copy(at(offset), bytes.data(), bytes.size());
+  }
+  void download(std::uint64_t offset, std::span<std::byte> bytes) override {
+    copy(bytes.data(), at(offset), bytes.size());
+  }
   void fill(std::uint32_t word) override {
     check(launch_fill(at(0), bytes_ / kQuadBytes, word, context_.stream.get()));
   }

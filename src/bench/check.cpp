@@ -9,27 +9,6 @@
 namespace scanbench {
 namespace {
 
-struct Piece {
-  Block& block;
-  std::uint64_t offset;  // In the block.
-  std::uint64_t first;   // In the array.
-  std::span<std::byte> bytes;
-};
-
-// Cuts the first `count` elements into pieces that fit the staging memory.
-void for_each_piece(Arrays& arrays, Side side, Type type, std::uint64_t count,
-                    const std::function<void(Piece)>& action) {
-  const std::uint64_t bytes = info(type).bytes;
-  const std::uint64_t most = arrays.staging.size() / bytes;
-  for (auto& segment : arrays.segments) {
-    const std::uint64_t end = std::min(count, segment.first + segment.count);
-    for (std::uint64_t first = segment.first; first < end; first += most) {
-      action({*(segment.*side), kGuardBytes + (first - segment.first) * bytes, first,
-              arrays.staging.first(std::min(most, end - first) * bytes)});
-    }
-  }
-}
-
 std::uint64_t digest(Arrays& arrays, Side side) {
   std::uint64_t sum = 0;
   for (auto& segment : arrays.segments) sum = sum * 0x9E3779B97F4A7C15 + (segment.*side)->digest();
@@ -68,13 +47,15 @@ void Checker::check_all(Data data, bool is_own) {
   for (Entry* entry : lineup_.live()) load(entry->contender->arrays());
 }
 
+Transfer Checker::transfer(Arrays& arrays, Side side, std::uint64_t count) const {
+  return {arrays, side, problem_.type, count, [this] { lineup_.show_life(); }};
+}
+
 void Checker::load(Arrays& arrays) {
   if (loaded_.contains(&arrays)) return;
   for (auto& segment : arrays.segments) segment.input->fill(~poison());
-  for_each_piece(arrays, &Segment::input, problem_.type, problem_.n, [&](Piece piece) {
-    read_in_parallel(data_, problem_.type, piece.first, piece.bytes);
-    piece.block.upload(piece.offset, piece.bytes.size());
-    lineup_.show_life();
+  upload_array(transfer(arrays, &Segment::input, problem_.n), [&](std::uint64_t first, std::span<std::byte> elements) {
+    read_in_parallel(data_, problem_.type, first, elements);
   });
   loaded_[&arrays] = digest(arrays, &Segment::input);
 }
@@ -122,10 +103,8 @@ void Checker::check_entry(Entry& entry, bool is_own) {
 Findings Checker::compare(Arrays& arrays, Side side, const Reference& reference, std::uint64_t count,
                           std::uint64_t tile) {
   Findings findings;
-  for_each_piece(arrays, side, problem_.type, count, [&](Piece piece) {
-    piece.block.download(piece.offset, piece.bytes.size());
-    findings.add(reference.check(piece.first, piece.bytes, tile));
-    lineup_.show_life();
+  download_array(transfer(arrays, side, count), [&](std::uint64_t first, std::span<std::byte> elements) {
+    findings.add(reference.check(first, elements, tile));
   });
   return findings;
 }
@@ -134,8 +113,9 @@ void Checker::check_output_guards(Arrays& arrays, std::uint64_t outputs) const {
   for (auto& segment : arrays.segments) {
     const std::uint64_t written = std::min(segment.count, outputs - std::min(outputs, segment.first));
     for (const std::uint64_t offset : {std::uint64_t{0}, kGuardBytes + written * info(problem_.type).bytes}) {
-      segment.output->download(offset, kGuardBytes);
-      if (holds_only(arrays.staging.first(kGuardBytes), poison())) continue;
+      const auto guard = arrays.staging.first(kGuardBytes);
+      segment.output->download(offset, guard);
+      if (holds_only(guard, poison())) continue;
       throw Failure(Status::Wrong, "it wrote {} of the output{}", offset == 0 ? "before the start" : "past the end",
                     arrays.segments.size() > 1 ? fmt::format("'s segment from index {}", segment.first) : "");
     }
@@ -154,12 +134,11 @@ void Checker::check_input(Arrays& arrays) {
 void Checker::save_output(Arrays& arrays, std::uint64_t outputs) {
   const std::string& path = lineup_.rig().settings.save_output;
   std::ofstream file(path, std::ios::binary);
-  for_each_piece(arrays, &Segment::output, problem_.type, outputs, [&](Piece piece) {
-    piece.block.download(piece.offset, piece.bytes.size());
-    file.write(reinterpret_cast<const char*>(piece.bytes.data()), static_cast<std::streamsize>(piece.bytes.size()));
-    lineup_.show_life();
+  download_array(transfer(arrays, &Segment::output, outputs), [&](std::uint64_t /*first*/, std::span<std::byte> bytes) {
+    if (!file.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size())).flush()) {
+      throw usage_error("cannot write {}: {}", path, std::generic_category().message(errno));
+    }
   });
-  if (!file.flush()) throw usage_error("cannot write {}: {}", path, std::generic_category().message(errno));
 }
 
 void Checker::check_reproducibility(std::uint32_t scans) {

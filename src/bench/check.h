@@ -7,6 +7,7 @@
 #include <string>
 
 #include "bench/lineup.h"
+#include "bench/transfer.h"
 #include "scan/reference.h"
 
 namespace scanbench {
@@ -33,6 +34,7 @@ class Checker {
   void check_output_guards(Arrays& arrays, std::uint64_t outputs) const;
   void check_input(Arrays& arrays);
   void save_output(Arrays& arrays, std::uint64_t outputs);
+  [[nodiscard]] Transfer transfer(Arrays& arrays, Side side, std::uint64_t count) const;
   [[nodiscard]] std::uint32_t poison() const;
   [[nodiscard]] Data fresh_data() const;
 

@@ -67,7 +67,7 @@ class Executor final : public Contender {
 
   void check_health() override {
     std::uint32_t status = 0;
-    harness_.download(buffer(kStatusWord), kStatusWord.offset, sizeof status);
+    harness_.download(buffer(kStatusWord), kStatusWord.offset, harness_.staging().first(sizeof status));
     std::memcpy(&status, harness_.staging().data(), sizeof status);
     if (status != 0) {
       throw Failure(Status::Stalled, "a workgroup gave up waiting for another: the device gave it no forward progress");

@@ -48,14 +48,14 @@ void Harness::dispatch(VkCommandBuffer commands, const Pipeline& pipeline, VkDev
                     static_cast<std::uint32_t>(std::min(workgroups, device_.limits().workgroups)));
 }
 
-void Harness::upload(const Buffer& buffer, std::uint64_t offset, std::size_t bytes) {
-  const VkBufferCopy region{0, offset, bytes};
+void Harness::upload(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> bytes) {
+  const VkBufferCopy region{staging_offset(bytes), offset, bytes.size()};
   device_.submit(
       [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, staging_.handle(), buffer.handle(), 1, &region); });
 }
 
-void Harness::download(const Buffer& buffer, std::uint64_t offset, std::size_t bytes) {
-  const VkBufferCopy region{offset, 0, bytes};
+void Harness::download(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> bytes) {
+  const VkBufferCopy region{offset, staging_offset(bytes), bytes.size()};
   device_.submit(
       [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, buffer.handle(), staging_.handle(), 1, &region); });
 }
@@ -69,7 +69,7 @@ std::uint64_t Harness::digest(const Buffer& buffer) {
              std::min<std::uint64_t>(quads / kWorkgroupSize / 64 + 1, 4096));
   });
   std::uint64_t sums = 0;
-  download(result_, 0, sizeof sums);
+  download(result_, 0, staging().first(sizeof sums));
   std::memcpy(&sums, staging().data(), sizeof sums);
   return sums;
 }

@@ -22,9 +22,9 @@ class Harness {
   // The device memory that it holds, or will once a cold case runs.
   [[nodiscard]] std::uint64_t reserved_bytes() const { return evict_bytes_ + staging_.bytes(); }
 
-  // Through the start of staging().
-  void upload(const Buffer& buffer, std::uint64_t offset, std::size_t bytes);
-  void download(const Buffer& buffer, std::uint64_t offset, std::size_t bytes);
+  // `bytes` is a part of staging().
+  void upload(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> bytes);
+  void download(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> bytes);
 
   std::uint64_t digest(const Buffer& buffer);
   void evict(VkCommandBuffer commands);
@@ -36,6 +36,7 @@ class Harness {
   void load();
 
  private:
+  [[nodiscard]] VkDeviceSize staging_offset(std::span<std::byte> part) const { return part.data() - staging().data(); }
   void dispatch(VkCommandBuffer commands, const Pipeline& pipeline, VkDeviceAddress quads, std::uint64_t count,
                 std::uint64_t workgroups) const;
 

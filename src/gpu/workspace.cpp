@@ -10,8 +10,10 @@ class DeviceBlock final : public Block {
  public:
   DeviceBlock(Harness& harness, const Buffer& buffer) : harness_(harness), buffer_(buffer) {}
 
-  void upload(std::uint64_t offset, std::size_t bytes) override { harness_.upload(buffer_, offset, bytes); }
-  void download(std::uint64_t offset, std::size_t bytes) override { harness_.download(buffer_, offset, bytes); }
+  void upload(std::uint64_t offset, std::span<std::byte> bytes) override { harness_.upload(buffer_, offset, bytes); }
+  void download(std::uint64_t offset, std::span<std::byte> bytes) override {
+    harness_.download(buffer_, offset, bytes);
+  }
   std::uint64_t digest() override { return harness_.digest(buffer_); }
   void fill(std::uint32_t word) override {
     harness_.device().submit([&](VkCommandBuffer commands) { buffer_.fill(commands, word); });

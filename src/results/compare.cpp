@@ -101,11 +101,11 @@ std::vector<Change> compare_rows(const std::vector<Row>& base, const std::vector
                                  bool ignore_params) {
   Names order;
   std::map<std::string, Pair> pairs;
-  for (const auto* side : {&base, &changed}) {
-    for (const Row& row : *side) {
+  for (const auto& [rows, side] : {std::pair(&base, &Pair::base), std::pair(&changed, &Pair::changed)}) {
+    for (const Row& row : *rows) {
       const auto [pair, is_new] = pairs.try_emplace(key_of(row, ignore_params));
       if (is_new) order.push_back(pair->first);
-      const Row*& place = side == &base ? pair->second.base : pair->second.changed;
+      const Row*& place = pair->second.*side;
       if (place == nullptr || outranks(row, *place)) place = &row;
     }
   }

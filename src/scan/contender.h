@@ -22,12 +22,12 @@ constexpr std::uint64_t guarded_bytes(std::uint64_t data_bytes) {
 
 constexpr std::uint32_t kMaxScansPerRun = 8;
 
-// One allocation. Transfers go through the start of the staging memory of its Arrays.
+// One allocation. The `bytes` of a transfer lie in the staging memory of its Arrays.
 class Block {
  public:
   virtual ~Block() = default;
-  virtual void upload(std::uint64_t offset, std::size_t bytes) = 0;
-  virtual void download(std::uint64_t offset, std::size_t bytes) = 0;
+  virtual void upload(std::uint64_t offset, std::span<std::byte> bytes) = 0;
+  virtual void download(std::uint64_t offset, std::span<std::byte> bytes) = 0;
   virtual void fill(std::uint32_t word) = 0;
 
   // A hash of the whole allocation, made where it lives.

@@ -1,6 +1,7 @@
 #include "shader/compiler.h"
 
 #include <algorithm>
+#include <climits>
 #include <deque>
 #include <shaderc/shaderc.hpp>
 #include <spirv-tools/optimizer.hpp>
@@ -100,6 +101,7 @@ Spirv compile_shader(const std::filesystem::path& folder, const std::string& fil
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
   options.SetSuppressWarnings();
+  options.SetLimit(shaderc_limit_max_compute_work_group_size_x, INT_MAX);  // The device's limit is checked afterwards.
   options.SetIncluder(std::make_unique<Includer>(root));
   for (const auto& [name, value] : macros) options.AddMacroDefinition(name, std::to_string(value));
 

@@ -109,6 +109,11 @@ def test_subgroup_sizes_and_stalled_threads_change_nothing(kernel, lanes):
     assert np.array_equal(result, np.cumsum(values, dtype=np.uint32))
 
 
+def test_shuffled_min_and_max_in_subgroups_of_16():
+    case = ["--kernel", "lookback,subgroup", "--param", "NATIVE=0", "--param", "ROWS=1", "--op", "min,max", "--n", 5000]
+    assert len(verify(*case, env=subgroups_of(16)).json["verified"]) == 4
+
+
 def test_lookback_keeps_its_float_bits_when_tiles_withhold_their_totals():
     values = np.random.default_rng(1).standard_normal(200_003).astype(np.float32)
     case = ["--type", "f32", "--param", "ROWS=1"]

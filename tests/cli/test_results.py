@@ -90,7 +90,7 @@ def test_a_missing_feature_costs_only_its_cases():
     ("flags", "cause"),
     [
         (["--kernel", "blelloch", "--n", 5, "--param", "WORKGROUP_SIZE=2048"], "maxComputeWorkGroupInvocations"),
-        (["--kernel", "blelloch", "--n", "2^40"], "bytes (8 TiB) of device memory"),
+        (["--kernel", "blelloch", "--n", "2^40"], "TiB) of device memory, and 2147483648 bytes"),
         (["--kernel", "blelloch", "--n", 5, "--subgroup-size", 64], "subgroups of 64"),
         (["--kernel", "cub", "--n", 5], "CUDA"),
     ],
@@ -138,8 +138,7 @@ def test_the_config_schema_has_every_flag():
 def test_files_of_format_1_still_open():
     folder = FIXTURES / "format-1"
     assert "24 cases" in scanbench("--config", folder / "config.json", "--dry-run").stdout
-    assert (
-        "2 same" in scanbench("compare", folder / "result.json", folder / "result.json", "--threshold", "900%").stdout
-    )
+    cases = scanbench("compare", folder / "result.json", folder / "result.json", "--format", "json").json["cases"]
+    assert [case.get("base_ns") for case in cases] == [221311.5, 128726, None]
     row = verify("--kernel", folder / "my-scan", "--n", 1000, "--profile", folder / "profile.json").row("my-scan")
     assert row["params"] == read_json(folder / "profile.json")["tunings"][0]["ranges"][0]["params"]
