@@ -54,7 +54,7 @@ class HostBlock final : public Block {
   }
 
   std::size_t size_;
-  std::unique_ptr<std::byte[]> bytes_;  // NOLINT(modernize-avoid-c-arrays): a vector would zero it, on one core.
+  std::unique_ptr<std::byte[]> bytes_;  // A vector would zero it, on one core.
 };
 
 using Scan = void (*)(const Problem&, const std::byte*, std::byte*);

@@ -37,7 +37,6 @@ class Round final : public benchmark::BenchmarkReporter {
           std::clamp<double>(kTurnSeconds / player.entry->last_scan_seconds, 1, batches ? kMaxScansPerRun : 1));
       player.repetition = 0;
       player.turn = {};
-      // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it.
       benchmark::RegisterBenchmark(std::to_string(i).c_str(), [&](benchmark::State& state) { repeat(player, state); })
           ->UseManualTime()
           ->Iterations(1)
@@ -114,7 +113,7 @@ void time_in_rounds(Lineup& lineup) {
       if (!player.entry->row.status && !player.samples.enough()) playing.push_back(&player);
     }
     if (playing.empty()) break;
-    std::ranges::rotate(playing, playing.begin() + static_cast<std::ptrdiff_t>(round % playing.size()));
+    std::rotate(playing.begin(), playing.begin() + static_cast<std::ptrdiff_t>(round % playing.size()), playing.end());
     Round(lineup, playing).play();
   }
 

@@ -28,6 +28,7 @@ std::vector<double> device_samples(const std::vector<Turn>& turns) {
 
 std::vector<double> each(const std::vector<Turn>& turns, double Turn::*figure) {
   std::vector<double> figures;
+  figures.reserve(turns.size());
   for (const auto& turn : turns) figures.push_back(turn.*figure);
   return figures;
 }

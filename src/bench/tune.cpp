@@ -36,6 +36,7 @@ class Search {
     for (const auto& row : heats) {
       if (finalists.size() <= kFinalists || row.params == incumbent) finalists.push_back(row.params);
     }
+    if (heats.empty() && conforming_.contains(incumbent)) finalists.push_back(incumbent);
     std::vector<Row> finals = measure(group, finalists, group.seed + 1);
     step_.winner = finals[0];
     step_.default_ns = finals[0].median_ns();
@@ -61,28 +62,30 @@ class Search {
     std::vector<Params> untried = candidates_;
     std::erase_if(untried, [&](const Params& params) { return out_.contains(params); });
     std::vector<Row> rows;
-    // A heat compiles on all cores, so a smaller one would take as long.
-    std::size_t size = std::clamp<std::size_t>(std::thread::hardware_concurrency(), kSmallestHeat, kLargestHeat);
-    while (size > 0 && !untried.empty()) {
+    for (std::size_t size = heat_size(deadline); size > 1 && !untried.empty(); size = heat_size(deadline)) {
       const Params centre = rows.empty() ? leader_ : rows[0].params;
       std::ranges::stable_sort(untried, {}, [&](const Params& params) { return distance(params, centre); });
       const auto end = untried.begin() + static_cast<std::ptrdiff_t>(std::min(size, untried.size()));
       const std::vector<Params> heat(untried.begin(), end);
       untried.erase(untried.begin(), end);
 
-      const double start = wall_seconds();
       for (auto& row : measure(group, heat, group.seed)) {
         if (row.measured()) rows.push_back(std::move(row));
       }
       std::ranges::stable_sort(rows, {}, &Row::median_ns);
       step_.tried += heat.size();
-
-      // Leaves time for the finals, and for the copy that joins each heat.
-      const double each = (wall_seconds() - start) / static_cast<double>(heat.size() + 1);
-      size = static_cast<std::size_t>(
-          std::clamp<double>((deadline - wall_seconds()) / each - kFinalists - 4, 0, kLargestHeat));
     }
     return rows;
+  }
+
+  // The very first heat always runs. It compiles on all cores, so a smaller one would take as long.
+  [[nodiscard]] std::size_t heat_size(double deadline) const {
+    if (seconds_per_case_ == 0) {
+      return std::clamp<std::size_t>(std::thread::hardware_concurrency(), kSmallestHeat, kLargestHeat);
+    }
+    constexpr double kOtherCases = kFinalists + 4;  // The finals, with the default, the last winner and two copies.
+    const double affordable = (deadline - wall_seconds()) / seconds_per_case_ - kOtherCases;
+    return static_cast<std::size_t>(std::clamp<double>(affordable, 0, kLargestHeat));
   }
 
   // Doubling any one value is one step.
@@ -101,7 +104,9 @@ class Search {
       group.cases.back().choice.pinned = params;
     }
     group.cases.push_back({kCopyBaseline});
+    const double start = wall_seconds();
     std::vector<Row> rows = supervisor_.run(group);
+    seconds_per_case_ = (wall_seconds() - start) / static_cast<double>(rows.size());
     rows.pop_back();
     for (const auto& row : rows) {
       if (row.failed()) drop(row);
@@ -134,6 +139,7 @@ class Search {
   Params leader_;  // The winner at the last size.
   std::set<Params> out_;
   std::set<Params> conforming_;
+  double seconds_per_case_ = 0;  // In the last heat or finals.
   TuningStep step_;
 };
 
@@ -146,8 +152,7 @@ Tuning tune(Supervisor& supervisor, const Track& track, double seconds,
   Search search(supervisor, track);
   const double deadline = wall_seconds() + seconds;
   for (std::size_t i = 0; i < track.groups.size(); ++i) {
-    // The first sizes get more of the time, because they pay for the compilations.
-    const double share = 2 * (deadline - wall_seconds()) / static_cast<double>(track.groups.size() - i + 1);
+    const double share = (deadline - wall_seconds()) / static_cast<double>(track.groups.size() - i);
     const TuningStep step = search.best_at(track.groups[i], share);
     report(step);
     if (!step.winner.measured() || (!tuning.ranges.empty() && tuning.ranges.back().params == step.winner.params))

@@ -24,7 +24,8 @@ struct TuningStep {
   std::vector<Row> dropped;  // Variants that failed.
 };
 
-// Spends about `seconds`, though it always times the default and verifies the winners.
+// Spends about `seconds`, though it always runs one heat, times the default and the leader at each size, and verifies
+// the winners.
 Tuning tune(Supervisor& supervisor, const Track& track, double seconds,
             const std::function<void(const TuningStep&)>& report);
 

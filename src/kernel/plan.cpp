@@ -47,7 +47,7 @@ class Planner {
     pass.count = static_cast<std::uint32_t>(count);
     pass.source = {Buffers::Input, segment, 0, count * bytes_};
     if (!reduces_ || shape_.schedule == Schedule::Copy) pass.target = {Buffers::Output, segment, 0, count * bytes_};
-    if (shape_.schedule == Schedule::Copy) return add_pass(pass, Slot::Top, tiles_of(pass), false);
+    if (shape_.schedule == Schedule::Copy) return add_pass(pass, Slot::Top, tiles_of(pass));
 
     if (segment > 0) pass.carry_in = {Buffers::State, segment - 1, kCarryOffset, bytes_};
     pass.carry_out = reduces_ && is_last ? Region{Buffers::Output, 0, 0, bytes_}
@@ -75,12 +75,12 @@ class Planner {
     up.target = pass.partial;
     up.totals = above.source;
     up.carry_in = {};
-    add_pass(up, Slot::Up, tiles, true);
+    add_pass(up, Slot::Up, tiles);
 
     add_level(above, segment);
 
     pass.totals = above.target;
-    if (!reduces_) add_pass(pass, Slot::Down, tiles, true);
+    if (!reduces_) add_pass(pass, Slot::Down, tiles);
   }
 
   void add_top(Dispatch pass, std::size_t segment) {
@@ -92,14 +92,15 @@ class Planner {
       if (!shape_.keeps_state) plan_.clears.push_back(pass.state);
     }
     pass.partial = pass.target;
-    add_pass(pass, Slot::Top, tiles, true);
+    add_pass(pass, Slot::Top, tiles);
   }
 
   // The tiles of one pass are independent, or ordered by the kernel itself, so its dispatches need no barrier.
-  void add_pass(Dispatch pass, Slot slot, std::uint32_t tiles, bool depends_on_earlier) {
+  // Even a copy has one between segments: two that run at once are slower than one after the other.
+  void add_pass(Dispatch pass, Slot slot, std::uint32_t tiles) {
     pass.slot = slot;
     pass.tiles = tiles;
-    pass.barrier_before = depends_on_earlier && !(plan_.dispatches.empty() && plan_.clears.empty());
+    pass.barrier_before = !plan_.dispatches.empty() || !plan_.clears.empty();
     for (pass.first_tile = 0; pass.first_tile < tiles; pass.first_tile += pass.workgroups) {
       pass.workgroups =
           static_cast<std::uint32_t>(std::min<std::uint64_t>(tiles - pass.first_tile, limits_.workgroups));

@@ -116,9 +116,18 @@ def test_tune_picks_the_fastest_variant_that_verifies():
     assert [tuning["type"] for tuning in read_json("tuned.json")["tunings"]] == ["u32", "i32"]
 
 
+def test_tune_stops_searching_when_the_budget_is_spent():
+    case = ["--kernel", altered_kernel("mine"), "--n", "100,200,300", "--cache", "warm", "--budget", 0]
+    lines = scanbench("tune", "--device", "cpu", *case, "--out", "tuned.json").stdout.splitlines()
+    tried = [int(line.split()[9]) for line in lines if line.startswith("mine")]
+    assert tried[0] >= 4
+    assert tried[1:] == [0, 0]
+
+
 def test_a_profile_applies_by_size_and_yields_to_param():
     ranges = '[{"from_n": 1, "params": {"WORKGROUP_SIZE": 64}}, {"from_n": 100, "params": {"WORKGROUP_SIZE": 128}}]'
-    tuning = f'{{"kernel": "blelloch", "type": "u32", "op": "add", "mode": "inclusive", "cache": "cold", "ranges": {ranges}}}'
+    case = '"kernel": "blelloch", "type": "u32", "op": "add", "mode": "inclusive", "cache": "cold"'
+    tuning = f'{{{case}, "ranges": {ranges}}}'
     device = '{"name": "x", "vendor_id": 1, "device_id": 1}'
     Path("p.json").write_text(f'{{"scanbench_profile": 1, "device": {device}, "tunings": [{tuning}]}}')
 

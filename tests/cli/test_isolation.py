@@ -12,7 +12,7 @@ import pytest
 from tool import QUICK, command, measure, read_json, scanbench, with_first_statement
 
 # Minutes of work at n = 1e5, in loops short enough for every lavapipe to run them.
-SLOW = "for (uint i = 0; i < 60000; ++i) { atomicOr(Words(pass.status).at[0], 0u); atomicOr(Words(pass.status).at[1], 0u); }"
+SLOW = "for (uint i = 0; i < 60000; ++i) { stall_reported(); stall_reported(); }"
 CRASH = "Words(uvec2(64, 0)).at[gl_LocalInvocationIndex] = 1;"
 SWEEP = ["--device", "cpu", "--kernel", "blelloch", "--n", "1..60:+1", *QUICK, "--out", "run.json"]
 

@@ -172,7 +172,10 @@ def test_bad_input_files_are_refused():
     ],
 )
 def test_completion(words, completions):
-    script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _scanbench "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"'
+    script = """
+        source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+        _scanbench "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"
+    """
     output = subprocess.check_output(
         ["bash", "-c", script, ROOT / "scripts/completion.bash", BINARY, *words], text=True
     )

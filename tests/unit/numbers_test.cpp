@@ -53,7 +53,7 @@ TEST(Sizes, ReadBackWhatIsWritten) {
     const int shift = *rc::gen::inRange(0, 31);
     RC_ASSERT(parse_size(format_size(digits << shift)) == digits << shift);
     RC_ASSERT(parse_size(fmt::format("2^{}+{}", shift, digits)) == (std::uint64_t{1} << shift) + digits);
-    RC_ASSERT(parse_size(fmt::format("{}.{:03}k", shift, digits % 999 + 1)) == shift * 1000U + digits % 999 + 1);
+    RC_ASSERT(parse_size(fmt::format("{}.{:03}k", shift, digits % 999 + 1)) == shift * 1000ULL + digits % 999 + 1);
     RC_ASSERT(parse_size(fmt::format("{}Gi", digits)) == digits << 30);
   }));
 }
