@@ -43,6 +43,6 @@ def _panel(run: Run) -> alt.LayerChart:
 
 
 if __name__ == "__main__":
-    parser = command.parser_for("headline", "Draws the README's chart.", "h100-peak.json --out headline.svg")
+    parser = command.parser_for("headline", "Draws the README's chart.", "h100-standard.json --out headline.svg")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the SVG file")
     command.execute(parser, headline)

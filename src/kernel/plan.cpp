@@ -96,7 +96,6 @@ class Planner {
   }
 
   // The tiles of one pass are independent, or ordered by the kernel itself, so its dispatches need no barrier.
-  // Even a copy has one between segments: two that run at once are slower than one after the other.
   void add_pass(Dispatch pass, Slot slot, std::uint32_t tiles) {
     pass.slot = slot;
     pass.tiles = tiles;

@@ -117,7 +117,7 @@ def test_tune_picks_the_fastest_variant_that_verifies():
 
 
 def test_tune_stops_searching_when_the_budget_is_spent():
-    case = ["--kernel", altered_kernel("mine"), "--n", "100,200,300", "--cache", "warm", "--budget", 0]
+    case = ["--kernel", altered_kernel("mine"), "--n", "10,20,30", "--cache", "warm", "--budget", 0]
     lines = scanbench("tune", "--device", "cpu", *case, "--out", "tuned.json").stdout.splitlines()
     tried = [int(line.split()[9]) for line in lines if line.startswith("mine")]
     assert tried[0] >= 4

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tool import ROOT, SCANS, measure, scanbench, subgroups_of, verify
+from tool import ROOT, SCANS, measure, read_json, scanbench, subgroups_of, verify
 
 PAIRWISE = [line.split() for line in (ROOT / "tests/pairwise.txt").read_text().splitlines() if line[0] != "#"]
 
@@ -36,6 +36,14 @@ def test_the_pairwise_list_covers_every_pair():
 def test_conformance(kernel, type_, op, mode, lanes):
     outcome = verify("--kernel", kernel, "--type", type_, "--op", op, "--mode", mode, env=subgroups_of(lanes))
     assert outcome.row(kernel)["subgroup_size"] == int(lanes)
+
+
+@pytest.mark.parametrize("profile", sorted(ROOT.glob("configs/profiles/*.json")), ids=lambda path: path.stem)
+def test_a_shipped_profile_applies_and_verifies(profile):
+    for tuning in read_json(profile)["tunings"]:
+        case = ["--kernel", tuning["kernel"], "--type", tuning["type"], "--n", 30_000, "--profile", profile]
+        expected = [each["params"] for each in tuning["ranges"] if each["from_n"] <= 30_000][-1]
+        assert verify(*case).row(tuning["kernel"])["params"] == expected
 
 
 def test_every_kernel_is_clean_under_validation():

@@ -89,7 +89,7 @@ def test_one_command_makes_the_report_and_the_headline(tmp_path):
     shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
     reference = tmp_path / "results/reference"
     reference.mkdir(parents=True)
-    save(reference, **{"a-peak": result(sweep(), device="A"), "b-peak": result(sweep(2), device="B")})
+    save(reference, **{"a-standard": result(sweep(), device="A"), "b-standard": result(sweep(2), device="B")})
     run(tmp_path / "scripts/publish-results")
     shown = texts(tmp_path / "docs/images/headline.svg")
     assert {"A", "B", "lookback", "At 16Mi: copy 2,517, lookback 1,787, cub 2,157 GB/s"} <= set(shown)
