@@ -23,12 +23,13 @@ def headline(runs: list[Run], arguments: argparse.Namespace) -> None:
         subtitle=f"{WORKLOAD} cache. Medians, counting one read and one write per element. copy is the limit.",
         offset=18,
     )
+    panels = [_panel(run, max(380, 760 // len(runs))) for run in runs]
     # The theme's background is opaque, so the chart reads the same on a light and on a dark page.
-    chart = alt.hconcat(*map(_panel, runs), title=title, spacing=28, padding=18).resolve_scale(y="shared")
+    chart = alt.hconcat(*panels, title=title, spacing=28, padding=18).resolve_scale(y="shared")
     command.write_file(arguments.out, vl_convert.vegalite_to_svg(charts.specification(chart)).encode())
 
 
-def _panel(run: Run) -> alt.LayerChart:
+def _panel(run: Run, width: int) -> alt.LayerChart:
     rows = [row for row in run.workloads.get(WORKLOAD, []) if row.series in SERIES]
     largest = {row.series: row for row in rows if row.n == rows[-1].n}
     if missing := [series for series in SERIES if series not in largest]:
@@ -38,7 +39,7 @@ def _panel(run: Run) -> alt.LayerChart:
     subtitle = [f"Driver {run.driver}; profile {run.setup.profile.name}", f"At {units.size(rows[-1].n)}: {rates} GB/s"]
     looks = {series: BUILT_IN[series] for series in SERIES}
     return charts.lines([throughput_point(row) for row in rows], linear_axis("GB/s"), looks).properties(
-        width=380, height=280, title=alt.Title(run.setup.device.name, subtitle=subtitle, fontSize=13, frame="group")
+        width=width, height=280, title=alt.Title(run.setup.device.name, subtitle=subtitle, fontSize=13, frame="group")
     )
 
 

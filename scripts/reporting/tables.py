@@ -175,5 +175,5 @@ def _share(row: Measured) -> Number:
 
 
 def _spread(row: Measured) -> Number:
-    spread = (row.quartiles_ns[1] - row.quartiles_ns[0]) / row.real_time
-    return Number(f"{spread:.1%}", spread)
+    spread = (row.quartiles_ns[1] - row.quartiles_ns[0]) / 2 / row.real_time
+    return Number(f"±{spread:.1%}", spread)
