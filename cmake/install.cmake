@@ -6,8 +6,18 @@ install(FILES scripts/requirements.txt DESTINATION share/scanbench/scripts)
 install(DIRECTORY scripts/reporting DESTINATION share/scanbench/scripts USE_SOURCE_PERMISSIONS
         PATTERN __pycache__ EXCLUDE)
 install(FILES scripts/completion.bash DESTINATION share/bash-completion/completions RENAME scanbench)
-install(FILES README.md LICENSE DESTINATION share/doc/scanbench)
-install(DIRECTORY docs DESTINATION share/doc/scanbench)
+
+# The manual lies beside the files that it links to.
+install(FILES README.md LICENSE DESTINATION share/scanbench)
+install(DIRECTORY docs DESTINATION share/scanbench)
+install(DIRECTORY results/reference DESTINATION share/scanbench/results)
+
+# The notices of the libraries that travel along, where the system keeps them as Debian does.
+install(FILES LICENSE DESTINATION share/doc/scanbench RENAME copyright)
+foreach(package glslang-dev libbenchmark-dev libcli11-dev libfmt-dev libshaderc-dev libvulkan-volk-dev nlohmann-json3-dev
+                spirv-tools)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/scanbench RENAME ${package}.copyright OPTIONAL)
+endforeach()
 
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/links")
 foreach(script plot report)

@@ -6,7 +6,7 @@
 #include "scanbench.glsl"
 
 #if (TREE_SLOTS & (TREE_SLOTS - 1)) != 0 || TREE_SLOTS % WORKGROUP_SIZE != 0
-#error the tree must be a power of two, and no smaller than the workgroup
+#error the tree must be a power of two and no smaller than the workgroup
 #endif
 
 #define TREE_SHARE (TREE_SLOTS / WORKGROUP_SIZE)

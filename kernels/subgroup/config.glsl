@@ -7,15 +7,15 @@
 #endif
 
 #if SHUFFLE_WIDTH < 4 || SHUFFLE_WIDTH > SUBGROUP_SIZE || (SHUFFLE_WIDTH & (SHUFFLE_WIDTH - 1)) != 0
-#error WIDTH must be a power of two, from 4 to the subgroup size
+#error WIDTH must be a power of two from 4 to the subgroup size
 #elif WORKGROUP_SIZE < SUBGROUP_SIZE || (WORKGROUP_SIZE & (WORKGROUP_SIZE - 1)) != 0
-#error WORKGROUP_SIZE must be a power of two, and at least the subgroup size
+#error WORKGROUP_SIZE must be a power of two and at least the subgroup size
 #elif ITEMS < 1 || ITEMS > 4
 #error ITEMS must be 1 to 4
 #elif NATIVE && (OP_AFFINE || ELEMENT_BYTES > 16 || SHUFFLE_WIDTH != SUBGROUP_SIZE)
-#error subgroup arithmetic cannot do this type, operator or width: use NATIVE=0
+#error subgroup arithmetic does not serve this type or operator or width so NATIVE must be 0
 #elif NATIVE && (TYPE_U64 || TYPE_I64) && !HAS_SUBGROUP_INT64
-#error the device has no subgroup arithmetic on 64-bit integers: use NATIVE=0
+#error the device has no subgroup arithmetic on 64-bit integers so NATIVE must be 0
 #endif
 
 // REACH is how many invocations the levels span when each lane above level 0 takes one item.

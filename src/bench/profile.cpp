@@ -93,9 +93,11 @@ std::string profile_text(const Profile& profile) {
   return dump_json(json, 2) + "\n";
 }
 
+std::filesystem::path profiles_folder() { return data_folder() / "configs" / "profiles"; }
+
 Profile shipped_profile(const Description& device) {
   std::error_code no_folder;
-  for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "configs" / "profiles", no_folder)) {
+  for (const auto& entry : std::filesystem::directory_iterator(profiles_folder(), no_folder)) {
     if (entry.path().extension() != ".json") continue;
     Profile profile = read_profile(entry.path());
     if (profile.is_for(device)) return profile;

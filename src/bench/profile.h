@@ -46,6 +46,8 @@ Profile parse_profile(const std::string& text);
 Profile read_profile(const std::filesystem::path& path);
 std::string profile_text(const Profile& profile);
 
+std::filesystem::path profiles_folder();
+
 // The shipped profile for this device, or an empty one.
 Profile shipped_profile(const Description& device);
 

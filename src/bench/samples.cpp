@@ -79,10 +79,9 @@ void Samples::write_to(Row& row) const {
         {"dropped_samples", fmt::format("{} samples had equal, zero or backward timestamps", dropped)});
   }
   if (!is_precise(row.samples_ns, kAcceptable)) {
-    row.warnings.push_back(
-        {"unsettled", row.samples_ns.size() >= kMostSamples
-                          ? "the median is not known to within 1%: the times vary too much"
-                          : "the median is not known to within 1%; a longer --sample-time may help"});
+    row.warnings.push_back({"unsettled", row.samples_ns.size() >= kMostSamples
+                                             ? "the median is not known to ±1%: the times vary too much"
+                                             : "the median is not known to ±1%; a longer --sample-time may help"});
   }
 }
 

@@ -55,7 +55,13 @@ void refuse_extras(const CLI::App& app) {
     for (const auto* option : app.get_options()) {
       for (const auto& name : option->get_lnames()) known.push_back("--" + name);
     }
-    choose_name(word.substr(0, word.find('=')), known, "flag");
+    const std::string flag = word.substr(0, word.find('='));
+    if (std::ranges::any_of(options(), [&](const Option& option) { return flag == std::string("--") + option.name; })) {
+      throw usage_error("{} belongs to another command; see --help", flag);
+    }
+    choose_name(flag, known, "flag");
+  } else if (app.get_parent() == nullptr && folded(word) == "run") {
+    throw usage_error("a timing run has no command: scanbench --kernel blelloch --n 1e8");
   } else if (app.get_parent() == nullptr && app.parse_order().empty()) {
     for (const auto* command : app.get_subcommands({})) known.push_back(command->get_name());
     choose_name(word, known, "command");
@@ -116,8 +122,10 @@ std::function<int()> parse_arguments(const Names& words) {
   create->add_option("--from", from, "The kernel to copy (default: a short, commented starter)")->type_name("KERNEL");
 
   bool as_json = false;
+  Names listed;
   auto* devices = add_command("devices", "Lists devices and the limits that matter", "scanbench devices --json");
   auto* kernels = add_command("kernels", "Lists kernels, their parameters and their needs", "scanbench kernels --json");
+  kernels->add_option("KERNEL", listed, "Names or folders (default: every built-in kernel)");
   for (auto* list : {devices, kernels}) list->add_flag("--json", as_json, "Prints JSON");
   app.footer(kExamples);
 
@@ -140,7 +148,7 @@ std::function<int()> parse_arguments(const Names& words) {
   if (compare->parsed()) return [=] { return compare_command(comparison); };
   if (create->parsed()) return [=] { return new_command(folder, from); };
   if (devices->parsed()) return [=] { return devices_command(as_json); };
-  if (kernels->parsed()) return [=] { return kernels_command(as_json); };
+  if (kernels->parsed()) return [=] { return kernels_command(listed, as_json); };
   return sweep_action(app, kRun, words);
 }
 

@@ -12,7 +12,7 @@ int run_command(const Request& request);  // A timing run, or verify.
 int tune_command(const Request& request);
 int dry_run_command(const Request& request);
 int devices_command(bool as_json);
-int kernels_command(bool as_json);
+int kernels_command(const Names& names, bool as_json);
 int new_command(const std::string& folder, const std::string& from);
 
 struct CompareRequest {

@@ -91,9 +91,11 @@ int devices_command(bool as_json) {
   return kPassed;
 }
 
-int kernels_command(bool as_json) {
+int kernels_command(const Names& names, bool as_json) {
+  std::vector<Kernel> kernels = names.empty() ? built_in_kernels() : std::vector<Kernel>();
+  for (const auto& name : names) std::ranges::copy(find_kernels(name, {}), std::back_inserter(kernels));
   Json json = Json::array();
-  for (const auto& kernel : built_in_kernels()) {
+  for (const auto& kernel : kernels) {
     json.push_back(kernel_json(kernel));
     if (!as_json) print_kernel(kernel);
   }

@@ -34,7 +34,8 @@ int new_command(const std::string& folder, const std::string& from) {
     fmt::print("{}\n", (target / name).string());
   }
   const std::string path = shell_command({folder.find('/') == std::string::npos ? "./" + folder : folder});
-  fmt::print("\nCheck it:  scanbench verify --kernel {0}\nRace it:   scanbench --kernel {0},lookback\n", path);
+  fmt::print("\nCheck it:  scanbench verify --kernel {} --type f32,u32x2 --op add,affine --mode all\n", path);
+  fmt::print("Race it:   scanbench --kernel {},lookback\n", path);
   return kPassed;
 }
 

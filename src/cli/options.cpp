@@ -23,7 +23,7 @@ constexpr auto kOptions = std::to_array<Option>({
     {"param", Option::List, "[KERNEL:]NAME=V,...", kEveryCommand,
      "Values for a kernel parameter; see scanbench kernels"},
     {"profile", Option::Single, "FILE", kRun | kVerify,
-     "Tuned parameters: auto (default), none, or a file from scanbench tune"},
+     "Tuned parameters: auto (default), none, a shipped name, or a file from scanbench tune"},
     {"device", Option::Single, "DEVICE", kEveryCommand, "An index, part of a name, gpu or cpu (default: the best GPU)"},
     {"limit", Option::List, "NAME=V", kEveryCommand,
      "Lowers a limit or removes a feature of the device; see scanbench devices"},
@@ -110,12 +110,20 @@ Config parse_config(const std::string& text, const std::filesystem::path& path) 
   return config;
 }
 
-Config read_config(const std::string& name) {
-  const auto shipped = data_folder() / "configs" / (folded(name) + ".json");
+std::filesystem::path file_or_shipped(const std::string& text, const std::filesystem::path& base,
+                                      const std::filesystem::path& shipped) {
   std::error_code ignored;
-  const bool is_shipped = !std::filesystem::is_regular_file(name, ignored) && name.find('/') == std::string::npos &&
-                          exists(shipped, ignored);
-  const std::filesystem::path path = is_shipped ? shipped : std::filesystem::path(name);
+  if (text.find_first_of("./") != std::string::npos || is_regular_file(base / text, ignored)) return base / text;
+  Names names;
+  for (const auto& entry : std::filesystem::directory_iterator(shipped, ignored)) {
+    if (entry.path().extension() == ".json") names.push_back(entry.path().stem().string());
+  }
+  std::ranges::sort(names);
+  return shipped / (names[choose_name(text, names, "file or shipped name")] + ".json");
+}
+
+Config read_config(const std::string& name) {
+  const std::filesystem::path path = file_or_shipped(name, {}, data_folder() / "configs");
   return parse_config(read_file(path, kMaxConfigBytes), path);
 }
 

@@ -46,6 +46,10 @@ struct Config {
 
 Config parse_config(const std::string& text, const std::filesystem::path& path);
 
+// The file that `text` names from `base`; or, for a bare word that is no file, that name's .json in `shipped`.
+std::filesystem::path file_or_shipped(const std::string& text, const std::filesystem::path& base,
+                                      const std::filesystem::path& shipped);
+
 // A file, or the name of a shipped config.
 Config read_config(const std::string& name);
 

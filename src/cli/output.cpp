@@ -12,8 +12,8 @@
 
 namespace scanbench {
 
-std::filesystem::path default_path(const std::string& kind) {
-  return fmt::format("results/{}-{:%Y%m%d-%H%M%S}-{:04x}.json", kind, fmt::gmtime(std::time(nullptr)),
+std::filesystem::path default_path(const std::string& stem) {
+  return fmt::format("results/{}-{:%Y%m%d-%H%M%S}-{:04x}.json", stem, fmt::gmtime(std::time(nullptr)),
                      std::random_device()() & 0xFFFF);
 }
 
@@ -47,6 +47,8 @@ void require_same_run(const Request& request, const Results& earlier, const Json
             "sweep; give the flags that began it: " + shell_command(earlier.run().value("command", Names())));
   refuse_if(differs("shard"), "shard of the sweep");
   refuse_if(differs("profile"), "sweep, with a different profile");
+  refuse_if(differs("revision"), "build of scanbench");
+  refuse_if(differs("kernel_hashes"), "version of a kernel, so its rows are stale; start again with --force instead");
 }
 
 void prepare_saved_output(const Request& request, const std::vector<Group>& groups) {
@@ -70,6 +72,10 @@ Json make_context(const Request& request, const Description& device, const Profi
                   const std::string& sweep_hash) {
   Names command;
   for (const auto& word : request.command) command.push_back(without_private_names(word));
+  std::map<std::string, std::string> kernel_hashes;
+  for (const auto& kernel : request.sweep.kernels) {
+    if (!kernel.folder.empty()) kernel_hashes[kernel.name] = source_hash(kernel);
+  }
   const Json run = {
       {"format", kResultFormat},
       {"version", kVersion},
@@ -82,6 +88,7 @@ Json make_context(const Request& request, const Description& device, const Profi
       {"suite", {{"name", request.suite.name}, {"version", request.suite.version}, {"hash", sweep_hash}}},
       {"shard", {request.shard, request.shards}},
       {"profile", {{"name", profile.name}, {"hash", profile.hash}}},
+      {"kernel_hashes", kernel_hashes},
       {"timer", device.limits.timestamp_bits > 0 ? "device" : "host"},
       {"evict_bytes", request.settings.evict_bytes},
       {"lowered_limits", request.settings.ceilings},

@@ -10,13 +10,13 @@
 
 namespace scanbench {
 
-// A new name in results/, such as results/run-20261225-170242-3fa9.json.
-std::filesystem::path default_path(const std::string& kind);
+// A new name in results/, such as results/run-20261225-170242-3fa9.json for the stem "run".
+std::filesystem::path default_path(const std::string& stem);
 
 // With --resume, what the --out file holds. Otherwise refuses to replace what is not a complete result file.
 std::optional<Results> earlier_results(const Request& request);
 
-// Refuses to continue a file from another device, driver or sweep.
+// Refuses to continue a file from another device, driver, sweep or code.
 void require_same_run(const Request& request, const Results& earlier, const Json& context);
 
 // Checks that there is one case to save, and that saving it can work and loses nothing.

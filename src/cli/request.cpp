@@ -230,7 +230,8 @@ Request make_request(Command command, const GivenOptions& flags, const Config& c
   read_params(config.options, reader.has_flag("kernel"), request.sweep);
   read_params(flags, false, request.sweep);
   reader.each("profile", [&](const std::string& text, const std::filesystem::path& base) {
-    if (folded(text) != "auto") request.profile = folded(text) == "none" ? Profile() : read_profile(base / text);
+    if (folded(text) == "auto") return;
+    request.profile = folded(text) == "none" ? Profile() : read_profile(file_or_shipped(text, base, profiles_folder()));
   });
   reader.each("shard", [&](const std::string& text, const auto& /*base*/) {
     const Names parts = split(text, '/');
@@ -246,7 +247,7 @@ Request make_request(Command command, const GivenOptions& flags, const Config& c
   reader.set_switch("resume", request.resume);
   reader.set_switch("dry-run", request.dry_run);
   if (request.resume && (request.out.empty() || request.out == "-"))
-    throw usage_error("--resume needs --out, with the file to continue");
+    throw usage_error("--resume needs --out FILE: the file to continue");
   return request;
 }
 

@@ -64,6 +64,16 @@ std::string describe(const Group& group) {
                      problem.n == 0 ? "awkward sizes" : "n = " + format_size(problem.n));
 }
 
+// Or a user could believe that an operator was checked.
+std::string left_out(const Sweep& sweep) {
+  Names unused;
+  for (const Op op : sweep.ops) {
+    if (std::ranges::none_of(sweep.types, [&](Type type) { return goes_with(type, op); }))
+      unused.push_back(name_of(op));
+  }
+  return unused.empty() ? "" : fmt::format("Left out, for want of a --type that goes with it: {}\n\n", joined(unused));
+}
+
 // Drops the groups that are whole in `earlier`, and returns their rows.
 std::vector<Row> take_finished(std::vector<Group>& groups, const Results& earlier) {
   std::map<std::string, const Row*> by_name;
@@ -114,12 +124,14 @@ int run_command(const Request& request) {
     done += rows.size();
     file.save_if_due();
   };
-  record(earlier ? take_finished(groups, *earlier) : std::vector<Row>());
-
   const Table table = table_for(groups, request.sweep.task);
-  progress.print(heading(supervisor.device(), profile));
+  std::vector<Row> finished = earlier ? take_finished(groups, *earlier) : std::vector<Row>();
+  record(finished);
+
+  progress.print(heading(supervisor.device(), profile) + left_out(request.sweep));
   if (earlier) progress.print(fmt::format("Resuming after {} finished cases.\n", done));
-  progress.print(table.header());
+  std::erase_if(finished, [](const Row& row) { return !row.failed(); });
+  progress.print(table.header() + table.lines(finished));
   supervisor.on_tick = [&] {
     progress.tick();
     file.save_if_due();

@@ -77,7 +77,7 @@ std::string step_lines(const TuningStep& step) {
 
 int tune_command(const Request& request) {
   const std::vector<Track> tracks = tracks_of(request.sweep);
-  const auto path = request.out.empty() ? default_path("profile") : request.out;
+  const auto path = request.out.empty() ? default_path("profiles/tuned") : request.out;
   const double deadline = wall_seconds() + request.budget_seconds;
 
   // Many short looks serve a search better than a few long ones.

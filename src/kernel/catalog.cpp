@@ -70,7 +70,8 @@ std::vector<Kernel> find_kernels(const std::string& text, const std::filesystem:
                          [](const Kernel& kernel) { return !is_baseline(kernel.name); });
     return scans;
   }
-  const std::filesystem::path folder = base / text;
+  std::filesystem::path folder = base / text;
+  if (folder.filename() == kManifestName) folder.remove_filename();
   std::error_code ignored;
   const bool is_path = text.find('/') != std::string::npos || exists(folder / kManifestName, ignored);
   if (find_name(text, reserved_names()) || !is_path) return {built_in_kernel(text)};

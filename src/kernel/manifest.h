@@ -46,6 +46,9 @@ constexpr std::uint32_t kMaxParameterValue = 0x7FFFFFFF;
 std::string kernel_name(const std::filesystem::path& folder);
 Kernel load_kernel(const std::filesystem::path& folder);
 
+// Of the manifest and the shaders in the kernel's folder.
+std::string source_hash(const Kernel& kernel);
+
 // The name as a macro: trimmed and in upper case.
 std::string macro_name(std::string_view name);
 

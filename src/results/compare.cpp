@@ -120,7 +120,7 @@ std::vector<Change> compare_rows(const std::vector<Row>& base, const std::vector
   // Every run has copy rows, so they count as common ground only where the base run has nothing else.
   const bool only_copies = std::ranges::all_of(base, [](const Row& row) { return row.kernel == kCopyBaseline; });
   if (!shares_a_case && (!only_copies || controls.empty())) {
-    throw usage_error("the two runs have no case in common; --ignore-params matches cases across parameters");
+    throw usage_error("the two runs have no case in common; if only their --param differ, add --ignore-params");
   }
 
   std::vector<Change> changes;

@@ -100,6 +100,7 @@ Spirv compile_shader(const std::filesystem::path& folder, const std::string& fil
 
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+  options.SetForcedVersionProfile(460, shaderc_profile_none);  // With no #version, glslang prints thousands of lines.
   options.SetSuppressWarnings();
   options.SetLimit(shaderc_limit_max_compute_work_group_size_x, INT_MAX);  // The device's limit is checked afterwards.
   options.SetIncluder(std::make_unique<Includer>(root));

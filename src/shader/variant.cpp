@@ -67,8 +67,9 @@ Shape shape_of(const Kernel& kernel, const Variant& variant) {
   const auto& top = variant.passes.at(Slot::Top).needs.constants;
   const Slot tiled = variant.passes.contains(Slot::Up) ? Slot::Up : Slot::Top;
   const std::uint64_t tile = variant.passes.at(tiled).needs.constants.at(kTile);
-  if (tile < (kernel.schedule == Schedule::Recursive ? 2 : 1) || tile > kMaxTile) {
-    throw Failure(Status::Unsupported, "a TILE of {} is out of range", tile);
+  const std::uint64_t least = kernel.schedule == Schedule::Recursive ? 2 : 1;
+  if (tile < least || tile > kMaxTile) {
+    throw Failure(Status::Unsupported, "TILE is {}, and must be from {} to {}", tile, least, kMaxTile);
   }
   for (const auto& [slot, pass] : variant.passes) {
     const bool loops = slot == Slot::Top && kernel.schedule == Schedule::ThreeStep;

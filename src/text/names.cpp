@@ -67,9 +67,14 @@ std::size_t choose_name(std::string_view name, const Names& valid, std::string_v
   if (const auto index = find_name(name, valid)) return *index;
   const std::string echo = trimmed(name).substr(0, kLongestEcho);
   if (valid.empty()) throw usage_error(R"(unknown {} "{}"; there are none)", what, echo);
-  const auto nearest = std::ranges::min_element(
-      valid, {}, [&](const std::string& each) { return edit_distance(folded(echo), folded(each)); });
-  throw usage_error(R"(unknown {} "{}"; did you mean "{}"? Accepted: {})", what, echo, *nearest, joined(valid));
+  const std::string typed = folded(echo);
+  const auto distance = [&](const std::string& each) {
+    return std::ranges::is_permutation(typed, folded(each)) ? 1 : edit_distance(typed, folded(each));
+  };
+  const std::string& nearest = *std::ranges::min_element(valid, {}, distance);
+  const bool is_near = 2 * distance(nearest) <= std::max(typed.size(), nearest.size());
+  throw usage_error(R"(unknown {} "{}"{} Accepted: {})", what, echo,
+                    is_near ? fmt::format(R"(; did you mean "{}"?)", nearest) : ".", joined(valid));
 }
 
 std::string shell_command(const Names& words) {

@@ -39,6 +39,16 @@ def test_a_kernel_saved_on_windows_is_the_same_kernel():
     assert verify("--kernel", "./mine", "--n", 5).row("mine") == clean
 
 
+def test_a_kernel_is_found_by_its_manifest_and_listed():
+    scanbench("new", "mine")
+    assert [kernel["name"] for kernel in scanbench("kernels", "mine/kernel.json", "--json").json] == ["mine"]
+
+
+def test_a_shader_needs_no_version_line():
+    outcome = verify("--kernel", altered_kernel("mine", "#version 460", ""), "--n", 5)
+    assert "built-ins" not in outcome.stderr
+
+
 def test_a_compile_error_has_the_users_file_and_line():
     kernel = with_first_statement("mine", "  oops = 1;")
     line = Path("mine/scan.comp").read_text().splitlines().index("  oops = 1;") + 1
@@ -118,10 +128,11 @@ def test_tune_picks_the_fastest_variant_that_verifies():
 
 def test_tune_stops_searching_when_the_budget_is_spent():
     case = ["--kernel", altered_kernel("mine"), "--n", "10,20,30", "--cache", "warm", "--budget", 0]
-    lines = scanbench("tune", "--device", "cpu", *case, "--out", "tuned.json").stdout.splitlines()
+    lines = scanbench("tune", "--device", "cpu", *case).stdout.splitlines()
     tried = [int(line.split()[9]) for line in lines if line.startswith("mine")]
     assert tried[0] >= 4
     assert tried[1:] == [0, 0]
+    assert [path.name for path in Path("results").iterdir()] == ["profiles"]  # Out of a report's way.
 
 
 def test_a_profile_applies_by_size_and_yields_to_param():

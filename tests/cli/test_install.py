@@ -1,5 +1,6 @@
 """The packages work away from the checkout."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -25,20 +26,12 @@ def test_a_package_works_from_any_folder(generator, tmp_path):
     assert str(place) in run("ldd", tool)
     run(tool, "new", "mine")
     run(tool, "verify", "--device", "cpu", "--kernel", "./mine", "--n", "5000")
-    run(
-        tool,
-        "--device",
-        "cpu",
-        "--config",
-        "quick",
-        "--kernel",
-        "blelloch,./mine",
-        "--n",
-        "5000",
-        *QUICK,
-        "--out",
-        "r.json",
-    )
+    sweep = ["--config", "quick", "--kernel", "blelloch,./mine", "--n", "5000"]
+    run(tool, "--device", "cpu", *sweep, *QUICK, "--out", "r.json")
     run(tool.with_name("scanbench-report"), "r.json", "--out", "report.md")
     assert "mine" in Path(place / "report.md").read_text()
+    manual = tool.parents[1] / "share/scanbench"
+    for page in [manual / "README.md", *manual.glob("docs/*.md")]:
+        for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            assert (page.parent / link).exists(), f"{page.name}: {link}"
     assert not any(path.resolve().is_relative_to(ROOT) for path in place.rglob("*"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tool import QUICK, command, measure, read_json, scanbench, with_first_statement
+from tool import QUICK, command, edit, measure, read_json, scanbench, with_first_statement
 
 # Minutes of work at n = 1e5, in loops short enough for every lavapipe to run them.
 SLOW = "for (uint i = 0; i < 60000; ++i) { stall_reported(); stall_reported(); }"
@@ -77,6 +77,7 @@ def test_a_full_disk_leaves_a_valid_file_that_resumes():
     [
         ('"name": "llvmpipe', '"name": "other', [], "another device"),
         ('"driver_version": "', '"driver_version": "old ', [], "another driver"),
+        ('"revision": "', '"revision": "old ', [], "another build"),
         ("", "", ["--seed", 2], "another sweep"),
         ("", "", ["--n", 99], "another sweep"),
         ("", "", ["--shard", "1/2"], "another shard"),
@@ -89,6 +90,24 @@ def test_resume_refuses_another_run(old, new, flags, cause):
     Path("run.json").write_text(text)
     assert cause in scanbench(*sweep, *flags, "--resume", code=2).stderr
     assert Path("run.json").read_text() == text
+
+
+def test_resume_names_earlier_failures_and_refuses_an_edited_kernel():
+    sweep = [
+        "--device",
+        "cpu",
+        "--kernel",
+        with_first_statement("mine", "oops;"),
+        "--n",
+        1,
+        *QUICK,
+        "--out",
+        "run.json",
+    ]
+    scanbench(*sweep, code=1)
+    assert "'oops'" in scanbench(*sweep, "--resume", code=1).stdout
+    edit("mine/scan.comp", "oops;", "")
+    assert "another version of a kernel" in scanbench(*sweep, "--resume", code=2).stderr
 
 
 def test_out_replaces_a_complete_result_but_nothing_else():

@@ -22,7 +22,12 @@ def cases(*args):
         ("--kernel blelock", 'did you mean "blelloch"'),
         ("--kernal blelloch", 'did you mean "--kernel"'),
         ("verfy", 'did you mean "verify"'),
-        ("--type u23", '--type: unknown type "u23"'),
+        ("--type u23", '--type: unknown type "u23"; did you mean "u32"'),
+        ("--op sum", 'unknown op "sum". Accepted: add'),
+        ("--repeat 3", "another command"),
+        ("run --n 5", "has no command"),
+        ("--config quik", 'did you mean "quick"'),
+        ("--profile h10", 'did you mean "h100"'),
         ("--type u32 f32", "a list takes commas"),
         ("--type f32 --op xor", "need integers"),
         ("--n -5", "negative"),
@@ -72,6 +77,12 @@ def test_lists():
     assert [kernel["name"] for kernel in scanbench("kernels", "--json").json] == [*SCANS, "copy", "cub", "cpu"]
     assert "forward progress" in scanbench("kernels").stdout
     assert "Examples:" in scanbench("--help").stdout
+
+
+def test_an_operator_that_goes_with_no_type_is_named():
+    case = ["--device", "cpu", "--kernel", "cpu", "--n", 1, "--op", "add,affine"]
+    assert "goes with it: affine" in scanbench("verify", *case).stdout
+    assert "Left out" not in scanbench("verify", *case, "--type", "u32,u32x2").stdout
 
 
 def test_axes_repeat_and_ignore_case_spaces_and_duplicates():
