@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "kernel/catalog.h"
 #include "text/json.h"
 #include "text/numbers.h"
@@ -10,19 +11,12 @@ namespace scanbench {
 namespace {
 
 Json device_json(const Description& device, std::size_t index) {
-  Json json = {{"index", index},
-               {"name", device.name},
-               {"type", device.type},
-               {"vendor", device.vendor},
-               {"vendor_id", device.vendor_id},
-               {"device_id", device.device_id},
-               {"driver", device.driver},
-               {"driver_version", device.driver_version},
-               {"api", device.api},
+  Json json = identity_json(device);
+  json.update({{"index", index},
                {"usable", device.unusable.empty()},
                {"subgroup_size", device.limits.subgroup_size},
                {"subgroup_size_range", {device.limits.min_subgroup_size, device.limits.max_subgroup_size}},
-               {"timestamp_period_ns", device.timestamp_period_ns}};
+               {"timestamp_period_ns", device.timestamp_period_ns}});
   for (const auto& name : limit_names()) json["limits"][name] = limit_named(device.limits, name);
   return json;
 }

@@ -53,13 +53,6 @@ constexpr auto kOptions = std::to_array<Option>({
      "A JSON file of these options, or quick, ci, standard or peak; flags override it"},
 });
 
-std::string scalar_text(const Json& value) {
-  if (value.is_string()) return value.get<std::string>();
-  if (value.is_number_float()) return fmt::format("{}", value.get<double>());  // 1e8 is 100000000, not 100000000.0.
-  if (value.is_number() || value.is_boolean()) return dump_json(value);
-  throw usage_error("expected a string, a number, true or false, not {}", value.type_name());
-}
-
 Names list_text(const Json& value) {
   if (!value.is_array()) return {scalar_text(value)};
   if (value.empty()) throw usage_error("the list is empty");

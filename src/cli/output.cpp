@@ -68,6 +68,18 @@ void prepare_saved_output(const Request& request, const std::vector<Group>& grou
   }
 }
 
+Json identity_json(const Description& device) {
+  return {{"name", device.name},
+          {"type", device.type},
+          {"vendor", device.vendor},
+          {"vendor_id", device.vendor_id},
+          {"device_id", device.device_id},
+          {"driver", device.driver},
+          {"driver_version", device.driver_version},
+          {"api", device.api},
+          {"memory_bytes", device.limits.memory_bytes}};
+}
+
 Json make_context(const Request& request, const Description& device, const Profile& profile,
                   const std::string& sweep_hash) {
   Names command;
@@ -92,16 +104,7 @@ Json make_context(const Request& request, const Description& device, const Profi
       {"timer", device.limits.timestamp_bits > 0 ? "device" : "host"},
       {"evict_bytes", request.settings.evict_bytes},
       {"lowered_limits", request.settings.ceilings},
-      {"device",
-       {{"name", device.name},
-        {"type", device.type},
-        {"vendor", device.vendor},
-        {"vendor_id", device.vendor_id},
-        {"device_id", device.device_id},
-        {"driver", device.driver},
-        {"driver_version", device.driver_version},
-        {"api", device.api},
-        {"memory_bytes", device.limits.memory_bytes}}},
+      {"device", identity_json(device)},
   };
   return {{"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
           {"executable", "scanbench"},

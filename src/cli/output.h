@@ -22,6 +22,8 @@ void require_same_run(const Request& request, const Results& earlier, const Json
 // Checks that there is one case to save, and that saving it can work and loses nothing.
 void prepare_saved_output(const Request& request, const std::vector<Group>& groups);
 
+Json identity_json(const Description& device);
+
 Json make_context(const Request& request, const Description& device, const Profile& profile,
                   const std::string& sweep_hash);
 

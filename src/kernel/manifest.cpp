@@ -74,9 +74,10 @@ void read_manifest(const Json& json, Kernel& kernel) {
   const Json manifest =
       with_known_keys(json, {"$schema", "contract", "description", "schedule", "passes", "parameters", "keeps_state",
                              "separate_partials", "needs_subgroups", "needs_forward_progress"});
-  if (read_optional(manifest, "contract", Json(kContractVersion)) != kContractVersion) {
-    throw usage_error("it needs kernel contract {}, and this scanbench has {}", dump_json(manifest["contract"]),
-                      kContractVersion);
+  const std::uint64_t contract = in_context(
+      "contract", [&] { return whole_number(manifest.value("contract", Json(kContractVersion)), UINT32_MAX); });
+  if (contract != kContractVersion) {
+    throw usage_error("it needs kernel contract {}, and this scanbench has {}", contract, kContractVersion);
   }
   kernel.description = read_optional(manifest, "description", std::string());
   kernel.keeps_state = read_optional(manifest, "keeps_state", false);

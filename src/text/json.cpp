@@ -90,8 +90,15 @@ std::string describe(const Json::exception& error) {
   return std::string(message.substr(message.find("] ") + 2, kLongest));
 }
 
+std::string scalar_text(const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_number_float()) return fmt::format("{}", value.get<double>());  // 1e8 is 100000000, not 100000000.0.
+  if (value.is_number() || value.is_boolean()) return dump_json(value);
+  throw usage_error("expected a string, a number, true or false, not {}", value.type_name());
+}
+
 std::uint64_t whole_number(const Json& value, std::uint64_t highest) {
-  return parse_integer(dump_json(value), 0, highest);
+  return parse_integer(scalar_text(value), 0, highest);
 }
 
 }  // namespace scanbench

@@ -52,6 +52,9 @@ Enum read_name(const Json& json, const char* key) {
   return static_cast<Enum>(choose_name(json.at(key).get<std::string>(), names_of(Enum{}), key));
 }
 
+// A string, number or boolean, as it would be typed after a flag.
+std::string scalar_text(const Json& value);
+
 // The library would convert a negative or fractional number silently.
 std::uint64_t whole_number(const Json& value, std::uint64_t highest);
 

@@ -34,6 +34,7 @@ def test_a_kernel_saved_on_windows_is_the_same_kernel():
     clean = verify("--kernel", altered_kernel("mine"), "--n", 5).row("mine")
     for old, new in (('"schedule": "recursive"', '"Schedule": "Recursive"'), ('"up"', '"UP"'), ('"ITEMS"', '"items"')):
         edit("mine/kernel.json", old, new)
+    edit("mine/kernel.json", "[128, 256", '[128.0, "256"')
     for path in Path("mine").iterdir():
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     assert verify("--kernel", "./mine", "--n", 5).row("mine") == clean

@@ -70,10 +70,9 @@ def test_no_such_device_exits_3_and_lists_the_devices():
 
 
 def test_lists():
-    assert any(
-        device["type"] == "cpu" and device["limits"]["invocations"] >= 128
-        for device in scanbench("devices", "--json").json
-    )
+    # lavapipe keeps 128 bytes that look lost once the loader has unloaded it.
+    devices = scanbench("devices", "--json", env={"LSAN_OPTIONS": "detect_leaks=0"}).json
+    assert any(device["type"] == "cpu" and device["limits"]["invocations"] >= 128 for device in devices)
     assert [kernel["name"] for kernel in scanbench("kernels", "--json").json] == [*SCANS, "copy", "cub", "cpu"]
     assert "forward progress" in scanbench("kernels").stdout
     assert "Examples:" in scanbench("--help").stdout
