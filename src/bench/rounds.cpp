@@ -10,6 +10,8 @@
 #include "bench/samples.h"
 #include "platform/system.h"
 
+// The library's registry owns what RegisterBenchmark allocates, which the analyzer cannot see.
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 namespace scanbench {
 namespace {
 
@@ -131,3 +133,4 @@ void time_in_rounds(Lineup& lineup) {
 }
 
 }  // namespace scanbench
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

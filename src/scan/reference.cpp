@@ -170,7 +170,8 @@ std::unique_ptr<Reference> make(const Problem& problem, const Data& data) {
 
 template <typename T>
 std::unique_ptr<Reference> make_rounded(const Problem& problem, const Data& data) {
-  return problem.op == Op::Add ? make<RoundedSumRule<T>>(problem, data) : make<RoundedProductRule<T>>(problem, data);
+  if (problem.op == Op::Add) return make<RoundedSumRule<T>>(problem, data);
+  return make<RoundedProductRule<T>>(problem, data);
 }
 
 }  // namespace
@@ -186,8 +187,8 @@ void Findings::add(const Findings& later) {
 }
 
 std::unique_ptr<Reference> make_reference(const Problem& problem, const Data& data) {
-  if (!data.exact)
-    return problem.type == Type::F32 ? make_rounded<float>(problem, data) : make_rounded<double>(problem, data);
+  if (!data.exact && problem.type == Type::F32) return make_rounded<float>(problem, data);
+  if (!data.exact) return make_rounded<double>(problem, data);
   return visit_operator(problem.type, problem.op,
                         [&]<typename Operator>(Operator /*tag*/) { return make<ExactRule<Operator>>(problem, data); });
 }
