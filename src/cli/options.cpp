@@ -31,7 +31,7 @@ constexpr auto kOptions = std::to_array<Option>({
     {"input", Option::Single, "FILE", kEveryCommand, "Scans this raw little-endian array (.bin or .raw); sets n"},
     {"save-output", Option::Single, "FILE", kRun | kVerify, "Writes one case's output in the same form"},
     {"sample-time", Option::Single, "SECONDS", kRun | kTune,
-     "The most sampling for one case; always three samples or more (default 2)"},
+     "The most sampling for one case; always three samples or more (default 2; tune: 0.1)"},
     {"timeout", Option::Single, "SECONDS", kEveryCommand, "The longest that one scan may take (default 120)"},
     {"evict-mib", Option::Single, "MIB", kEveryCommand,
      "What a cold case overwrites: several times the last-level cache (default 256)"},

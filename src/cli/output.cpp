@@ -62,10 +62,7 @@ void prepare_saved_output(const Request& request, const std::vector<Group>& grou
   }
   std::error_code missing;
   if (equivalent(path, request.sweep.input, missing)) throw usage_error("--save-output would replace the --input file");
-  if (!is_regular_file(path, missing)) {
-    write_file(path, "");
-    remove(path);
-  }
+  require_writable(path);
 }
 
 Json identity_json(const Description& device) {

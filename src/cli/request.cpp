@@ -198,8 +198,9 @@ Sweep read_sweep(const Reader& reader, Command command) {
   return sweep;
 }
 
-Settings read_settings(const Reader& reader) {
+Settings read_settings(const Reader& reader, Command command) {
   Settings settings;
+  if (command == kTune) settings.sample_seconds = 0.1;  // Many short looks serve a search better than a few long ones.
   const auto seconds = [](double lowest) {
     return [=](const std::string& text) { return parse_real(text, lowest, 1e6); };
   };
@@ -226,7 +227,7 @@ Settings read_settings(const Reader& reader) {
 
 Request make_request(Command command, const GivenOptions& flags, const Config& config) {
   const Reader reader(command, flags, config);
-  Request request{read_sweep(reader, command), read_settings(reader), std::nullopt, config.suite};
+  Request request{read_sweep(reader, command), read_settings(reader, command), std::nullopt, config.suite};
   read_params(config.options, reader.has_flag("kernel"), request.sweep);
   read_params(flags, false, request.sweep);
   reader.each("profile", [&](const std::string& text, const std::filesystem::path& base) {

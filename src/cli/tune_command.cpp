@@ -80,13 +80,9 @@ int tune_command(const Request& request) {
   const auto path = request.out.empty() ? default_path("profiles/tuned") : request.out;
   const double deadline = wall_seconds() + request.budget_seconds;
 
-  // Many short looks serve a search better than a few long ones.
-  constexpr double kLookSeconds = 0.1;
-  Settings settings = request.settings;
-  if (settings.sample_seconds == Settings().sample_seconds) settings.sample_seconds = kLookSeconds;
-  Supervisor supervisor(settings);
+  Supervisor supervisor(request.settings);
   Profile profile = starting_profile(path, supervisor.device(), request.force);
-  if (path != "-") write_file(path, profile_text(profile));
+  if (path != "-") require_writable(path);
 
   Progress progress(tracks.size() * tracks[0].groups.size(), path == "-");
   supervisor.on_tick = [&] { progress.tick(); };

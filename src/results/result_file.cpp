@@ -16,6 +16,18 @@ Section section_of(const Row& row) {
   return row.measured() ? kBenchmarks : kVerified;
 }
 
+template <typename Write>
+void writing_to(const std::filesystem::path& path, Write write) {
+  try {
+    if (exists(path) && !is_regular_file(path))
+      throw usage_error("cannot write {}: it is not a regular file", path.string());
+    create_directories(absolute(path).parent_path());
+    write();
+  } catch (const std::system_error& error) {
+    throw usage_error("cannot write {}: {}", path.string(), error.code().message());
+  }
+}
+
 }  // namespace
 
 std::string Results::device() const { return run().at("device").at("name").get<std::string>(); }
@@ -55,14 +67,15 @@ Results parse_results(const Json& json) {
 Results read_results(const std::filesystem::path& path) { return read_json_file(path, kMaxResultBytes, parse_results); }
 
 void write_file(const std::filesystem::path& path, const std::string& contents) {
-  try {
-    if (exists(path) && !is_regular_file(path))
-      throw usage_error("cannot write {}: it is not a regular file", path.string());
-    create_directories(absolute(path).parent_path());
-    replace_file(path, contents);
-  } catch (const std::system_error& error) {
-    throw usage_error("cannot write {}: {}", path.string(), error.code().message());
-  }
+  writing_to(path, [&] { replace_file(path, contents); });
+}
+
+void require_writable(const std::filesystem::path& path) {
+  writing_to(path, [&] {
+    const auto probe = weakly_canonical(absolute(path)).concat(".scanbench-probe");
+    replace_file(probe, "");
+    remove(probe);
+  });
 }
 
 ResultFile::ResultFile(std::filesystem::path path, Json context)

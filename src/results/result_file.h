@@ -32,6 +32,9 @@ Results read_results(const std::filesystem::path& path);
 // Creates the folders, and replaces the file at once. Any trouble is a usage error.
 void write_file(const std::filesystem::path& path, const std::string& contents);
 
+// Fails as write_file would, but leaves the file as it is.
+void require_writable(const std::filesystem::path& path);
+
 class ResultFile {
  public:
   // The path "-" is standard output, written once at the end. An empty path is nowhere.

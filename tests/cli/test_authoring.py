@@ -136,6 +136,16 @@ def test_tune_stops_searching_when_the_budget_is_spent():
     assert [path.name for path in Path("results").iterdir()] == ["profiles"]  # Out of a report's way.
 
 
+def test_a_tune_that_finds_nothing_writes_nothing():
+    kernel = with_first_statement("mine", "return;")
+    tune = ["tune", "--device", "cpu", "--kernel", kernel, "--n", 9, "--cache", "warm", "--budget", 0]
+    Path("old.json").write_text("precious")
+    scanbench(*tune, "--out", "new.json", code=1)
+    scanbench(*tune, "--out", "old.json", "--force", code=1)
+    assert sorted(os.listdir()) == ["mine", "old.json"]
+    assert Path("old.json").read_text() == "precious"
+
+
 def test_a_profile_applies_by_size_and_yields_to_param():
     ranges = '[{"from_n": 1, "params": {"WORKGROUP_SIZE": 64}}, {"from_n": 100, "params": {"WORKGROUP_SIZE": 128}}]'
     case = '"kernel": "blelloch", "type": "u32", "op": "add", "mode": "inclusive", "cache": "cold"'

@@ -120,11 +120,12 @@ def test_out_replaces_a_complete_result_but_nothing_else():
     assert read_json("notes.json")["context"]["scanbench"]["label"] == "second"
 
 
+@pytest.mark.parametrize("verb", [[], ["tune"]])
 @pytest.mark.parametrize("out", ["file/run.json", "folder", "pipe"])
-def test_an_unwritable_out_fails_before_the_work(out):
+def test_an_unwritable_out_fails_before_the_work(verb, out):
     Path("file").write_text("")
     Path("folder").mkdir()
     os.mkfifo("pipe")
-    outcome = scanbench("--device", "cpu", "--n", "1e8", "--force", "--out", out, code=2)
+    outcome = scanbench(*verb, "--device", "cpu", "--n", "1e8", "--force", "--out", out, code=2)
     assert f"cannot write {out}" in outcome.stderr
     assert outcome.stdout == ""
