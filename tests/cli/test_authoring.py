@@ -142,7 +142,7 @@ def test_a_tune_that_finds_nothing_writes_nothing():
     Path("old.json").write_text("precious")
     scanbench(*tune, "--out", "new.json", code=1)
     scanbench(*tune, "--out", "old.json", "--force", code=1)
-    assert sorted(os.listdir()) == ["mine", "old.json"]
+    assert sorted(path.name for path in Path().iterdir()) == ["mine", "old.json"]
     assert Path("old.json").read_text() == "precious"
 
 

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 import pytest
 
@@ -61,11 +62,12 @@ def test_a_stopped_run_keeps_its_cases_leaves_no_worker_and_resumes(stop, code):
 
 
 def test_a_full_disk_leaves_a_valid_file_that_resumes():
-    def fill_up():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
-
-    stopped = scanbench(*SWEEP, code=2, preexec_fn=fill_up, env={"MESA_SHADER_CACHE_DISABLE": "true"})
-    assert "cannot write run.json" in stopped.stderr
+    # The limit must spare the worker, whose driver may keep memory in files. The small pipe holds the tool until then.
+    with subprocess.Popen(command(*SWEEP), stdout=PIPE, stderr=STDOUT, bufsize=0, pipesize=4096) as tool:
+        tool.stdout.read(1)
+        resource.prlimit(tool.pid, resource.RLIMIT_FSIZE, (40_000, 40_000))
+        assert b"cannot write run.json" in tool.stdout.read()
+    assert tool.returncode == 2
     assert len(read_json("run.json")["benchmarks"]) < 120
     assert [path.name for path in Path().iterdir()] == ["run.json"]
     scanbench(*SWEEP, "--resume")

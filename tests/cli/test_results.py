@@ -90,7 +90,7 @@ def test_a_missing_feature_costs_only_its_cases():
     ("flags", "cause"),
     [
         (["--kernel", "blelloch", "--n", 5, "--param", "WORKGROUP_SIZE=2048"], "maxComputeWorkGroupInvocations"),
-        (["--kernel", "blelloch", "--n", "2^40"], "TiB) of device memory, and 2147483648 bytes"),
+        (["--kernel", "blelloch", "--n", "2^40", "--limit", "memory_bytes=1Gi"], "memory, and 1073741824 bytes"),
         (["--kernel", "blelloch", "--n", 5, "--subgroup-size", 64], "subgroups of 64"),
         (["--kernel", "cub", "--n", 5], "CUDA"),
     ],

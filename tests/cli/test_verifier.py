@@ -83,7 +83,8 @@ def test_nan_everywhere():
 
 
 def test_doubles_computed_as_floats():
-    kernel = altered_kernel("narrow", STORE, "store(first + i, double(float(next)));")
+    narrowed = "packDouble2x32(unpackDouble2x32(next) & uvec2(0xE0000000u, ~0u))"  # Drivers fold double(float(x)) away.
+    kernel = altered_kernel("narrow", STORE, f"store(first + i, {narrowed});")
     assert "elements are wrong" in reason_for(kernel, "--type", "f64", "--n", 300)
 
 

@@ -1,10 +1,13 @@
 """Drives the real binary, on lavapipe."""
 
+import functools
 import json
 import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD_DIR", ROOT / "build")).resolve()
@@ -62,7 +65,19 @@ def measure(*args, **options):
     return scanbench("--device", "cpu", *QUICK, "--out", "-", *args, **options)
 
 
+@functools.cache
+def crashes_in_subgroups_of_16():
+    """Whether one harmless line crashes the driver: lavapipe 26.2 overruns its stack while compiling it."""
+    kernel = with_first_statement("packing", "Words(advance(pass.target, 4 * gl_LocalInvocationIndex)).at[0] = 0;")
+    case = ["--device", "cpu", "--kernel", kernel, "--n", 512, "--out", "-"]
+    env = os.environ | {"LP_NATIVE_VECTOR_WIDTH": "512"}
+    done = subprocess.run(command("verify", *case), capture_output=True, env=env, timeout=900)
+    return any(row["status"] == "crashed" for row in json.loads(done.stdout)["not_measured"])
+
+
 def subgroups_of(lanes):
+    if int(lanes) == 16 and crashes_in_subgroups_of_16():
+        pytest.skip("in subgroups of 16, this lavapipe crashes on any shader that packs two words into 64 bits")
     return {"LP_NATIVE_VECTOR_WIDTH": str(32 * int(lanes))}
 
 
