@@ -102,14 +102,18 @@ int dry_run_command(const Request& request) {
   std::size_t cases = 0;
   std::uint64_t most = 0;
   for (const auto& group : shard_of(expand(request.sweep), request.shard, request.shards)) {
+    std::uint64_t shared_bytes = 0;
+    std::uint64_t cub_bytes = 0;  // It keeps arrays of its own beside those that the shaders share.
     for (const auto& spec : group.cases) {
       const std::uint64_t bytes = memory_needed(request, group, spec);
       fmt::print("{:<60} {:>10}\n", blank_row(group, spec).name, format_bytes(bytes));
-      most = std::max(most, bytes);
+      std::uint64_t& held = spec.kernel == kCubBaseline ? cub_bytes : shared_bytes;
+      held = std::max(held, bytes);
       ++cases;
     }
+    most = std::max(most, shared_bytes + cub_bytes);
   }
-  fmt::print("\n{} cases; the largest needs about {} of device memory\n", cases, format_bytes(most));
+  fmt::print("\n{} cases; they need about {} of device memory at once\n", cases, format_bytes(most));
   return kPassed;
 }
 

@@ -190,3 +190,10 @@ def test_completion(words, completions):
         ["bash", "-c", script, ROOT / "scripts/completion.bash", BINARY, *words], text=True
     )
     assert output.split() == completions
+
+
+@pytest.mark.parametrize(
+    ("kernels", "memory"), [("lookback", "8.25"), ("arm-uvec4", "12.25"), ("lookback,cub", "16.5")]
+)
+def test_a_dry_run_counts_all_that_is_held_at_once(kernels, memory):
+    assert f"about {memory} GiB" in scanbench("--kernel", kernels, "--n", "2^30", "--dry-run").stdout
