@@ -115,11 +115,11 @@ def test_google_benchmarks_own_compare_reads_two_files():
 
 def test_shipped_files_match_their_schemas():
     patterns = {
-        "config": ["configs/*.json"],
-        "kernel": ["kernels/**/kernel.json"],
-        "result": ["results/reference/*.json"],
+        "config": "configs/*.json",
+        "kernel": "kernels/**/kernel.json",
+        "result": "results/reference/*.json",
     }
-    for schema, (pattern,) in patterns.items():
+    for schema, pattern in patterns.items():
         paths = list(ROOT.glob(pattern))
         assert paths, pattern
         for path in paths:
