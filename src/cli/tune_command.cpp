@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "kernel/catalog.h"
 #include "platform/system.h"
 #include "text/numbers.h"
 
@@ -25,7 +26,7 @@ std::vector<Track> tracks_of(const Sweep& sweep) {
   if (sweep.subgroup_sizes.size() > 1) throw usage_error("tune takes one --subgroup-size at most");
   std::vector<Track> tracks;
   for (const auto& kernel : sweep.kernels) {
-    if (kernel.parameters.empty()) continue;
+    if (kernel.parameters.empty() || is_baseline(kernel.name)) continue;
     Sweep own = sweep;
     own.kernels = {kernel};
     own.params.clear();
@@ -37,7 +38,7 @@ std::vector<Track> tracks_of(const Sweep& sweep) {
       tracks.back().groups.push_back(std::move(groups[i]));
     }
   }
-  if (tracks.empty()) throw usage_error("--kernel names no kernel with parameters to tune; see scanbench kernels");
+  if (tracks.empty()) throw usage_error("--kernel names no scan with parameters to tune; see scanbench kernels");
   return tracks;
 }
 
