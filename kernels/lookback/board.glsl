@@ -3,8 +3,8 @@
 // A value is split over relaxed atomic words, each with its own tag, and counts only when all tags agree. That needs no
 // fence, keeps every bit of the value, and serves any width, with or without 64-bit atomics.
 //
-// Nothing is cleared between scans. Each tag names the scan's epoch, and every scan overwrites every post, so a post
-// only has to differ from the last scan's. Two bits are enough, and they wrap every fourth scan.
+// Nothing is cleared between scans. Each tag names the scan's epoch, and every scan overwrites every post, so a tile
+// learns the epoch from its own old post. Two bits are enough, and they wrap every fourth scan.
 #extension GL_KHR_memory_scope_semantics : require
 #if HAS_INT64_ATOMICS
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
@@ -17,7 +17,6 @@
 #include "rows.glsl"
 
 const uint NOTHING = 0, TOTAL = 1, PREFIX = 2;
-const uint TILE_BITS = 30;
 
 struct Post {
   uint kind;
@@ -26,11 +25,11 @@ struct Post {
 
 uint epoch;
 
-// The ticket counts tiles in its low bits and epochs above them. Whoever draws the last tile starts the next epoch.
+// Whoever draws the last tile winds the ticket back for the next scan.
 uint draw_ticket() {
-  uint ticket = atomicAdd(Words(pass.state).at[0], 1u);
-  if (ticket % (1u << TILE_BITS) == pass.tiles - 1) atomicAdd(Words(pass.state).at[0], (1u << TILE_BITS) - pass.tiles);
-  return ticket;
+  uint tile = atomicAdd(Words(pass.state).at[0], 1u);
+  if (tile == pass.tiles - 1) atomicStore(Words(pass.state).at[0], 0u, gl_ScopeDevice, 0, 0);
+  return tile;
 }
 
 // A part is a payload in x and a tag in y.
@@ -55,7 +54,7 @@ Parts parts_of(uint tile) { return Parts(advance(pass.state, STATE_BYTES + tile 
 
 void post(uint tile, uint kind, Element value) {
 #if WITHHOLD > 0
-  if (tile % WITHHOLD == WITHHOLD - 1) return;  // Plays a workgroup that never runs, to test the fallback.
+  if (tile % WITHHOLD == WITHHOLD - 1) kind = NOTHING;  // Plays a workgroup that never runs, to test the fallback.
 #endif
   Parts parts = parts_of(tile);
   [[unroll]] for (uint p = 0; p < PARTS; ++p) {
@@ -64,8 +63,11 @@ void post(uint tile, uint kind, Element value) {
   }
 }
 
-// Brings a post into the cache before anyone polls it. The result is zero; using it keeps the load from being dropped.
-uint prefetch_post(uint tile) { return unpack_part(atomicLoad(parts_of(tile).at[0], gl_ScopeDevice, 0, 0)).y >> 4; }
+// Reading it also brings the post into the cache before anyone polls it.
+uint old_tag(uint tile) { return unpack_part(atomicLoad(parts_of(tile).at[0], gl_ScopeDevice, 0, 0)).y; }
+
+// Lane 0 is the one that posts, so only its reading is sure to be of the last scan.
+void begin_epoch(uint tag) { epoch = ((subgroupShuffle(tag, 0) >> 2) + 1) % 4; }
 
 Post read_post(uint tile) {
   Parts parts = parts_of(tile);

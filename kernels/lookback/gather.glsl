@@ -1,4 +1,4 @@
-// Two ways to a tile's prefix. Both fold totals strictly left to right from a posted prefix, so that
+// Two ways to a tile's prefix. Both fold float totals strictly left to right from a posted prefix, so that
 // prefix(t + 1) = combine(prefix(t), total(t)) holds bit for bit wherever the fold starts: floats are reproducible.
 #extension GL_KHR_shader_subgroup_ballot : require
 
@@ -15,6 +15,20 @@ shared uint late_tile;
 // The first lane in which the condition holds, or else the last lane.
 uint first_lane_with(bool condition) { return subgroupBallotFindLSB(subgroupBallot(condition || lane() == LAST_LANE)); }
 
+// For one subgroup: combines the trail from `farthest` to its start. The rest of that window holds the identity.
+Element fold_trail(uint farthest) {
+  Element prefix = identity();
+#if IS_COMMUTATIVE && !IS_FLOAT  // Any order gives the same bits, so the lanes share the work.
+  [[dont_unroll]] for (uint at = 0; at <= farthest; at += SUBGROUP_SIZE) prefix = combine(prefix, trail[at + lane()]);
+  return lanes_total(shuffle_scan(prefix));
+#else
+  [[dont_unroll]] for (uint end = farthest / FOLD_STEP * FOLD_STEP + FOLD_STEP; end > 0; end -= FOLD_STEP) {
+    [[unroll]] for (uint i = 1; i <= FOLD_STEP; ++i) prefix = combine(prefix, trail[end - i]);
+  }
+  return prefix;
+#endif
+}
+
 // The fast way, for one subgroup: walks back a window of tiles at a time until it meets a prefix. False after POLLS.
 // Tile 0 never posts a bare total, so every walk ends there at the latest.
 bool look_back(uint tile, out Element prefix) {
@@ -27,11 +41,7 @@ bool look_back(uint tile, out Element prefix) {
     trail[depth + lane()] = choose(lane() <= stop, seen.value, identity());
   }
   subgroupBarrier();
-
-  prefix = identity();
-  [[dont_unroll]] for (uint end = (depth + stop) / FOLD_STEP * FOLD_STEP + FOLD_STEP; end > 0; end -= FOLD_STEP) {
-    [[unroll]] for (uint i = 1; i <= FOLD_STEP; ++i) prefix = combine(prefix, trail[end - i]);
-  }
+  prefix = fold_trail(depth + stop);
   return kind == PREFIX;
 }
 

@@ -109,10 +109,20 @@ def test_state_survives_other_data_and_the_wrap_of_its_epoch():
     assert len(outcome.json["verified"]) == 6
 
 
+def test_lookback_with_and_without_tickets_over_more_scans_than_epochs():
+    options = ["--param", "ROWS=1", "--param", "TICKET=0,1", "--param", "WITHHOLD=0,3", "--repeat", 9]
+    outcome = verify("--kernel", "lookback", "--n", "32Ki,32769,200003", *options, env={"LP_NUM_THREADS": "8"})
+    assert [row["tile"] for row in outcome.json["verified"]] == [1024] * 12  # Tickets begin at 33 tiles.
+
+
+def test_every_depth_of_copy_moves_its_tail():
+    assert len(verify("--kernel", "copy", "--param", "COPY_VECTORS=1,2,4").json["verified"]) == 3
+
+
 @pytest.mark.parametrize("kernel", ["blelloch", "lookback"])
 @pytest.mark.parametrize("lanes", [4, 8, 16])
 def test_subgroup_sizes_and_stalled_threads_change_nothing(kernel, lanes):
-    values = np.random.default_rng(1).integers(0, 2**32, 200_003, np.uint32)
+    values = np.random.default_rng(1).integers(0, 2**32, 500_009, np.uint32)
     result = scan_of(kernel, values, "--param", "WORKGROUP_SIZE=256", env=subgroups_of(lanes) | {"LP_NUM_THREADS": "8"})
     assert np.array_equal(result, np.cumsum(values, dtype=np.uint32))
 
@@ -128,6 +138,7 @@ def test_lookback_keeps_its_float_bits_when_tiles_withhold_their_totals():
     plain = scan_of("lookback", values, *case, env={"LP_NUM_THREADS": "1"}).tobytes()
     assert plain != np.cumsum(values).tobytes()  # So the order of additions does show.
     assert scan_of("lookback", values, *case, "--param", "WITHHOLD=3").tobytes() == plain
+    assert scan_of("lookback", values, *case, "--param", "TICKET=0").tobytes() == plain
     assert scan_of("lookback", values, *case, "--param", "POLLS=1", env={"LP_NUM_THREADS": "8"}).tobytes() == plain
 
 
