@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from .comparison import Comparison
-from .results import Setup
+from .results import Measured, Setup
 from .runs import Run, grouped
 from .units import counted
 
@@ -42,9 +42,16 @@ def _about_run(run: Run) -> Iterator[str]:
     if statuses := Counter(row.status for row in run.failures):
         kinds = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
         yield f"{counted(statuses.total(), 'case')} failed ({kinds}), and a failed case has no time."
-    warnings = (warning for row in run.measured for warning in row.warnings)
-    for code, alike in grouped(warnings, lambda warning: warning.code).items():
-        yield f"Warning {code} on {len(alike):,} of {counted(len(run.measured), 'case')}. The first: {alike[0].message}"
+    yield from _about_warnings(run.measured)
+
+
+def _about_warnings(rows: list[Measured]) -> Iterator[str]:
+    marks = ((row.kernel, warning) for row in rows for warning in row.warnings)
+    for code, alike in grouped(marks, lambda mark: mark[1].code).items():
+        kernels = Counter(kernel for kernel, _ in alike).most_common()
+        where = ", ".join(f"{kernel} {count:,}" for kernel, count in kernels)
+        message = Counter(warning.message for _, warning in alike).most_common(1)[0][0]
+        yield f"{len(alike):,} of {counted(len(rows), 'case')} marked {code} ({where}): “{message}”"
 
 
 def _about_comparison(comparison: Comparison) -> Iterator[str]:

@@ -84,6 +84,11 @@ def _who_wins(found: list[Contest]) -> str:
 
 
 def _peak(found: list[Contest]) -> str:
-    row = max((contest.fastest for contest in found), key=lambda row: row.bytes_per_second)
-    share = "" if row.fraction_of_copy is None else f", {units.percent(row.fraction_of_copy)} of copy"
-    return f"Peak: {units.rate(row.gb_per_second)}{share} ({row.series}, {row.workload}, n = {units.size(row.n)})."
+    contest = max(found, key=lambda contest: contest.fastest.bytes_per_second)
+    row = contest.fastest
+    figures = [units.rate(row.gb_per_second)]
+    if row.fraction_of_copy is not None:
+        figures.append(f"{units.percent(row.fraction_of_copy)} of copy")
+    if speed := contest.speed_against("cub"):
+        figures.append(f"{units.ratio(speed)} cub")
+    return f"Peak: {', '.join(figures)} ({row.series}, {row.workload}, n = {units.size(row.n)})."

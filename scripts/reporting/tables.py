@@ -87,7 +87,8 @@ def side_by_side(comparison: Comparison) -> Table:
         }
         for run, rows in zip(comparison.runs, per_run, strict=True):
             speed = geometric_mean(a.real_time / b.real_time for a, b in zip(reference, rows, strict=True))
-            row[f"On {run.title}"] = Number(f"{units.rate(rows[largest].gb_per_second)}, {units.ratio(speed)}", speed)
+            text = f"{units.rate(rows[largest].gb_per_second)}; mean {units.ratio(speed)}"
+            row[f"On {run.title}"] = Number(text, speed)
         table.append(row)
     return Table(table)
 

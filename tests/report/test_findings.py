@@ -32,6 +32,7 @@ def test_the_best_kernel_is_given_by_size_range_and_is_never_a_baseline(load):
         ("1Mi to 16Mi", "lookback", "1,787", "0.59× to 0.83×"),
     ]
     assert verdict(run).startswith("lookback is fastest on 2 of 3 inputs. Peak: 1,787 GB/s")
+    assert "0.83× cub (lookback" in verdict(run)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,7 @@ def test_devices_are_compared_over_only_the_cases_that_all_passed(load):
     (comparison,) = comparisons(load(result(first, device="A"), result(second, [not_measured("a", 4096)], device="B")))
     assert comparison.left_out == 2
     assert cells(tables.side_by_side(comparison), "Kernel", "Cases", "On A", "On B") == [
-        ("a", "2", "81.9 GB/s, 1.00×", "328 GB/s, 2.00×")
+        ("a", "2", "81.9 GB/s; mean 1.00×", "328 GB/s; mean 2.00×")
     ]
 
 
@@ -104,7 +105,7 @@ def test_each_suite_has_its_own_comparison(load):
         ({"benchmarks": sweep(sizes=[7])}, "no case passed in all the runs"),
         (
             {"benchmarks": [measured("cub", 1024, 9, warnings=[{"code": "low_clock", "message": "Slow."}])]},
-            "low_clock on 1 of 1 case",
+            "1 of 1 case marked low_clock (cub 1): “Slow.”",
         ),
     ],
 )
