@@ -63,7 +63,7 @@ std::vector<Case> cases_of(const Sweep& sweep) {
   return cases;
 }
 
-// One vector for each invocation makes the fastest copy up to 2 GiB. Beyond that it has too few loads in flight.
+// One vector for each invocation makes the fastest copy up to 2 GiB. Beyond that, two were faster on an H100.
 void deepen_large_copy(Group& group) {
   if (group.problem.n * info(group.problem.type).bytes <= std::uint64_t{2} << 30) return;
   for (auto& spec : group.cases) {
