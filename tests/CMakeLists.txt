@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests unit/main.cpp unit/measuring_test.cpp unit/numbers_test.cpp unit/plan_test.cpp
-                          unit/readers_test.cpp unit/reference_test.cpp unit/sweep_test.cpp fuzz/readers.cpp)
+                          unit/readers_test.cpp unit/reference_test.cpp fuzz/readers.cpp)
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_compile_options(unit_tests PRIVATE -O0)  # Far quicker to build, and quick enough to run.

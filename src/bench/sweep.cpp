@@ -63,14 +63,6 @@ std::vector<Case> cases_of(const Sweep& sweep) {
   return cases;
 }
 
-// One vector for each invocation makes the fastest copy up to 2 GiB. Beyond that, two were faster on an H100.
-void deepen_large_copy(Group& group) {
-  if (group.problem.n * info(group.problem.type).bytes <= std::uint64_t{2} << 30) return;
-  for (auto& spec : group.cases) {
-    if (spec.kernel == kCopyBaseline) spec.choice.preferred = {{"COPY_VECTORS", 2}};
-  }
-}
-
 }  // namespace
 
 std::vector<Group> expand(const Sweep& sweep) {
@@ -87,7 +79,6 @@ std::vector<Group> expand(const Sweep& sweep) {
       for (const std::uint64_t n : sizes[problem.type]) {
         problem.n = n;
         groups.push_back({sweep.task, problem, cache, sweep.seed, sweep.input, {}, cases});
-        deepen_large_copy(groups.back());
       }
     }
   }

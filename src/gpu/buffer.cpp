@@ -5,6 +5,9 @@
 namespace scanbench {
 namespace {
 
+// An H200 copies 4 GiB 7% faster between dedicated allocations, but a few MiB 0.2 µs faster between ordinary ones.
+constexpr std::uint64_t kDedicatedBytes = std::uint64_t{1} << 30;
+
 // Drivers list their types from the best down. The host reads what it maps, so that should be cached.
 std::uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed, Buffer::Place place) {
   const bool on_host = place == Buffer::Place::Host;
@@ -30,7 +33,10 @@ Buffer::Buffer(const Device& device, std::uint64_t bytes, Place place) : bytes_(
 
   VkMemoryRequirements requirements;
   vkGetBufferMemoryRequirements(device.handle(), handle(), &requirements);
-  const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+  const VkMemoryDedicatedAllocateInfo dedicated{VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, nullptr,
+                                                VK_NULL_HANDLE, handle()};
+  const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                        bytes >= kDedicatedBytes ? &dedicated : nullptr,
                                         VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size,
                                         memory_type(device.physical().memory, requirements.memoryTypeBits, place)};

@@ -50,6 +50,12 @@ def test_every_kernel_is_clean_under_validation():
     assert len(measure("--kernel", "all", "--n", 30001, "--validate", "--passes").json["benchmarks"]) == len(SCANS) + 1
 
 
+def test_a_dedicated_allocation_is_clean_under_validation():
+    """The eviction buffer is the cheapest way to one of 1 GiB."""
+    case = ["--device", "cpu", "--kernel", "copy", "--n", 5, "--sample-time", 0, "--out", "-"]
+    assert scanbench(*case, "--evict-mib", 1024, "--validate").row("copy")["iterations"] >= 3
+
+
 def test_ragged_tails_at_a_million():
     assert len(verify("--kernel", "all,copy,cpu", "--n", "1000003").json["verified"]) == len(SCANS) + 2
 
