@@ -101,16 +101,13 @@ class CpuBaseline final : public Contender {
 
   Arrays& arrays() override { return arrays_; }
 
-  Timing run(std::uint32_t scans, Cache cache) override {
-    Timing timing;
-    for (std::uint32_t i = 0; i < scans; ++i) {
-      if (cache == Cache::Cold) evict();
-      const auto start = std::chrono::steady_clock::now();
-      scan_(problem_, input_, output_);
-      timing.host_ns = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
-      if (timing.host_ns > 0) timing.samples_ns.push_back(timing.host_ns);
-    }
-    return timing;
+  Timing run(std::uint32_t lead_in, Cache cache) override {
+    for (std::uint32_t i = 0; i < lead_in; ++i) scan_(problem_, input_, output_);
+    if (cache == Cache::Cold) evict();
+    const auto start = std::chrono::steady_clock::now();
+    scan_(problem_, input_, output_);
+    const double ns = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+    return {ns > 0 ? std::optional(ns) : std::nullopt, ns};
   }
 
  private:

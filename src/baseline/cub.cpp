@@ -34,6 +34,10 @@ Owned<void*> allocate(std::size_t bytes) {
   return own(cudaFree, [&](void** memory) { return cudaMalloc(memory, bytes); });
 }
 
+Owned<cudaEvent_t> make_event() {
+  return own(cudaEventDestroy, [](cudaEvent_t* event) { return cudaEventCreate(event); });
+}
+
 cudaDeviceProp select_device(const std::array<std::uint8_t, 16>& uuid) {
   int count = 0;
   if (cudaGetDeviceCount(&count) != cudaSuccess) count = 0;
@@ -67,11 +71,9 @@ struct Context {
         staging(own(cudaFreeHost, [](void** memory) { return cudaMallocHost(memory, kStagingBytes); })),
         victim(allocate(evict_bytes)),
         victim_quads(evict_bytes / kQuadBytes),
-        sum(allocate(sizeof(std::uint64_t))) {
-    for (std::uint32_t i = 0; i < 2 * kMaxScansPerRun; ++i) {
-      events.push_back(own(cudaEventDestroy, [](cudaEvent_t* event) { return cudaEventCreate(event); }));
-    }
-  }
+        sum(allocate(sizeof(std::uint64_t))),
+        start(make_event()),
+        stop(make_event()) {}
 
   void evict() const { check(launch_evict(victim.get(), victim_quads, stream.get())); }
 
@@ -81,7 +83,7 @@ struct Context {
   Owned<void*> victim;
   std::size_t victim_quads;
   Owned<void*> sum;
-  std::vector<Owned<cudaEvent_t>> events;
+  Owned<cudaEvent_t> start, stop;
 };
 
 class CudaBlock final : public Block {
@@ -148,21 +150,19 @@ class CubBaseline final : public Contender {
 
   Arrays& arrays() override { return arrays_; }
 
-  Timing run(std::uint32_t scans, Cache cache) override {
+  Timing run(std::uint32_t lead_in, Cache cache) override {
     const bool cold = cache == Cache::Cold;
     Timing timing;
-    const auto graph = capture(scans, cold && scans > 1);
-    if (cold && scans == 1) context_.evict();
+    const auto graph = capture(lead_in, cold && lead_in > 0);
+    if (cold && lead_in == 0) context_.evict();
     check(cudaStreamSynchronize(stream_));
     const auto start = std::chrono::steady_clock::now();
     check(cudaGraphLaunch(graph.get(), stream_));
     check(cudaStreamSynchronize(stream_));
     timing.host_ns = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
-    for (std::size_t i = 0; i < scans; ++i) {
-      float ms = 0;
-      check(cudaEventElapsedTime(&ms, context_.events[2 * i].get(), context_.events[2 * i + 1].get()));
-      if (ms > 0) timing.samples_ns.push_back(1e6 * ms);
-    }
+    float ms = 0;
+    check(cudaEventElapsedTime(&ms, context_.start.get(), context_.stop.get()));
+    if (ms > 0) timing.sample_ns = 1e6 * ms;
     return timing;
   }
 
@@ -173,14 +173,13 @@ class CubBaseline final : public Contender {
     }));
   }
 
-  Owned<cudaGraphExec_t> capture(std::uint32_t scans, bool evicts) {
+  Owned<cudaGraphExec_t> capture(std::uint32_t lead_in, bool evicts) {
     check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
-    for (std::size_t i = 0; i < scans; ++i) {
-      if (evicts) context_.evict();
-      check(cudaEventRecordWithFlags(context_.events[2 * i].get(), stream_, cudaEventRecordExternal));
-      call_cub();
-      check(cudaEventRecordWithFlags(context_.events[2 * i + 1].get(), stream_, cudaEventRecordExternal));
-    }
+    for (std::uint32_t i = 0; i < lead_in; ++i) call_cub();
+    if (evicts) context_.evict();
+    check(cudaEventRecordWithFlags(context_.start.get(), stream_, cudaEventRecordExternal));
+    call_cub();
+    check(cudaEventRecordWithFlags(context_.stop.get(), stream_, cudaEventRecordExternal));
     const auto graph = own(cudaGraphDestroy, [&](cudaGraph_t* made) { return cudaStreamEndCapture(stream_, made); });
     auto ready =
         own(cudaGraphExecDestroy, [&](cudaGraphExec_t* made) { return cudaGraphInstantiate(made, graph.get(), 0); });

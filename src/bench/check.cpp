@@ -63,7 +63,7 @@ void Checker::load(Arrays& arrays) {
 void Checker::poison_and_run(Entry& entry) {
   for (auto& segment : entry.contender->arrays().segments) segment.output->fill(poison());
   entry.contender->poison_scratch(poison());
-  lineup_.run(entry, 1);
+  lineup_.run(entry);
 }
 
 void Checker::check_entry(Entry& entry, bool is_own) {

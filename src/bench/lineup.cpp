@@ -63,14 +63,14 @@ void Lineup::attempt(Entry& entry, const std::function<void()>& action) {
   show_life();
 }
 
-Timing Lineup::run(Entry& entry, std::uint32_t scans) {
+Timing Lineup::run(Entry& entry, std::uint32_t lead_in) {
   activity_.scanning = true;
   show_life();
   const double start = wall_seconds();
-  Timing timing = entry.contender->run(scans, group_.cache);
+  Timing timing = entry.contender->run(lead_in, group_.cache);
   activity_.scanning = false;
   show_life();
-  if (scans > 1) return timing;
+  if (lead_in > 0) return timing;
 
   entry.last_scan_seconds = wall_seconds() - start;
   if (timing.host_ns / 1e9 > rig_.settings.timeout_seconds) {

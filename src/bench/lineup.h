@@ -30,8 +30,8 @@ class Lineup {
   // Runs `action` in the entry's name. A Failure that it throws ends the entry.
   void attempt(Entry& entry, const std::function<void()>& action);
 
-  // Within an attempt: scans, under the timeout.
-  Timing run(Entry& entry, std::uint32_t scans);
+  // Within an attempt: times a scan, under the timeout.
+  Timing run(Entry& entry, std::uint32_t lead_in = 0);
 
   // Long work calls this now and then, or it would be taken for a hang.
   void show_life() const { rig_.announce(activity_); }

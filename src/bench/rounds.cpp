@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
+#include <optional>
 
 #include "bench/samples.h"
 #include "platform/system.h"
@@ -15,14 +16,12 @@
 namespace scanbench {
 namespace {
 
-constexpr double kTurnSeconds = 0.01;
-
 struct Player {
   Entry* entry;
   Samples samples;
-  std::uint32_t scans = 1;  // In this round's turn.
+  std::uint32_t taken = 0;                      // Samples, in all rounds.
+  std::vector<std::optional<double>> times_ns;  // Of this round's turn.
   std::uint32_t repetition = 0;
-  Timing timing;
   Turn turn;
 };
 
@@ -34,15 +33,13 @@ class Round final : public benchmark::BenchmarkReporter {
   void play() {
     for (std::size_t i = 0; i < players_.size(); ++i) {
       Player& player = *players_[i];
-      const bool batches = lineup_.rig().limits.timestamp_bits > 0;
-      player.scans = static_cast<std::uint32_t>(
-          std::clamp<double>(kTurnSeconds / player.entry->last_scan_seconds, 1, batches ? kMaxScansPerRun : 1));
+      player.times_ns.assign(has_timestamps() ? samples_in_turn(player.entry->last_scan_seconds) : 1, std::nullopt);
       player.repetition = 0;
       player.turn = {};
       benchmark::RegisterBenchmark(std::to_string(i).c_str(), [&](benchmark::State& state) { repeat(player, state); })
           ->UseManualTime()
           ->Iterations(1)
-          ->Repetitions(static_cast<int>(player.scans));
+          ->Repetitions(static_cast<int>(player.times_ns.size()));
     }
     benchmark::RunSpecifiedBenchmarks(this, ".");
     benchmark::ClearRegisteredBenchmarks();
@@ -51,7 +48,9 @@ class Round final : public benchmark::BenchmarkReporter {
   }
 
  private:
-  // The first repetition submits the whole turn, so that the scans run back to back. Each then reports one of them.
+  [[nodiscard]] bool has_timestamps() const { return lineup_.rig().limits.timestamp_bits > 0; }
+
+  // The first repetition takes the whole turn, between its two controls. Each then reports one of the samples.
   void repeat(Player& player, benchmark::State& state) {
     const std::uint32_t repetition = player.repetition++;
     try {
@@ -59,8 +58,9 @@ class Round final : public benchmark::BenchmarkReporter {
     } catch (...) {
       error_ = std::current_exception();  // The library must not be unwound.
     }
-    if (repetition >= player.timing.samples_ns.size()) return state.SkipWithError("no sample");
-    while (state.KeepRunning()) state.SetIterationTime(player.timing.samples_ns[repetition] / 1e9);
+    const std::optional<double> time_ns = player.times_ns.at(repetition);
+    if (!time_ns) return state.SkipWithError("no sample");
+    while (state.KeepRunning()) state.SetIterationTime(*time_ns / 1e9);
   }
 
   void take_turn(Player& player) {
@@ -69,12 +69,15 @@ class Round final : public benchmark::BenchmarkReporter {
     const bool watches_clock = clock_ != nullptr && entry.contender->facts.on_device;
     if (watches_clock) turn.control_ns = clock_->bring_up();
     const double start = wall_seconds();
-    player.timing = {};
     lineup_.attempt(entry, [&] {
-      // A scan on its own gives the time from submit to fence, and warms the caches for a warm turn.
-      Timing timing = lineup_.run(entry, 1);
-      turn.host_ns = timing.host_ns;
-      player.timing = player.scans > 1 ? lineup_.run(entry, player.scans) : timing;
+      // A scan on its own gives the time from submit to fence. Where there is no lead-in, it is the sample too.
+      const double scan_seconds = entry.last_scan_seconds;
+      const Timing alone = lineup_.run(entry);
+      turn.host_ns = alone.host_ns;
+      for (auto& time_ns : player.times_ns) {
+        const std::uint32_t lead_in = has_timestamps() ? lead_in_for(scan_seconds, player.taken++) : 0;
+        time_ns = (lead_in > 0 ? lineup_.run(entry, lead_in) : alone).sample_ns;
+      }
     });
     turn.seconds = wall_seconds() - start;
     if (!watches_clock) return;

@@ -4,9 +4,13 @@
 #include <iterator>
 
 #include "results/statistics.h"
+#include "scan/contender.h"
 
 namespace scanbench {
 namespace {
+
+constexpr double kTurnSeconds = 0.01;
+constexpr std::uint32_t kMostSamplesInTurn = 8;
 
 constexpr std::size_t kFewestSamples = 3;
 constexpr std::size_t kMostSamples = 200;
@@ -19,6 +23,10 @@ struct Precision {
 };
 constexpr Precision kGoal{0.01, 64};
 constexpr Precision kAcceptable{0.02, 250};
+
+std::uint32_t scans_in_turn(double scan_seconds) {
+  return static_cast<std::uint32_t>(std::clamp<double>(kTurnSeconds / scan_seconds, 1, 2 * kMostSamplesInTurn));
+}
 
 std::vector<double> device_samples(const std::vector<Turn>& turns) {
   std::vector<double> samples;
@@ -46,6 +54,12 @@ bool is_precise(const std::vector<double>& samples, Precision precision) {
 }
 
 }  // namespace
+
+std::uint32_t samples_in_turn(double scan_seconds) { return (scans_in_turn(scan_seconds) + 1) / 2; }
+
+std::uint32_t lead_in_for(double scan_seconds, std::uint32_t sample) {
+  return std::min(1 + sample % kLongestLeadIn, scans_in_turn(scan_seconds) - 1);
+}
 
 std::vector<Turn> Samples::kept() const {
   std::vector<Turn> fast;

@@ -8,6 +8,16 @@
 
 namespace scanbench {
 
+// Each sample has a submission of its own. Evenly spaced scans in a single one can fall into step with the regular
+// pauses of a GPU's memory, so that all of them meet a pause, or none does.
+//
+// `scan_seconds` is the wall time of one scan, with its eviction.
+std::uint32_t samples_in_turn(double scan_seconds);
+
+// The scans before a case's sample with this index, because a submission's first scan is microseconds slower. Later
+// places can differ a little too, so their number varies. Long scans have none.
+std::uint32_t lead_in_for(double scan_seconds, std::uint32_t sample);
+
 // One case's share of a round.
 struct Turn {
   std::vector<double> samples_ns;

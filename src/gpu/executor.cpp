@@ -32,15 +32,14 @@ class Executor final : public Contender {
 
   Arrays& arrays() override { return workspace_.arrays(); }
 
-  Timing run(std::uint32_t scans, Cache cache) override {
+  Timing run(std::uint32_t lead_in, Cache cache) override {
     const bool cold = cache == Cache::Cold;
-    if (cold && scans == 1) harness_.device().submit([&](VkCommandBuffer commands) { harness_.evict(commands); });
+    if (cold && lead_in == 0) harness_.device().submit([&](VkCommandBuffer commands) { harness_.evict(commands); });
     Timer& timer = harness_.timer();
-    Timing timing;
-    timing.host_ns = harness_.device().submit([&](VkCommandBuffer commands) {
+    const double host_ns = harness_.device().submit([&](VkCommandBuffer commands) {
       timer.reset(commands);
-      for (std::uint32_t i = 0; i < scans; ++i) {
-        if (cold && scans > 1) harness_.evict(commands);
+      for (std::uint32_t i = 0; i <= lead_in; ++i) {
+        if (cold && lead_in > 0 && i == lead_in) harness_.evict(commands);
         timer.start(commands);
         record_clears(commands);
         for (const auto& dispatch : plan_.dispatches) {
@@ -50,10 +49,8 @@ class Executor final : public Contender {
         timer.stop(commands);
       }
     });
-    for (const auto time : timer.read()) {
-      if (time) timing.samples_ns.push_back(*time);
-    }
-    return timing;
+    const auto times = timer.read();
+    return {times.empty() ? std::nullopt : times.back(), host_ns};
   }
 
   void poison_scratch(std::uint32_t word) override {

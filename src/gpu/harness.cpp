@@ -37,7 +37,7 @@ Harness::Harness(Device& device, const Limits& limits, std::uint64_t evict_bytes
       digest_(build(device, "digest.comp")),
       staging_(device, staging_bytes(limits), Buffer::Place::Host),
       result_(device, sizeof(std::uint64_t)),
-      timer_(device, kMaxScansPerRun, limits.timestamp_bits) {
+      timer_(device, kLongestLeadIn + 1, limits.timestamp_bits) {
   // Some drivers finish compiling at the first dispatch, which must not count against a scan's timeout.
   device_.submit([&](VkCommandBuffer commands) { dispatch(commands, evict_, 0, 0, 0); });
 }

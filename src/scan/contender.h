@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,7 +21,7 @@ constexpr std::uint64_t guarded_bytes(std::uint64_t data_bytes) {
   return (data_bytes + 15) / 16 * 16 + 2 * kGuardBytes;
 }
 
-constexpr std::uint32_t kMaxScansPerRun = 8;
+constexpr std::uint32_t kLongestLeadIn = 3;
 
 // One allocation. The `bytes` of a transfer lie in the staging memory of its Arrays.
 class Block {
@@ -50,8 +51,8 @@ struct Arrays {
 };
 
 struct Timing {
-  std::vector<double> samples_ns;  // One for each scan whose timestamps made sense.
-  double host_ns = 0;              // From submit to fence; for a single scan, without the eviction.
+  std::optional<double> sample_ns;  // Nothing if the timestamps made no sense.
+  double host_ns = 0;               // From submit to fence. With no lead-in, that leaves the eviction out.
 };
 
 struct PassTime {
@@ -64,8 +65,8 @@ class Contender {
   virtual ~Contender() = default;
   virtual Arrays& arrays() = 0;
 
-  // Runs `scans` scans in one submission. Checks and samples both come through here.
-  virtual Timing run(std::uint32_t scans, Cache cache) = 0;
+  // Times one scan, after `lead_in` others in the same submission. Checks and samples both come through here.
+  virtual Timing run(std::uint32_t lead_in, Cache cache) = 0;
 
   // Spoils whatever a scan must compute afresh, so that it cannot pass on what another left there.
   virtual void poison_scratch(std::uint32_t /*word*/) {}

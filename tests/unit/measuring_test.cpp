@@ -36,6 +36,24 @@ TEST(Statistics, IntervalsAreTheTextbookOrderStatistics) {
   }
 }
 
+TEST(Turns, OfShortScansVaryTheirLeadIn) {
+  for (const double seconds : {0.0, 1e-4, 6e-4}) {
+    EXPECT_EQ(samples_in_turn(seconds), 8);
+    for (const std::uint32_t sample : {0, 1, 2, 3}) EXPECT_EQ(lead_in_for(seconds, sample), 1 + sample % 3);
+  }
+}
+
+// Without a lead-in, the turn's lone scan is its sample, and it must not count twice.
+TEST(Turns, WithNoLeadInHaveOneSample) {
+  for (int microseconds = 100; microseconds < 20'000; microseconds += 33) {
+    const double seconds = microseconds / 1e6;
+    EXPECT_EQ(lead_in_for(seconds, 0) == 0, microseconds > 5000) << seconds;
+    if (microseconds > 5000) {
+      EXPECT_EQ(samples_in_turn(seconds), 1) << seconds;
+    }
+  }
+}
+
 // Adds the turns in a cycle until there are enough.
 Row sampled(const std::vector<Turn>& turns, double most_seconds) {
   Samples samples(most_seconds);
