@@ -3,8 +3,22 @@ find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(benchmark REQUIRED)
+find_package(cereal REQUIRED)
+find_package(utf8cpp REQUIRED)
+find_package(spirv_cross_core REQUIRED)
 find_path(VULKAN_INCLUDE_DIR vulkan/vulkan.h HINTS "$ENV{VULKAN_SDK}/include" REQUIRED)
 find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp HINTS "$ENV{VULKAN_SDK}/include" REQUIRED)
+
+# These two have no CMake package. Their archives come first, so that the program needs neither at run time.
+function(add_c_library name header)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES lua5.4 REQUIRED)
+  find_library(${name}_LIBRARY NAMES ${ARGN} REQUIRED)
+  add_library(${name} INTERFACE)
+  target_include_directories(${name} SYSTEM INTERFACE "${${name}_INCLUDE_DIR}")
+  target_link_libraries(${name} INTERFACE "${${name}_LIBRARY}" ${CMAKE_DL_LIBS})
+endfunction()
+add_c_library(libuv uv.h uv_a libuv.a uv)
+add_c_library(lua lua.hpp liblua5.4.a lua5.4 lua)
 
 # volk ships as source. It opens the Vulkan loader at run time, so the loader is not linked.
 find_path(VOLK_DIR volk.c HINTS "$ENV{VULKAN_SDK}/include" PATH_SUFFIXES Volk volk REQUIRED)

@@ -15,7 +15,7 @@ install(DIRECTORY results/reference DESTINATION share/scanbench/results)
 # The notices of the libraries that travel along, where the system keeps them as Debian does.
 install(FILES LICENSE DESTINATION share/doc/scanbench RENAME copyright)
 foreach(package glslang-dev libbenchmark-dev libcli11-dev libfmt-dev libshaderc-dev libvulkan-volk-dev nlohmann-json3-dev
-                spirv-tools)
+                spirv-tools libcereal-dev libutfcpp-dev libuv1-dev liblua5.4-dev libspirv-cross-c-shared-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/scanbench RENAME ${package}.copyright OPTIONAL)
 endforeach()
 

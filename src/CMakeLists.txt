@@ -1,39 +1,26 @@
-# One library for each folder. A folder uses only those that it names here, so dependencies run one way.
+# One library for each folder, of all its .cpp files. A folder uses only those that it names, so dependencies run one way.
 function(add_folder name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
-  list(TRANSFORM ARG_SOURCES PREPEND "${name}/")
-  add_library(${name} STATIC ${ARG_SOURCES})
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC .)
-  target_link_libraries(${name} PUBLIC ${ARG_USES})
+  target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-add_folder(platform SOURCES posix.cpp USES Threads::Threads)
-add_folder(text SOURCES json.cpp names.cpp numbers.cpp USES fmt::fmt nlohmann_json::nlohmann_json)
-add_folder(scan SOURCES data.cpp input_file.cpp parallel.cpp problem.cpp reference.cpp USES text Threads::Threads)
-add_folder(kernel SOURCES catalog.cpp limits.cpp manifest.cpp plan.cpp USES scan platform)
-add_folder(shader SOURCES compiler.cpp needs.cpp variant.cpp USES kernel shaderc)
-add_folder(gpu SOURCES buffer.cpp description.cpp device.cpp executor.cpp harness.cpp instance.cpp physical_device.cpp
-                       pipeline.cpp timer.cpp vulkan.cpp workspace.cpp
-           USES shader volk)
-add_folder(baseline SOURCES cpu.cpp USES scan platform)
-add_folder(results SOURCES compare.cpp compare_formats.cpp result_file.cpp row.cpp statistics.cpp table.cpp USES kernel)
-add_folder(bench SOURCES check.cpp clock.cpp conformance.cpp job.cpp lineup.cpp measure.cpp profile.cpp protocol.cpp rig.cpp
-                         rounds.cpp samples.cpp supervisor.cpp sweep.cpp transfer.cpp tune.cpp worker.cpp
-           USES baseline gpu results benchmark::benchmark)
-add_folder(cli SOURCES arguments.cpp compare_command.cpp list_commands.cpp new_command.cpp options.cpp output.cpp progress.cpp request.cpp
-                       run_command.cpp tune_command.cpp
-           USES bench CLI11::CLI11)
+add_folder(notation fmt::fmt nlohmann_json::nlohmann_json utf8cpp)
+add_folder(platform notation libuv Threads::Threads)
+add_folder(scan notation Threads::Threads)
+add_folder(kernel scan platform lua)
+add_folder(cases kernel)
+add_folder(results cases)
+add_folder(protocol results cereal::cereal)
 
-if(SCANBENCH_CUB AND CMAKE_CUDA_COMPILER)
-  # The static runtime opens the driver at its first call, so the tool starts on machines without CUDA.
-  add_library(cuda_kernels STATIC baseline/cub_scan.cu baseline/cuda_harness.cu)
-  target_include_directories(cuda_kernels PRIVATE .)
-  target_link_libraries(cuda_kernels PUBLIC CUDA::cudart_static)
-  target_sources(baseline PRIVATE baseline/cub.cpp)
-  target_link_libraries(baseline PRIVATE cuda_kernels)
-else()
-  target_sources(baseline PRIVATE baseline/no_cub.cpp)
-endif()
+add_folder(shader kernel shaderc spirv-cross-core)
+add_folder(gpu shader volk)
+add_subdirectory(baseline)
+add_folder(worker protocol gpu baseline benchmark::benchmark)
+
+add_folder(supervisor protocol)
+add_folder(cli supervisor gpu CLI11::CLI11)
 
 set(version_source "${CMAKE_CURRENT_BINARY_DIR}/version.cpp")
 add_custom_target(revision
@@ -44,4 +31,4 @@ target_sources(results PRIVATE "${version_source}")
 add_dependencies(results revision)
 
 add_executable(scanbench main.cpp)
-target_link_libraries(scanbench PRIVATE cli)
+target_link_libraries(scanbench PRIVATE cli worker)

@@ -1,10 +1,10 @@
 #include <cstdio>
 #include <exception>
 
-#include "bench/supervisor.h"
-#include "bench/worker.h"
 #include "cli/commands.h"
-#include "text/error.h"
+#include "notation/error.h"
+#include "supervisor/supervisor.h"
+#include "worker/worker.h"
 
 int main(int argc, char** argv) {
   using namespace scanbench;

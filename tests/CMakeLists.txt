@@ -1,12 +1,12 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-add_executable(unit_tests unit/main.cpp unit/measuring_test.cpp unit/numbers_test.cpp unit/plan_test.cpp
-                          unit/readers_test.cpp unit/reference_test.cpp fuzz/readers.cpp)
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources} fuzz/readers.cpp)
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_compile_options(unit_tests PRIVATE -O0)  # Far quicker to build, and quick enough to run.
-target_link_libraries(unit_tests PRIVATE cli GTest::gtest rapidcheck)
+target_link_libraries(unit_tests PRIVATE cli worker GTest::gtest rapidcheck)
 add_test(NAME unit_tests COMMAND unit_tests)
 
 if(SCANBENCH_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)

@@ -72,7 +72,7 @@ Element load_partial(uint index) {
   return value;
 }
 
-// Everything before this array, which may be one segment of a longer one. The `up` pass scans tiles on their own.
+// Everything before this array, which may be one piece of a longer one. The `up` pass scans tiles on their own.
 Element carry_in() {
   Element value = identity();
   if (PASS_UP == 0 && pass.has_carry != 0) value = Elements(pass.carry_in).at[0];

@@ -5,14 +5,14 @@
 #include <cstdint>
 #include <memory>
 
-#include "scan/contender.h"
+#include "scan/runner.h"
 
 namespace scanbench {
 
-std::unique_ptr<Contender> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes);
+std::unique_ptr<Runner> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes);
 
 // On the CUDA device with the same UUID as the Vulkan one.
-std::unique_ptr<Contender> make_cub_baseline(const Problem& problem, std::uint64_t evict_bytes,
-                                             const std::array<std::uint8_t, 16>& uuid);
+std::unique_ptr<Runner> make_cub_baseline(const Problem& problem, std::uint64_t evict_bytes,
+                                          const std::array<std::uint8_t, 16>& uuid);
 
 }  // namespace scanbench

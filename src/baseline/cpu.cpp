@@ -32,24 +32,24 @@ class HostBlock final : public Block {
   }
 
   void fill(std::uint32_t word) override {
-    for_each_piece([&](std::size_t /*piece*/, std::span<std::byte> bytes) {
+    for_each_chunk([&](std::size_t /*chunk*/, std::span<std::byte> bytes) {
       std::fill_n(reinterpret_cast<std::uint32_t*>(bytes.data()), bytes.size() / sizeof word, word);
     });
   }
 
   std::uint64_t digest() override {
     std::atomic<std::uint64_t> sum = 0;
-    for_each_piece([&](std::size_t piece, std::span<std::byte> bytes) {
+    for_each_chunk([&](std::size_t chunk, std::span<std::byte> bytes) {
       sum +=
-          std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()}) * (2 * piece + 1);
+          std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()}) * (2 * chunk + 1);
     });
     return sum;
   }
 
  private:
-  void for_each_piece(const std::function<void(std::size_t, std::span<std::byte>)>& action) const {
-    parallel_for((size_ + kStagingBytes - 1) / kStagingBytes, [&](std::size_t piece) {
-      action(piece, {&bytes_[piece * kStagingBytes], std::min(kStagingBytes, size_ - piece * kStagingBytes)});
+  void for_each_chunk(const std::function<void(std::size_t, std::span<std::byte>)>& action) const {
+    parallel_for((size_ + kStagingBytes - 1) / kStagingBytes, [&](std::size_t chunk) {
+      action(chunk, {&bytes_[chunk * kStagingBytes], std::min(kStagingBytes, size_ - chunk * kStagingBytes)});
     });
   }
 
@@ -86,7 +86,7 @@ Scan scan_for(const Problem& problem) {
   });
 }
 
-class CpuBaseline final : public Contender {
+class CpuBaseline final : public Runner {
  public:
   CpuBaseline(const Problem& problem, std::uint64_t evict_bytes)
       : problem_(problem), evict_bytes_(evict_bytes), scan_(scan_for(problem)), staging_(kStagingBytes) {
@@ -95,7 +95,7 @@ class CpuBaseline final : public Contender {
     input_ = input->data();
     output_ = output->data();
     arrays_.staging = staging_;
-    arrays_.segments.push_back({0, problem.n, std::move(input), std::move(output)});
+    arrays_.pieces.push_back({0, problem.n, std::move(input), std::move(output)});
     facts.on_device = false;
   }
 
@@ -130,7 +130,7 @@ class CpuBaseline final : public Contender {
 
 }  // namespace
 
-std::unique_ptr<Contender> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes) {
+std::unique_ptr<Runner> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes) {
   const std::uint64_t needed = 2 * problem.n * info(problem.type).bytes + evict_bytes;
   const std::uint64_t available = host_memory_bytes() / 4 * 3;
   if (needed > available) {

@@ -122,7 +122,7 @@ class CudaBlock final : public Block {
   Owned<void*> memory_;
 };
 
-class CubBaseline final : public Contender {
+class CubBaseline final : public Runner {
  public:
   CubBaseline(const Context& context, const Problem& problem)
       : context_(context), stream_(context.stream.get()), problem_(problem) {
@@ -138,7 +138,7 @@ class CubBaseline final : public Contender {
     auto output = std::make_unique<CudaBlock>(context, bytes);
     call_ = {nullptr, 0, input->at(kGuardBytes), output->at(kGuardBytes), problem.n, stream_};
     arrays_.staging = {static_cast<std::byte*>(context.staging.get()), kStagingBytes};
-    arrays_.segments.push_back({0, problem.n, std::move(input), std::move(output)});
+    arrays_.pieces.push_back({0, problem.n, std::move(input), std::move(output)});
 
     call_cub();
     scratch_ = allocate(call_.scratch_bytes);
@@ -199,8 +199,8 @@ static_assert(static_cast<CubOp>(Op::Xor) == CubOp::Xor && static_cast<CubMode>(
 
 }  // namespace
 
-std::unique_ptr<Contender> make_cub_baseline(const Problem& problem, std::uint64_t evict_bytes,
-                                             const std::array<std::uint8_t, 16>& uuid) {
+std::unique_ptr<Runner> make_cub_baseline(const Problem& problem, std::uint64_t evict_bytes,
+                                          const std::array<std::uint8_t, 16>& uuid) {
   if (info(problem.type).lanes > 1) throw Failure(Status::Unsupported, "cub is built for the scalar types only");
   static const Context context(uuid, evict_bytes);
   return std::make_unique<CubBaseline>(context, problem);

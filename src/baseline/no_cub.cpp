@@ -4,8 +4,8 @@
 
 namespace scanbench {
 
-std::unique_ptr<Contender> make_cub_baseline(const Problem& /*problem*/, std::uint64_t /*evict_bytes*/,
-                                             const std::array<std::uint8_t, 16>& /*uuid*/) {
+std::unique_ptr<Runner> make_cub_baseline(const Problem& /*problem*/, std::uint64_t /*evict_bytes*/,
+                                          const std::array<std::uint8_t, 16>& /*uuid*/) {
   throw Failure(Status::Unsupported, "this scanbench was built without CUDA; put nvcc on the PATH and build it afresh");
 }
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "cli/commands.h"
+#include "notation/error.h"
 #include "results/version.h"
-#include "text/error.h"
 
 namespace scanbench {
 namespace {

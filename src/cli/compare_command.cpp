@@ -2,9 +2,9 @@
 #include <set>
 
 #include "cli/commands.h"
+#include "notation/numbers.h"
 #include "results/compare.h"
 #include "results/result_file.h"
-#include "text/numbers.h"
 
 namespace scanbench {
 namespace {

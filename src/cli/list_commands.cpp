@@ -4,8 +4,8 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "kernel/catalog.h"
-#include "text/json.h"
-#include "text/numbers.h"
+#include "notation/json.h"
+#include "notation/numbers.h"
 
 namespace scanbench {
 namespace {

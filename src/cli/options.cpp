@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "notation/json.h"
 #include "platform/system.h"
-#include "text/json.h"
 
 namespace scanbench {
 namespace {

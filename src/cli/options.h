@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "text/names.h"
+#include "notation/names.h"
 
 namespace scanbench {
 

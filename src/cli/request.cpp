@@ -5,8 +5,8 @@
 #include <set>
 
 #include "kernel/catalog.h"
-#include "text/error.h"
-#include "text/numbers.h"
+#include "notation/error.h"
+#include "notation/numbers.h"
 
 namespace scanbench {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "bench/profile.h"
-#include "bench/sweep.h"
+#include "cases/profile.h"
+#include "cases/sweep.h"
 #include "cli/options.h"
 
 namespace scanbench {

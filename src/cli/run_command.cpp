@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <set>
 
-#include "bench/supervisor.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "kernel/catalog.h"
+#include "notation/numbers.h"
 #include "results/table.h"
-#include "text/numbers.h"
+#include "supervisor/supervisor.h"
 
 namespace scanbench {
 namespace {

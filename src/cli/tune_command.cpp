@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "bench/tune.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "kernel/catalog.h"
+#include "notation/numbers.h"
 #include "platform/system.h"
-#include "text/numbers.h"
+#include "supervisor/tune.h"
 
 namespace scanbench {
 namespace {

@@ -14,7 +14,7 @@ struct PassConstants {
   std::uint32_t count, tiles, first_tile, has_carry;
 };
 
-class Executor final : public Contender {
+class Executor final : public Runner {
  public:
   Executor(Workspace& workspace, const Program& program, Plan plan)
       : workspace_(workspace), harness_(workspace.harness()), program_(program), plan_(std::move(plan)) {
@@ -92,7 +92,7 @@ class Executor final : public Contender {
       timer.stop(commands);
     });
 
-    std::vector<PassTime> passes;  // Summed over the segments.
+    std::vector<PassTime> passes;  // Summed over the pieces.
     const auto times = timer.read();
     for (std::size_t i = 0; i < times.size(); ++i) {
       auto pass = std::ranges::find(passes, names[i], &PassTime::name);
@@ -157,8 +157,8 @@ void Program::prime(Device& device) const {
   });
 }
 
-std::unique_ptr<Contender> make_executor(Workspace& workspace, const Program& program, const Problem& problem,
-                                         const Limits& limits) {
+std::unique_ptr<Runner> make_executor(Workspace& workspace, const Program& program, const Problem& problem,
+                                      const Limits& limits) {
   // A size far beyond the device is refused before its plan, which would be long, is made.
   require_memory(workspace.harness().reserved_bytes() + array_bytes(problem, limits), limits);
   return std::make_unique<Executor>(workspace, program, make_plan(problem, program.variant.shape, limits));

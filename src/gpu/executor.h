@@ -1,4 +1,4 @@
-// Runs plans: the Contender of every shader kernel.
+// Runs plans: the Runner of every shader kernel.
 #pragma once
 
 #include <map>
@@ -21,7 +21,7 @@ struct Program {
 };
 
 // Each executor has state buffers of its own, zeroed once, so a kernel always meets what its last scan left.
-std::unique_ptr<Contender> make_executor(Workspace& workspace, const Program& program, const Problem& problem,
-                                         const Limits& limits);
+std::unique_ptr<Runner> make_executor(Workspace& workspace, const Program& program, const Problem& problem,
+                                      const Limits& limits);
 
 }  // namespace scanbench

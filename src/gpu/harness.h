@@ -6,7 +6,7 @@
 #include "gpu/buffer.h"
 #include "gpu/pipeline.h"
 #include "gpu/timer.h"
-#include "scan/contender.h"
+#include "scan/runner.h"
 
 namespace scanbench {
 

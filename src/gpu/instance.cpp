@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "text/error.h"
+#include "notation/error.h"
 
 namespace scanbench {
 namespace {

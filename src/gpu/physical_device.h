@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "gpu/description.h"
 #include "gpu/vulkan.h"
+#include "kernel/description.h"
 
 namespace scanbench {
 

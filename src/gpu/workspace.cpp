@@ -38,7 +38,7 @@ void Workspace::admit(const Plan& plan) {
                      std::reduce(work_bytes.begin(), work_bytes.end()),
                  limits_);
 
-  if (arrays_.segments.empty()) allocate_arrays();
+  if (arrays_.pieces.empty()) allocate_arrays();
   for (std::size_t i = 0; i < work_bytes.size(); ++i) {
     if (i == work_.size()) work_.emplace_back(harness_.device(), work_bytes[i]);
     if (work_[i].bytes() < work_bytes[i]) work_[i] = Buffer(harness_.device(), work_bytes[i]);
@@ -47,7 +47,7 @@ void Workspace::admit(const Plan& plan) {
 }
 
 void Workspace::allocate_arrays() {
-  const auto counts = segment_counts(problem_, limits_);
+  const auto counts = piece_counts(problem_, limits_);
   std::vector<Buffer> input;
   std::vector<Buffer> output;
   for (const std::uint64_t count : counts) {
@@ -57,8 +57,8 @@ void Workspace::allocate_arrays() {
   input_ = std::move(input);
   output_ = std::move(output);
   for (std::size_t i = 0; i < counts.size(); ++i) {
-    arrays_.segments.push_back({i * counts[0], counts[i], std::make_unique<DeviceBlock>(harness_, input_[i]),
-                                std::make_unique<DeviceBlock>(harness_, output_[i])});
+    arrays_.pieces.push_back({i * counts[0], counts[i], std::make_unique<DeviceBlock>(harness_, input_[i]),
+                              std::make_unique<DeviceBlock>(harness_, output_[i])});
   }
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "notation/error.h"
 #include "platform/system.h"
-#include "text/error.h"
 
 namespace scanbench {
 namespace {

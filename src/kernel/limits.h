@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "text/names.h"
+#include "notation/names.h"
 
 namespace scanbench {
 

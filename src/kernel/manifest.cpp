@@ -4,7 +4,7 @@
 #include <cctype>
 #include <set>
 
-#include "text/json.h"
+#include "notation/json.h"
 
 namespace scanbench {
 namespace {

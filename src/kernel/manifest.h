@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "text/names.h"
+#include "notation/names.h"
 
 namespace scanbench {
 

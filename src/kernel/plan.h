@@ -1,6 +1,6 @@
 // A plan: the buffers, clears and dispatches of one scan, as a plain value. Making one needs no device.
 //
-// A long array is a few segments, each in its own allocation and scanned as a whole, joined by a carry. A pass with
+// A long array is a few pieces, each in its own allocation and scanned as a whole, joined by a carry. A pass with
 // more tiles than the device's grid is several dispatches.
 #pragma once
 
@@ -25,7 +25,7 @@ struct Shape {
   bool separate_partials = false;
 };
 
-// Input, Output and State have a buffer for each segment. Work buffers hold nothing from one scan to the next.
+// Input, Output and State have a buffer for each piece. Work buffers hold nothing from one scan to the next.
 enum class Buffers { None, Input, Output, State, Work };
 
 // Offsets into Input and Output count from the end of the guard.
@@ -60,8 +60,8 @@ struct Plan {
 // The word in which a kernel reports a stall.
 constexpr Region kStatusWord{Buffers::State, 0, 0, 4};
 
-// The element count of each segment. It does not depend on the kernel, so that kernels can share arrays.
-std::vector<std::uint64_t> segment_counts(const Problem& problem, const Limits& limits);
+// The element count of each piece. It does not depend on the kernel, so that kernels can share arrays.
+std::vector<std::uint64_t> piece_counts(const Problem& problem, const Limits& limits);
 
 // The bytes of the input and the output, with their guards.
 std::uint64_t array_bytes(const Problem& problem, const Limits& limits);

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "kernel/catalog.h"
+#include "notation/error.h"
 #include "results/statistics.h"
-#include "text/error.h"
 
 namespace scanbench {
 namespace {

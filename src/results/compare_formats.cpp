@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "notation/json.h"
+#include "notation/numbers.h"
 #include "results/compare.h"
-#include "text/json.h"
-#include "text/numbers.h"
 
 namespace scanbench {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "notation/json.h"
 #include "results/row.h"
-#include "text/json.h"
 
 namespace scanbench {
 

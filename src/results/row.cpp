@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "kernel/catalog.h"
+#include "notation/json.h"
+#include "notation/numbers.h"
 #include "results/statistics.h"
-#include "text/json.h"
-#include "text/numbers.h"
 
 namespace scanbench {
 namespace {

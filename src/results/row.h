@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "kernel/manifest.h"
-#include "scan/contender.h"
 #include "scan/failure.h"
+#include "scan/runner.h"
 
 namespace scanbench {
 

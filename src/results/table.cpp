@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "kernel/catalog.h"
+#include "notation/numbers.h"
 #include "results/statistics.h"
-#include "text/numbers.h"
 
 namespace scanbench {
 namespace {

@@ -1,4 +1,4 @@
-// Input data. Any piece of it can be made on its own, so the host never holds a whole array.
+// Input data. Any part of it can be made on its own, so the host never holds a whole array.
 #pragma once
 
 #include <cstddef>

@@ -5,9 +5,9 @@
 #include <fstream>
 #include <vector>
 
+#include "notation/error.h"
+#include "notation/numbers.h"
 #include "scan/data.h"
-#include "text/error.h"
-#include "text/numbers.h"
 
 namespace scanbench {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "text/names.h"
+#include "notation/names.h"
 
 namespace scanbench {
 

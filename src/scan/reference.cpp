@@ -17,7 +17,7 @@ Value value_at(const std::byte* values, std::size_t index) {
   return value;
 }
 
-// Cuts the array into chunks, and a piece of output into its parts within them.
+// Cuts the array into chunks, and a batch of output into its parts within them.
 class ChunkedReference : public Reference {
  public:
   ChunkedReference(const Problem& problem, Data data)

@@ -1,4 +1,4 @@
-// The CPU reference: compares any piece of an output with the right answer, on all cores.
+// The CPU reference: compares any part of an output with the right answer, on all cores.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,7 @@ struct Findings {
   std::string actual;
   double max_error = 0;  // Over the running sum of magnitudes; for a product, over the product.
 
-  // Adds the findings of a later piece.
+  // Adds the findings of a later part.
   void add(const Findings& later);
 };
 

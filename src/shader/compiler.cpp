@@ -7,8 +7,8 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include "kernel/catalog.h"
+#include "notation/json.h"
 #include "scan/failure.h"
-#include "text/json.h"
 
 namespace scanbench {
 namespace {

@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
+#include "kernel/choice.h"
 #include "kernel/plan.h"
-#include "shader/choice.h"
 #include "shader/needs.h"
 
 namespace scanbench {

@@ -113,9 +113,9 @@ def test_a_failure_is_narrowed_to_the_smallest_size():
     assert "--n 1235" in row["reason"]
 
 
-def test_a_lost_carry_between_segments_shows_at_small_sizes():
+def test_a_lost_carry_between_pieces_shows_at_small_sizes():
     reason = reason_for(altered_kernel("uncarried", "running = carry_in()", "running = identity()"))
-    assert "of segment 1" in reason
+    assert "of piece 1" in reason
     assert "--limit allocation_bytes=" in reason
 
 

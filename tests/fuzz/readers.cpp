@@ -4,10 +4,10 @@
 #include <random>
 
 #include "cli/request.h"
+#include "notation/numbers.h"
 #include "results/compare.h"
 #include "results/result_file.h"
 #include "results/table.h"
-#include "text/numbers.h"
 
 namespace scanbench {
 namespace {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bench/clock.h"
-#include "bench/samples.h"
-#include "gpu/description.h"
 #include "gpu/ticks.h"
+#include "kernel/description.h"
+#include "notation/error.h"
 #include "results/statistics.h"
-#include "text/error.h"
+#include "worker/clock.h"
+#include "worker/samples.h"
 
 namespace scanbench {
 namespace {

@@ -1,11 +1,11 @@
-#include "text/numbers.h"
+#include "notation/numbers.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
 #include <algorithm>
 
-#include "text/error.h"
+#include "notation/error.h"
 
 namespace scanbench {
 namespace {

@@ -7,8 +7,8 @@
 #include <map>
 #include <numeric>
 
-#include "scan/contender.h"
 #include "scan/operators.h"
+#include "scan/runner.h"
 
 namespace scanbench {
 namespace {
@@ -38,7 +38,7 @@ Setup random_setup() {
 class Machine {
  public:
   Machine(const Setup& setup, const Plan& plan, const Values& input) : setup_(setup) {
-    const auto counts = segment_counts(setup.problem, setup.limits);
+    const auto counts = piece_counts(setup.problem, setup.limits);
     for (std::size_t i = 0; i < counts.size(); ++i) {
       const auto first = input.begin() + static_cast<std::ptrdiff_t>(i * counts[0]);
       memory_[{Buffers::Input, i}].assign(first, first + static_cast<std::ptrdiff_t>(counts[i]));

@@ -1,0 +1,119 @@
+#include "cases/profile.h"
+
+#include <algorithm>
+
+#include "notation/json.h"
+#include "notation/numbers.h"
+#include "platform/system.h"
+
+namespace scanbench {
+namespace {
+
+constexpr std::uint64_t kProfileFormat = 1;
+
+Tuning read_tuning(const Json& item) {
+  const Json json = with_known_keys(item, {"kernel", "type", "op", "mode", "cache", "ranges"});
+  Tuning tuning{json.at("kernel").get<std::string>(), read_name<Type>(json, "type"), read_name<Op>(json, "op"),
+                read_name<Mode>(json, "mode"), read_name<Cache>(json, "cache")};
+  for (const Json& each : json.at("ranges")) {
+    const Json range = with_known_keys(each, {"from_n", "params"});
+    tuning.ranges.push_back({whole_number(range.at("from_n"), kMaxSize)});
+    for (const auto& [name, value] : range.at("params").items()) {
+      tuning.ranges.back().params[macro_name(name)] =
+          static_cast<std::uint32_t>(whole_number(value, kMaxParameterValue));
+    }
+  }
+  std::ranges::stable_sort(tuning.ranges, {}, &Tuning::Range::from_n);
+  return tuning;
+}
+
+Json to_json(const Tuning& tuning) {
+  Json json = {{"kernel", tuning.kernel},      {"type", name_of(tuning.type)},   {"op", name_of(tuning.op)},
+               {"mode", name_of(tuning.mode)}, {"cache", name_of(tuning.cache)}, {"ranges", Json::array()}};
+  for (const auto& range : tuning.ranges)
+    json["ranges"].push_back({{"from_n", range.from_n}, {"params", range.params}});
+  return json;
+}
+
+const Tuning* nearest_tuning(const Profile& profile, const Group& group, const std::string& kernel) {
+  const auto likeness = [&](const Tuning& tuning) {
+    const Problem& problem = group.problem;
+    return std::tuple(folded(tuning.kernel) == folded(kernel) && info(tuning.type).bytes == info(problem.type).bytes,
+                      tuning.type == problem.type, is_float(tuning.type) == is_float(problem.type),
+                      tuning.op == problem.op, tuning.mode == problem.mode, tuning.cache == group.cache);
+  };
+  const auto nearest = std::ranges::max_element(profile.tunings, {}, likeness);
+  return nearest != profile.tunings.end() && std::get<0>(likeness(*nearest)) ? &*nearest : nullptr;
+}
+
+}  // namespace
+
+void Profile::put(const Tuning& tuning) {
+  const auto key = [](const Tuning& each) { return std::tie(each.kernel, each.type, each.op, each.mode, each.cache); };
+  std::erase_if(tunings, [&](const Tuning& each) { return key(each) == key(tuning); });
+  tunings.push_back(tuning);
+  std::ranges::sort(tunings, {}, key);
+}
+
+Profile parse_profile(const std::string& text) {
+  const Json document = parse_json(text);
+  if (!document.contains("scanbench_profile")) throw usage_error("not a profile that scanbench tune wrote");
+  if (document["scanbench_profile"] != kProfileFormat) {
+    throw usage_error("it has profile format {}, and this scanbench reads format {}",
+                      dump_json(document["scanbench_profile"]), kProfileFormat);
+  }
+  const Json json = with_known_keys(document, {"scanbench_profile", "device", "tunings"});
+  const Json& device = json.at("device");
+  Profile profile{"",
+                  hash_text(dump_json(json)),
+                  device.at("name").get<std::string>(),
+                  static_cast<std::uint32_t>(whole_number(device.at("vendor_id"), UINT32_MAX)),
+                  static_cast<std::uint32_t>(whole_number(device.at("device_id"), UINT32_MAX)),
+                  device.value("driver_version", "")};
+  for (const Json& item : json.at("tunings")) profile.tunings.push_back(read_tuning(item));
+  return profile;
+}
+
+Profile read_profile(const std::filesystem::path& path) {
+  const std::string text = read_file(path, kMaxConfigBytes);
+  Profile profile = interpret_json(path.string(), [&] { return parse_profile(text); });
+  profile.name = path.stem().string();
+  return profile;
+}
+
+std::string profile_text(const Profile& profile) {
+  Json json = {{"scanbench_profile", kProfileFormat},
+               {"device",
+                {{"name", profile.device},
+                 {"vendor_id", profile.vendor_id},
+                 {"device_id", profile.device_id},
+                 {"driver_version", profile.driver_version}}},
+               {"tunings", Json::array()}};
+  for (const auto& tuning : profile.tunings) json["tunings"].push_back(to_json(tuning));
+  return dump_json(json, 2) + "\n";
+}
+
+std::filesystem::path profiles_folder() { return data_folder() / "configs" / "profiles"; }
+
+Profile shipped_profile(const Description& device) {
+  std::error_code no_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(profiles_folder(), no_folder)) {
+    if (entry.path().extension() != ".json") continue;
+    Profile profile = read_profile(entry.path());
+    if (profile.is_for(device)) return profile;
+  }
+  return {};
+}
+
+void apply_profile(const Profile& profile, Group& group) {
+  for (auto& spec : group.cases) {
+    const Tuning* tuning = nearest_tuning(profile, group, spec.kernel);
+    if (tuning == nullptr) continue;
+    for (const auto& range : tuning->ranges) {
+      if (group.problem.n == 0 && std::ranges::count(spec.tuned, range.params) == 0) spec.tuned.push_back(range.params);
+      if (group.problem.n >= range.from_n) spec.choice.preferred = range.params;
+    }
+  }
+}
+
+}  // namespace scanbench

@@ -1,0 +1,58 @@
+// A profile: the best parameters that `tune` found on one kind of device, by kernel, type and size.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cases/job.h"
+#include "kernel/description.h"
+
+namespace scanbench {
+
+struct Tuning {
+  struct Range {
+    std::uint64_t from_n = 1;  // Up to the next range's.
+    Params params;
+  };
+
+  std::string kernel;
+  Type type = Type::U32;
+  Op op = Op::Add;
+  Mode mode = Mode::Inclusive;
+  Cache cache = Cache::Cold;
+  std::vector<Range> ranges;  // In rising order.
+};
+
+struct Profile {
+  std::string name = "none";  // The file's, without .json.
+  std::string hash;
+  std::string device;
+  std::uint32_t vendor_id = 0;
+  std::uint32_t device_id = 0;
+  std::string driver_version;
+  std::vector<Tuning> tunings;
+
+  [[nodiscard]] bool is_for(const Description& other) const {
+    return vendor_id == other.vendor_id && device_id == other.device_id;
+  }
+
+  // Adds it, in place of one for the same kernel, type, operator, mode and cache.
+  void put(const Tuning& tuning);
+};
+
+Profile parse_profile(const std::string& text);
+Profile read_profile(const std::filesystem::path& path);
+std::string profile_text(const Profile& profile);
+
+std::filesystem::path profiles_folder();
+
+// The shipped profile for this device, or an empty one.
+Profile shipped_profile(const Description& device);
+
+// Sets each case's preferred parameters, from the tuning for its kernel and element width that is nearest in the other
+// axes.
+void apply_profile(const Profile& profile, Group& group);
+
+}  // namespace scanbench

@@ -1,0 +1,90 @@
+// A scan that is ready to run, and the memory that it runs on. Shaders and baselines alike are checked and timed
+// through these interfaces.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "scan/problem.h"
+
+namespace scanbench {
+
+// Each piece of an array has an allocation of its own, with this much guard before and after it.
+constexpr std::uint64_t kGuardBytes = std::uint64_t{64} << 10;
+
+constexpr std::uint64_t guarded_bytes(std::uint64_t data_bytes) {
+  return (data_bytes + 15) / 16 * 16 + 2 * kGuardBytes;
+}
+
+constexpr std::uint32_t kLongestLeadIn = 3;
+
+// One allocation. The `bytes` of a transfer lie in the staging memory of its Arrays.
+class Block {
+ public:
+  virtual ~Block() = default;
+  virtual void upload(std::uint64_t offset, std::span<std::byte> bytes) = 0;
+  virtual void download(std::uint64_t offset, std::span<std::byte> bytes) = 0;
+  virtual void fill(std::uint32_t word) = 0;
+
+  // A hash of the whole allocation, made where it lives.
+  virtual std::uint64_t digest() = 0;
+};
+
+struct Piece {
+  std::uint64_t first;  // In elements of the whole array.
+  std::uint64_t count;
+  std::unique_ptr<Block> input;
+  std::unique_ptr<Block> output;
+};
+
+// &Piece::input or &Piece::output.
+using Side = std::unique_ptr<Block> Piece::*;
+
+struct Arrays {
+  std::vector<Piece> pieces;
+  std::span<std::byte> staging;  // At least kGuardBytes, and a multiple of it.
+};
+
+struct Timing {
+  std::optional<double> sample_ns;  // Nothing if the timestamps made no sense.
+  double host_ns = 0;               // From submit to fence. With no lead-in, that leaves the eviction out.
+};
+
+struct PassTime {
+  std::string name;
+  double time_ns = 0;
+};
+
+class Runner {
+ public:
+  virtual ~Runner() = default;
+  virtual Arrays& arrays() = 0;
+
+  // Times one scan, after `lead_in` others in the same submission. Checks and samples both come through here.
+  virtual Timing run(std::uint32_t lead_in, Cache cache) = 0;
+
+  // Spoils whatever a scan must compute afresh, so that it cannot pass on what another left there.
+  virtual void poison_scratch(std::uint32_t /*word*/) {}
+
+  // Throws a Failure if anything but the output showed a fault since the last call.
+  virtual void check_health() {}
+
+  virtual std::vector<PassTime> time_passes(Cache /*cache*/) { return {}; }
+
+  struct Facts {
+    std::uint64_t tile = 1;
+    std::uint64_t scratch_bytes = 0;
+    std::uint32_t registers = 0;  // 0 if the driver does not say.
+    bool copies = false;          // Its right output is its input.
+    bool on_device = true;
+    std::string caveat;  // Anything that makes the comparison unfair.
+  };
+  Facts facts;
+};
+
+}  // namespace scanbench
