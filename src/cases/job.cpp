@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernel/catalog.h"
+#include "notation/quoting.h"
 
 namespace scanbench {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "notation/hash.h"
 #include "notation/json.h"
 #include "notation/numbers.h"
 #include "platform/system.h"

@@ -4,6 +4,7 @@
 
 #include "kernel/catalog.h"
 #include "notation/error.h"
+#include "notation/hash.h"
 #include "notation/numbers.h"
 #include "scan/data.h"
 

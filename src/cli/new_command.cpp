@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "kernel/catalog.h"
+#include "notation/quoting.h"
 #include "results/result_file.h"
 
 namespace scanbench {

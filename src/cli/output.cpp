@@ -7,6 +7,7 @@
 #include <random>
 #include <thread>
 
+#include "notation/quoting.h"
 #include "platform/system.h"
 #include "results/version.h"
 

@@ -7,6 +7,7 @@
 #include "cli/progress.h"
 #include "kernel/catalog.h"
 #include "notation/numbers.h"
+#include "notation/quoting.h"
 #include "results/table.h"
 #include "supervisor/supervisor.h"
 

@@ -5,6 +5,7 @@
 #include "cli/progress.h"
 #include "kernel/catalog.h"
 #include "notation/numbers.h"
+#include "notation/quoting.h"
 #include "platform/system.h"
 #include "supervisor/tune.h"
 

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <set>
 
+#include "notation/hash.h"
 #include "notation/json.h"
 
 namespace scanbench {

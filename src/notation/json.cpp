@@ -1,6 +1,8 @@
 #include "notation/json.h"
 
-#include <fstream>
+#include <utf8.h>
+
+#include <algorithm>
 #include <set>
 #include <vector>
 
@@ -12,9 +14,29 @@ namespace {
 constexpr std::size_t kMaxDepth = 64;
 constexpr std::size_t kMaxKeys = 1000;  // Ordered objects look keys up one by one.
 
+// The library's own words for these do not tell a person what to mend.
+void refuse_usual_slips(std::string_view text, std::size_t at, std::string_view complaint) {
+  if (at >= text.size()) return;
+  const auto line = std::ranges::count(text.substr(0, at), '\n') + 1;
+  const auto says = [&](std::string_view words) { return complaint.find(words) != std::string_view::npos; };
+  const std::string before = trimmed(text.substr(0, at));
+  const bool closes =
+      says("unexpected ']'; expected '[', '{', or a literal") || says("unexpected '}'; expected string");
+  if (closes && !before.ends_with(':')) {
+    throw usage_error("line {}: JSON allows no trailing comma; remove the one before this {}", line, text[at]);
+  }
+  const std::u32string letters = utf8::utf8to32(utf8::replace_invalid(text.substr(at, 4)));
+  if (letters[0] >= 0x80 && letters[0] != 0xFFFD && says("invalid literal")) {
+    throw usage_error("line {}: U+{:04X}{} stands outside a string; type a plain space or quote", line,
+                      static_cast<unsigned>(letters[0]), letters[0] == 0xA0 ? ", a no-break space," : "");
+  }
+}
+
 // Checks a document's shape before any of it is built.
 class ShapeCheck : public nlohmann::json_sax<Json> {
  public:
+  explicit ShapeCheck(std::string_view text) : text_(text) {}
+
   bool null() override { return true; }
   bool boolean(bool /*value*/) override { return true; }
   bool number_integer(number_integer_t /*value*/) override { return true; }
@@ -33,7 +55,8 @@ class ShapeCheck : public nlohmann::json_sax<Json> {
     return true;
   }
 
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
+  bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) override {
+    refuse_usual_slips(text_, position - 1, error.what());
     throw usage_error("not valid JSON in UTF-8, or cut short: {}", describe(error));
   }
 
@@ -49,6 +72,7 @@ class ShapeCheck : public nlohmann::json_sax<Json> {
     return true;
   }
 
+  std::string_view text_;
   std::vector<std::set<std::string>> keys_;
 };
 
@@ -56,7 +80,7 @@ class ShapeCheck : public nlohmann::json_sax<Json> {
 
 Json parse_json(const std::string& text) {
   constexpr bool kIgnoreComments = true;
-  ShapeCheck check;
+  ShapeCheck check(text);
   Json::sax_parse(text, &check, Json::input_format_t::json, true, kIgnoreComments);
   return Json::parse(text, nullptr, true, kIgnoreComments);
 }
@@ -70,18 +94,6 @@ Json with_known_keys(const Json& object, const Names& keys) {
   Json result = Json::object();
   for (const auto& [key, value] : object.items()) result[keys[choose_name(key, keys, "key")]] = value;
   return result;
-}
-
-std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes) {
-  std::error_code error;
-  const std::uint64_t bytes = std::filesystem::file_size(path, error);
-  if (error) throw usage_error("cannot read {}: {}", path.string(), error.message());
-  if (bytes > max_bytes) throw usage_error("{} is over the limit of {}", path.string(), format_bytes(max_bytes));
-  std::string text(bytes, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(bytes))) {
-    throw usage_error("cannot read {}: {}", path.string(), std::generic_category().message(errno));
-  }
-  return text;
 }
 
 std::string describe(const Json::exception& error) {

@@ -8,15 +8,13 @@
 
 #include "notation/error.h"
 #include "notation/names.h"
+#include "notation/text_file.h"
 
 namespace scanbench {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::uint64_t kMaxConfigBytes = std::uint64_t{1} << 20;
-constexpr std::uint64_t kMaxResultBytes = std::uint64_t{1} << 30;
-
-// Accepts comments, a byte-order mark and CRLF. Refuses deep nesting and repeated keys.
+// Accepts comments. Refuses deep nesting and repeated keys.
 Json parse_json(const std::string& text);
 
 // Strict JSON on one line, whatever bytes the strings hold.
@@ -24,8 +22,6 @@ std::string dump_json(const Json& json, int indent = -1);
 
 // The object with its keys spelt as in `keys`. An unknown key is an error that suggests the nearest.
 Json with_known_keys(const Json& object, const Names& keys);
-
-std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
 std::string describe(const Json::exception& error);
 
@@ -43,7 +39,7 @@ auto interpret_json(const std::string& where, Interpret interpret) {
 
 template <typename Interpret>
 auto read_json_file(const std::filesystem::path& path, std::uint64_t max_bytes, Interpret interpret) {
-  const std::string text = read_file(path, max_bytes);
+  const std::string text = read_text(path, max_bytes);
   return interpret_json(path.string(), [&] { return interpret(parse_json(text)); });
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdint>
 #include <numeric>
 
 #include "notation/error.h"
@@ -75,27 +74,6 @@ std::size_t choose_name(std::string_view name, const Names& valid, std::string_v
   const bool is_near = 2 * distance(nearest) <= std::max(typed.size(), nearest.size());
   throw usage_error(R"(unknown {} "{}"{} Accepted: {})", what, echo,
                     is_near ? fmt::format(R"(; did you mean "{}"?)", nearest) : ".", joined(valid));
-}
-
-std::string shell_command(const Names& words) {
-  Names quoted;
-  for (const auto& word : words) {
-    const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
-      return std::isalnum(letter) != 0 ||
-             std::string_view("-_./=:,+").find(static_cast<char>(letter)) != std::string_view::npos;
-    });
-    quoted.push_back(plain ? word : "'");
-    if (plain) continue;
-    for (const char letter : word) quoted.back() += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    quoted.back() += '\'';
-  }
-  return joined(quoted, " ");
-}
-
-std::string hash_text(std::string_view text) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3;
-  return fmt::format("{:016x}", hash);
 }
 
 }  // namespace scanbench

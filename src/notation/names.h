@@ -21,10 +21,4 @@ std::optional<std::size_t> find_name(std::string_view name, const Names& valid);
 // The index of `name` in `valid`, or a usage error such as `unknown type "u23"; did you mean "u32"?`.
 std::size_t choose_name(std::string_view name, const Names& valid, std::string_view what);
 
-// A command line that a POSIX shell reads back as exactly these words.
-std::string shell_command(const Names& words);
-
-// FNV-1a, as 16 hex digits. It tells things apart; it does not resist forgery.
-std::string hash_text(std::string_view text);
-
 }  // namespace scanbench

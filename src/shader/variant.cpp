@@ -4,6 +4,7 @@
 #include <bit>
 #include <optional>
 
+#include "notation/hash.h"
 #include "scan/failure.h"
 
 namespace scanbench {
