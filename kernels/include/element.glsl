@@ -11,73 +11,94 @@
 #define VECTOR_ITEMS 1
 #endif
 
-#if TYPE_U64 || TYPE_I64
+#if SCANBENCH_LANE_BYTES == 8 && !IS_FLOAT
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #endif
 
 // Without the SignedZeroInfNanPreserve mode a driver may assume that no infinity occurs.
 #if IS_FLOAT && CAN_PRESERVE_INFINITY
 #extension GL_EXT_spirv_intrinsics : require
-#if TYPE_F32
+#if SCANBENCH_LANE_BYTES == 4
 spirv_execution_mode(capabilities = [4466], 4461, 32);
 #else
 spirv_execution_mode(capabilities = [4466], 4461, 64);
 #endif
 #endif
 
-// Operand is what GLSL's operators take: the element itself, or a quarter of the widest one.
-#if TYPE_U32
-#define Operand uint
-#define FROM_WORDS(w) w[0]
-#define WORD_OF(e, i) e
-#elif TYPE_I32
-#define Operand int
-#define FROM_WORDS(w) int(w[0])
-#define WORD_OF(e, i) uint(e)
-#define LOWEST int(0x80000000u)
-#elif TYPE_F32
-#define Operand float
-#define FROM_WORDS(w) uintBitsToFloat(w[0])
-#define WORD_OF(e, i) floatBitsToUint(e)
-#define HIGHEST uintBitsToFloat(0x7F800000u)
-#elif TYPE_U64
-#define Operand uint64_t
-#define FROM_WORDS(w) packUint2x32(uvec2(w[0], w[1]))
-#define WORD_OF(e, i) unpackUint2x32(e)[i]
-#elif TYPE_I64
-#define Operand int64_t
-#define FROM_WORDS(w) int64_t(packUint2x32(uvec2(w[0], w[1])))
-#define WORD_OF(e, i) unpackUint2x32(uint64_t(e))[i]
-#define LOWEST int64_t(0x8000000000000000ul)
-#elif TYPE_F64
-#define Operand double
-#define FROM_WORDS(w) packDouble2x32(uvec2(w[0], w[1]))
-#define WORD_OF(e, i) unpackDouble2x32(e)[i]
-#define HIGHEST packDouble2x32(uvec2(0u, 0x7FF00000u))
-#elif TYPE_U32X2
-#define Operand uvec2
-#define FROM_WORDS(w) uvec2(w[0], w[1])
-#define WORD_OF(e, i) e[i]
-#elif TYPE_U32X4
-#define Operand uvec4
-#define FROM_WORDS(w) uvec4(w[0], w[1], w[2], w[3])
-#define WORD_OF(e, i) e[i]
-#elif TYPE_U32X16
-#define Operand uvec4
-#define QUARTER(w, i) uvec4(w[i], w[i + 1], w[i + 2], w[i + 3])
-#define FROM_WORDS(w) Element(QUARTER(w, 0), QUARTER(w, 4), QUARTER(w, 8), QUARTER(w, 12))
-#define WORD_OF(e, i) (i < 4 ? e.a : i < 8 ? e.b : i < 12 ? e.c : e.d)[i % 4]
+// One lane of an element: its type, vectors of it, lane i of an array of words, and word i of a lane.
+#if SCANBENCH_LANE_BYTES == 4 && IS_FLOAT
+#define SCANBENCH_LANE float
+#define SCANBENCH_LANE2 vec2
+#define SCANBENCH_LANE4 vec4
+#define SCANBENCH_LANE_IN(w, i) uintBitsToFloat(w[i])
+#define SCANBENCH_WORD_IN(lane, i) floatBitsToUint(lane)
+#define HIGHEST Operand(uintBitsToFloat(0x7F800000u))
+#elif SCANBENCH_LANE_BYTES == 4 && SCANBENCH_IS_SIGNED
+#define SCANBENCH_LANE int
+#define SCANBENCH_LANE2 ivec2
+#define SCANBENCH_LANE4 ivec4
+#define SCANBENCH_LANE_IN(w, i) int(w[i])
+#define SCANBENCH_WORD_IN(lane, i) uint(lane)
+#define LOWEST Operand(int(0x80000000u))
+#elif SCANBENCH_LANE_BYTES == 4
+#define SCANBENCH_LANE uint
+#define SCANBENCH_LANE2 uvec2
+#define SCANBENCH_LANE4 uvec4
+#define SCANBENCH_LANE_IN(w, i) w[i]
+#define SCANBENCH_WORD_IN(lane, i) lane
+#define LOWEST Operand(0)
+#elif SCANBENCH_LANE_BYTES == 8 && IS_FLOAT
+#define SCANBENCH_LANE double
+#define SCANBENCH_LANE2 dvec2
+#define SCANBENCH_LANE_IN(w, i) packDouble2x32(uvec2(w[2 * i], w[2 * i + 1]))
+#define SCANBENCH_WORD_IN(lane, i) unpackDouble2x32(lane)[i]
+#define HIGHEST Operand(packDouble2x32(uvec2(0u, 0x7FF00000u)))
+#elif SCANBENCH_LANE_BYTES == 8 && SCANBENCH_IS_SIGNED
+#define SCANBENCH_LANE int64_t
+#define SCANBENCH_LANE2 i64vec2
+#define SCANBENCH_LANE_IN(w, i) int64_t(packUint2x32(uvec2(w[2 * i], w[2 * i + 1])))
+#define SCANBENCH_WORD_IN(lane, i) unpackUint2x32(uint64_t(lane))[i]
+#define LOWEST Operand(int64_t(0x8000000000000000ul))
+#elif SCANBENCH_LANE_BYTES == 8
+#define SCANBENCH_LANE uint64_t
+#define SCANBENCH_LANE2 u64vec2
+#define SCANBENCH_LANE_IN(w, i) packUint2x32(uvec2(w[2 * i], w[2 * i + 1]))
+#define SCANBENCH_WORD_IN(lane, i) unpackUint2x32(lane)[i]
+#define LOWEST Operand(0)
 #endif
 
 #if IS_FLOAT
 #define LOWEST (-HIGHEST)
 #else
-#ifndef LOWEST
-#define LOWEST Operand(0)
-#endif
 #define HIGHEST (~LOWEST)
 #endif
 
+// Operand is what GLSL's operators take: the element itself, or a quarter of the widest one.
+#if SCANBENCH_LANES == 1
+#define Operand SCANBENCH_LANE
+#define FROM_WORDS(w) SCANBENCH_LANE_IN(w, 0)
+#define WORD_OF(e, i) SCANBENCH_WORD_IN(e, i)
+#elif SCANBENCH_LANES == 2
+#define Operand SCANBENCH_LANE2
+#define FROM_WORDS(w) Operand(SCANBENCH_LANE_IN(w, 0), SCANBENCH_LANE_IN(w, 1))
+#if SCANBENCH_LANE_BYTES == 4
+#define WORD_OF(e, i) SCANBENCH_WORD_IN(e[i], 0)
+#else
+#define WORD_OF(e, i) SCANBENCH_WORD_IN(e[i / 2], i % 2)
+#endif
+#elif SCANBENCH_LANES == 4
+#define Operand SCANBENCH_LANE4
+#define FROM_WORDS(w) \
+  Operand(SCANBENCH_LANE_IN(w, 0), SCANBENCH_LANE_IN(w, 1), SCANBENCH_LANE_IN(w, 2), SCANBENCH_LANE_IN(w, 3))
+#define WORD_OF(e, i) SCANBENCH_WORD_IN(e[i], 0)
+#elif SCANBENCH_LANES == 16
+#define Operand SCANBENCH_LANE4
+#define QUARTER(w, i) Operand(w[i], w[i + 1], w[i + 2], w[i + 3])
+#define FROM_WORDS(w) Element(QUARTER(w, 0), QUARTER(w, 4), QUARTER(w, 8), QUARTER(w, 12))
+#define WORD_OF(e, i) SCANBENCH_WORD_IN((i < 4 ? e.a : i < 8 ? e.b : i < 12 ? e.c : e.d)[i % 4], 0)
+#endif
+
+// An operator that is missing here leaves APPLY undefined, so that no shader compiles.
 #if OP_ADD
 #define APPLY(a, b) (a + b)
 #define NEUTRAL Operand(0)
@@ -104,10 +125,10 @@ spirv_execution_mode(capabilities = [4466], 4461, 64);
 #define NEUTRAL uvec2(1, 0)
 #endif
 
-#define IS_COMMUTATIVE (OP_AFFINE == 0)
+#define IS_COMMUTATIVE (SCANBENCH_COMMUTES != 0)
 
-#if TYPE_U32X16
-struct Element { uvec4 a, b, c, d; };
+#if SCANBENCH_LANES == 16
+struct Element { Operand a, b, c, d; };
 Element identity() { return Element(NEUTRAL, NEUTRAL, NEUTRAL, NEUTRAL); }
 Element combine(Element left, Element right) {
   return Element(APPLY(left.a, right.a), APPLY(left.b, right.b), APPLY(left.c, right.c), APPLY(left.d, right.d));

@@ -76,13 +76,9 @@ void standard_scan(const Problem& problem, const std::byte* input, std::byte* ou
 }
 
 Scan scan_for(const Problem& problem) {
-  return visit_operator(problem.type, problem.op, [&]<typename Operator>(Operator /*tag*/) -> Scan {
-    if constexpr (std::is_same_v<typename Operator::Value, std::uint32_t>) {
-      if (problem.type == Type::U32x2) return standard_scan<Operator, 2>;
-      if (problem.type == Type::U32x4) return standard_scan<Operator, 4>;
-      if (problem.type == Type::U32x16) return standard_scan<Operator, 16>;
-    }
-    return standard_scan<Operator, 1>;
+  return visit_constants(problem.type, problem.op, [](auto type, auto op) -> Scan {
+    using Operator = OperatorFor<type(), op()>;
+    return standard_scan<Operator, info(type()).bytes / sizeof(typename Operator::Value)>;
   });
 }
 

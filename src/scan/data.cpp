@@ -22,6 +22,14 @@ constexpr std::uint64_t draw(std::uint64_t key, std::uint64_t index) {
 // Uniform in [0, 1).
 double unit(std::uint64_t bits) { return static_cast<double>(static_cast<std::int64_t>(bits >> 11)) * 0x1p-53; }
 
+// Whether 0 wins over 1, as it does under `min` and `and`.
+bool seeks_low(const Problem& problem) {
+  return visit_operator(problem.type, problem.op, []<typename Operator>(Operator /*tag*/) {
+    using Value = typename Operator::Value;
+    return Operator::combine(Value{0}, Value{1}) == Value{0};
+  });
+}
+
 // Data whose element i is value(key, i) in each lane, with a key for each lane. A copy of `value` is called for
 // consecutive elements.
 template <typename T, typename Value>
@@ -47,7 +55,7 @@ Data records(const Problem& problem, std::uint64_t seed) {
   const std::uint64_t n = problem.n;
   const std::uint64_t rise = (std::uint64_t{3} << 62) / n;
   const int stretch_bits = std::max(0, static_cast<int>(std::bit_width(n)) - 5);
-  const std::uint64_t flip = problem.op == Op::Min ? ~std::uint64_t{0} : 0;
+  const std::uint64_t flip = seeks_low(problem) ? ~std::uint64_t{0} : 0;
   const bool reduces = problem.mode == Mode::Reduce;
   return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
     if (reduces) i = (i + key % n) % n;  // Or the one element that matters would always be near the end.
@@ -74,7 +82,7 @@ Data rare_bits(const Problem& problem, std::uint64_t seed) {
   using Bits = std::make_unsigned_t<T>;
   constexpr std::uint64_t kBits = 8 * sizeof(T);
   const std::uint64_t stretch = (problem.n + kBits - 1) / kBits;
-  const Bits flip = problem.op == Op::And ? ~Bits{0} : 0;
+  const Bits flip = seeks_low(problem) ? ~Bits{0} : 0;
   return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
     const std::uint64_t bit = i / stretch;
     const auto debut = static_cast<std::uint64_t>(unit(draw(~key, bit)) * static_cast<double>(stretch));
@@ -117,15 +125,16 @@ Data exact_factors(const Problem& problem, std::uint64_t seed) {
 
 Data exact_data(const Problem& problem, std::uint64_t seed) {
   return visit_scalar(info(problem.type).scalar, [&]<typename T>(T /*zero*/) {
-    const Op op = problem.op;
-    if (op == Op::Min || op == Op::Max) return records<T>(problem, seed);
+    const Behaviour behaviour = info(problem.op).behaviour;
+    if (behaviour == Behaviour::Selects) return records<T>(problem, seed);
     if constexpr (std::is_floating_point_v<T>) {
-      return op == Op::Add ? exact_terms<T>(problem, seed) : exact_factors<T>(problem, seed);
+      return behaviour == Behaviour::Sums ? exact_terms<T>(problem, seed) : exact_factors<T>(problem, seed);
     } else {
-      if (op == Op::And || op == Op::Or) return rare_bits<T>(problem, seed);
+      if (behaviour == Behaviour::Latches) return rare_bits<T>(problem, seed);
       // Odd multipliers, because a few dozen even ones make every later product zero.
+      const bool maps = info(problem.op).domain == Domain::Maps;
       return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t lane) {
-        return draw(key, i) | std::uint64_t{op == Op::Mul || (op == Op::Affine && lane == 0)};
+        return draw(key, i) | std::uint64_t{behaviour == Behaviour::Multiplies && (!maps || lane == 0)};
       });
     }
   });
@@ -133,13 +142,14 @@ Data exact_data(const Problem& problem, std::uint64_t seed) {
 
 Data real_data(const Problem& problem, std::uint64_t seed) {
   // Terms lie in [-1, 1). Factors are ratios of a bounded sequence, so that their product stays in range.
-  const auto value = [adds = problem.op == Op::Add](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
+  const auto value = [adds = info(problem.op).behaviour == Behaviour::Sums](std::uint64_t key, std::uint64_t i,
+                                                                            std::size_t /*lane*/) {
     const std::uint64_t bits = draw(key, i + 1);
     if (adds) return 2 * unit(bits) - 1;
     return (1 - static_cast<double>(bits & 2)) * (8 + unit(bits)) / (8 + unit(draw(key, i)));
   };
-  Data data = problem.type == Type::F32 ? from_formula<float>(problem, seed, value)
-                                        : from_formula<double>(problem, seed, value);
+  Data data = visit_scalar(info(problem.type).scalar,
+                           [&]<typename T>(T /*zero*/) { return from_formula<T>(problem, seed, value); });
   data.exact = false;
   return data;
 }

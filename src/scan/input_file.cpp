@@ -58,8 +58,9 @@ std::uint64_t inspect_input(const std::filesystem::path& path, Type type) {
   std::string start(std::min<std::uint64_t>(bytes, 6), '\0');
   read_bytes(path, 0, std::as_writable_bytes(std::span(start)));
   if (start == "\x93NUMPY") throw usage_error("{} has a .npy header; write it with numpy's tofile", path.string());
-  if (type == Type::F32) refuse_nan<float>(path, n);
-  if (type == Type::F64) refuse_nan<double>(path, n);
+  visit_scalar(info(type).scalar, [&]<typename T>(T /*zero*/) {
+    if constexpr (std::is_floating_point_v<T>) refuse_nan<T>(path, n * info(type).lanes);
+  });
   return n;
 }
 

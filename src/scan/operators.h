@@ -1,70 +1,183 @@
-// The operators on the host. Each has a Value, an identity() and combine(left, right). Integers wrap.
+// The table of operators. Names, GLSL macros, data, the reference and the baselines all follow from it. A new operator
+// needs a name in Op and a Definition here, and its APPLY and NEUTRAL in kernels/include/element.glsl: the device's
+// form is written apart from the host's, so that each checks the other. nvcc reads this file as C++17.
 #pragma once
 
 #include <cstdint>
 #include <limits>
+#include <string_view>
 #include <type_traits>
+#include <utility>
 
-#include "scan/problem.h"
+#include "scan/types.h"
 
 namespace scanbench {
 
-template <typename T, Op kOp>
-struct Operator {
-  using Value = T;
-  using Limits = std::numeric_limits<T>;
+enum class Op { Add, Mul, Min, Max, And, Or, Xor, Affine, Count };
 
-  static constexpr T identity() {
-    if constexpr (kOp == Op::Mul) return 1;
-    if constexpr (kOp == Op::Min) return Limits::has_infinity ? Limits::infinity() : Limits::max();
-    if constexpr (kOp == Op::Max && Limits::has_infinity) return -Limits::infinity();
-    if constexpr (kOp == Op::Max) return Limits::lowest();
-    if constexpr (kOp == Op::And) return ~T{};
-    return 0;
-  }
+// The types that an operator takes. All but Maps work lane by lane.
+enum class Domain { Numbers, Integers, Maps };
 
-  static constexpr T combine(T left, T right) {
-    using Wrapping =
-        typename std::conditional_t<Limits::is_integer, std::make_unsigned<T>, std::type_identity<T>>::type;
-    if constexpr (kOp == Op::Add) return static_cast<Wrapping>(left) + static_cast<Wrapping>(right);
-    if constexpr (kOp == Op::Mul) return static_cast<Wrapping>(left) * static_cast<Wrapping>(right);
-    if constexpr (kOp == Op::Min) return right < left ? right : left;
-    if constexpr (kOp == Op::Max) return right > left ? right : left;
-    if constexpr (kOp == Op::And) return left & right;
-    if constexpr (kOp == Op::Or) return left | right;
-    if constexpr (kOp == Op::Xor) return left ^ right;
-  }
+// How the running result behaves. That decides which data can show a fault, and how floats round.
+enum class Behaviour {
+  Sums,        // Every element leaves its mark for good.
+  Multiplies,  // A zero wipes out what came before, and so do a few dozen even integers.
+  Selects,     // One element wins, so only records count.
+  Latches,     // A bit changes once.
+};
+
+struct OpInfo {
+  std::string_view name;
+  Domain domain;
+  Behaviour behaviour;
+  bool commutes;
+  bool ignores_sign;  // Signed and unsigned integers give the same bits.
 };
 
 // The map x -> a * x + b.
 struct AffineMap {
   std::uint32_t a;
   std::uint32_t b;
-  bool operator==(const AffineMap&) const = default;
+  constexpr bool operator==(const AffineMap& other) const { return a == other.a && b == other.b; }
 };
 
-struct Compose {
-  using Value = AffineMap;
-  static constexpr AffineMap identity() { return {1, 0}; }
-  static constexpr AffineMap combine(AffineMap left, AffineMap right) {
-    return {right.a * left.a, right.a * left.b + right.b};
+// Integers wrap, which C++ promises for unsigned ones only.
+template <typename T>
+constexpr auto wrapping(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<std::make_unsigned_t<T>>(value);
+  } else {
+    return value;
   }
+}
+
+template <typename T>
+constexpr T highest() {
+  return std::is_integral_v<T> ? std::numeric_limits<T>::max() : std::numeric_limits<T>::infinity();
+}
+
+template <typename T>
+constexpr T lowest() {
+  return std::is_integral_v<T> ? std::numeric_limits<T>::lowest() : -std::numeric_limits<T>::infinity();
+}
+
+// An operator on values of type T.
+template <Op kOp, typename T>
+struct Definition;
+
+template <typename T>
+struct Definition<Op::Add, T> {
+  static constexpr OpInfo kInfo{"add", Domain::Numbers, Behaviour::Sums, true, true};
+  static constexpr T identity() { return 0; }
+  static constexpr T combine(T left, T right) { return wrapping(left) + wrapping(right); }
 };
 
-// Calls `visitor` with the operator, for a type and an operator that go together. A lane-wise type is its scalar here.
+template <typename T>
+struct Definition<Op::Mul, T> {
+  static constexpr OpInfo kInfo{"mul", Domain::Numbers, Behaviour::Multiplies, true, true};
+  static constexpr T identity() { return 1; }
+  static constexpr T combine(T left, T right) { return wrapping(left) * wrapping(right); }
+};
+
+template <typename T>
+struct Definition<Op::Min, T> {
+  static constexpr OpInfo kInfo{"min", Domain::Numbers, Behaviour::Selects, true, false};
+  static constexpr T identity() { return highest<T>(); }
+  static constexpr T combine(T left, T right) { return right < left ? right : left; }
+};
+
+template <typename T>
+struct Definition<Op::Max, T> {
+  static constexpr OpInfo kInfo{"max", Domain::Numbers, Behaviour::Selects, true, false};
+  static constexpr T identity() { return lowest<T>(); }
+  static constexpr T combine(T left, T right) { return right > left ? right : left; }
+};
+
+template <typename T>
+struct Definition<Op::And, T> {
+  static constexpr OpInfo kInfo{"and", Domain::Integers, Behaviour::Latches, true, true};
+  static constexpr T identity() { return ~T{}; }
+  static constexpr T combine(T left, T right) { return left & right; }
+};
+
+template <typename T>
+struct Definition<Op::Or, T> {
+  static constexpr OpInfo kInfo{"or", Domain::Integers, Behaviour::Latches, true, true};
+  static constexpr T identity() { return 0; }
+  static constexpr T combine(T left, T right) { return left | right; }
+};
+
+template <typename T>
+struct Definition<Op::Xor, T> {
+  static constexpr OpInfo kInfo{"xor", Domain::Integers, Behaviour::Sums, true, true};
+  static constexpr T identity() { return 0; }
+  static constexpr T combine(T left, T right) { return left ^ right; }
+};
+
+// The left map is applied first.
+template <typename T>
+struct Definition<Op::Affine, T> {
+  static constexpr OpInfo kInfo{"affine", Domain::Maps, Behaviour::Multiplies, false, true};
+  static constexpr T identity() { return {1, 0}; }
+  static constexpr T combine(T left, T right) { return {right.a * left.a, right.a * left.b + right.b}; }
+};
+
+// The end of the table. What follows is derived from it.
+
+template <std::size_t... kIndex>
+constexpr auto op_infos(std::index_sequence<kIndex...> /*indices*/) {
+  return std::array{Definition<static_cast<Op>(kIndex), std::uint32_t>::kInfo...};
+}
+inline constexpr auto kOps = op_infos(std::make_index_sequence<static_cast<std::size_t>(Op::Count)>());
+
+constexpr const OpInfo& info(Op op) { return kOps.at(static_cast<std::size_t>(op)); }
+
+constexpr bool goes_with(Type type, Op op) {
+  switch (info(op).domain) {
+    case Domain::Numbers:
+      return true;
+    case Domain::Integers:
+      return !is_float(type);
+    case Domain::Maps:
+      return type == Type::U32x2;
+  }
+  throw std::logic_error("an unknown domain");
+}
+
+// A Value is one lane of an element; for Maps, the whole element.
+template <typename T, Op kWhich>
+struct Operator : Definition<kWhich, T> {
+  using Value = T;
+  static constexpr Op kOp = kWhich;
+};
+
+template <Type kType, Op kOp>
+using OperatorFor =
+    Operator<std::conditional_t<info(kOp).domain == Domain::Maps, AffineMap, ScalarType<info(kType).scalar>>, kOp>;
+
+using Compose = Operator<AffineMap, Op::Affine>;
+
+// Calls `visitor` with a type and an operator that go together, each as a std::integral_constant.
 template <typename Visitor>
-auto visit_operator(Type type, Op op, Visitor visitor) {
-  if (op == Op::Affine) return visitor(Compose{});
-  return visit_scalar(info(type).scalar, [&]<typename T>(T /*zero*/) {
-    if constexpr (std::is_integral_v<T>) {
-      if (op == Op::And) return visitor(Operator<T, Op::And>{});
-      if (op == Op::Or) return visitor(Operator<T, Op::Or>{});
-      if (op == Op::Xor) return visitor(Operator<T, Op::Xor>{});
-    }
-    if (op == Op::Mul) return visitor(Operator<T, Op::Mul>{});
-    if (op == Op::Min) return visitor(Operator<T, Op::Min>{});
-    if (op == Op::Max) return visitor(Operator<T, Op::Max>{});
-    return visitor(Operator<T, Op::Add>{});
+auto visit_constants(Type type, Op op, const Visitor& visitor) {
+  using Result = decltype(visitor(std::integral_constant<Type, Type::U32>{}, std::integral_constant<Op, Op::Add>{}));
+  return visit_constant(type, [&](auto type_constant) {
+    using TypeConstant = decltype(type_constant);
+    return visit_constant(op, [&](auto op_constant) -> Result {
+      if constexpr (goes_with(TypeConstant::value, decltype(op_constant)::value)) {
+        return visitor(TypeConstant{}, op_constant);
+      } else {
+        throw std::logic_error("the operator does not take the type");
+      }
+    });
+  });
+}
+
+// Calls `visitor` with their Operator.
+template <typename Visitor>
+auto visit_operator(Type type, Op op, const Visitor& visitor) {
+  return visit_constants(type, op, [&](auto type_constant, auto op_constant) {
+    return visitor(OperatorFor<decltype(type_constant)::value, decltype(op_constant)::value>{});
   });
 }
 

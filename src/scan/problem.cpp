@@ -1,42 +1,26 @@
 #include "scan/problem.h"
 
+#include <stdexcept>
+
 namespace scanbench {
 namespace {
 
-constexpr std::array<TypeInfo, 9> kTypes{{
-    {"u32", Scalar::U32, 1, 4},
-    {"i32", Scalar::I32, 1, 4},
-    {"f32", Scalar::F32, 1, 4},
-    {"u64", Scalar::U64, 1, 8},
-    {"i64", Scalar::I64, 1, 8},
-    {"f64", Scalar::F64, 1, 8},
-    {"u32x2", Scalar::U32, 2, 8},
-    {"u32x4", Scalar::U32, 4, 16},
-    {"u32x16", Scalar::U32, 16, 64},
-}};
+template <typename Table>
+Names names_in(const Table& table) {
+  Names names;
+  for (const auto& row : table) names.emplace_back(row.name);
+  return names;
+}
 
 }  // namespace
 
-const TypeInfo& info(Type type) { return kTypes.at(static_cast<std::size_t>(type)); }
-
-bool is_float(Type type) { return type == Type::F32 || type == Type::F64; }
-
-bool goes_with(Type type, Op op) {
-  if (op == Op::Affine) return type == Type::U32x2;
-  return !is_float(type) || (op != Op::And && op != Op::Or && op != Op::Xor);
-}
-
 const Names& names_of(Type /*tag*/) {
-  static const Names names = [] {
-    Names all;
-    for (const auto& type : kTypes) all.emplace_back(type.name);
-    return all;
-  }();
+  static const Names names = names_in(kTypes);
   return names;
 }
 
 const Names& names_of(Op /*tag*/) {
-  static const Names names{"add", "mul", "min", "max", "and", "or", "xor", "affine"};
+  static const Names names = names_in(kOps);
   return names;
 }
 
@@ -48,6 +32,25 @@ const Names& names_of(Mode /*tag*/) {
 const Names& names_of(Cache /*tag*/) {
   static const Names names{"cold", "warm"};
   return names;
+}
+
+Type type_named(std::string_view name) {
+  for (const TypeInfo& row : kTypes) {
+    if (!row.alias.empty() && row.alias == folded(name)) return row.type;
+  }
+  return static_cast<Type>(choose_name(name, names_of(Type{}), "type"));
+}
+
+std::string op_needs(Op op) {
+  switch (info(op).domain) {
+    case Domain::Numbers:
+      return "numbers";
+    case Domain::Integers:
+      return "integers";
+    case Domain::Maps:
+      return "--type " + name_of(Type::U32x2);
+  }
+  throw std::logic_error("an unknown domain");
 }
 
 }  // namespace scanbench

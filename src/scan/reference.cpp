@@ -168,10 +168,13 @@ std::unique_ptr<Reference> make(const Problem& problem, const Data& data) {
   return std::make_unique<ScanReference<Rule>>(problem, data);
 }
 
-template <typename T>
-std::unique_ptr<Reference> make_rounded(const Problem& problem, const Data& data) {
-  if (problem.op == Op::Add) return make<RoundedSumRule<T>>(problem, data);
-  return make<RoundedProductRule<T>>(problem, data);
+template <typename Operator>
+std::unique_ptr<Reference> make_for(const Problem& problem, const Data& data) {
+  using T = typename Operator::Value;
+  if constexpr (std::is_floating_point_v<T> && Operator::kInfo.behaviour != Behaviour::Selects) {
+    if (!data.exact) return make<RoundedRule<Operator::kOp, T>>(problem, data);
+  }
+  return make<ExactRule<Operator>>(problem, data);
 }
 
 }  // namespace
@@ -187,10 +190,8 @@ void Findings::add(const Findings& later) {
 }
 
 std::unique_ptr<Reference> make_reference(const Problem& problem, const Data& data) {
-  if (!data.exact && problem.type == Type::F32) return make_rounded<float>(problem, data);
-  if (!data.exact) return make_rounded<double>(problem, data);
   return visit_operator(problem.type, problem.op,
-                        [&]<typename Operator>(Operator /*tag*/) { return make<ExactRule<Operator>>(problem, data); });
+                        [&]<typename Operator>(Operator /*tag*/) { return make_for<Operator>(problem, data); });
 }
 
 std::unique_ptr<Reference> make_copy_reference(const Problem& problem, const Data& data) {

@@ -52,8 +52,12 @@ bool is_close(Wider<T> wide, T actual, double allowed, double scale, double& max
   return error <= allowed;
 }
 
+// Each operator that rounds has one.
+template <Op kOp, typename T>
+struct RoundedRule;
+
 template <typename T>
-struct RoundedSumRule {
+struct RoundedRule<Op::Add, T> {
   using Value = T;
   struct State {
     Wider<T> sum;
@@ -84,7 +88,7 @@ struct RoundedSumRule {
 };
 
 template <typename T>
-struct RoundedProductRule {
+struct RoundedRule<Op::Mul, T> {
   using Value = T;
   using State = Wider<T>;
 

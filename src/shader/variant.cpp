@@ -6,6 +6,7 @@
 
 #include "notation/hash.h"
 #include "scan/failure.h"
+#include "shader/macros.h"
 
 namespace scanbench {
 namespace {
@@ -16,26 +17,14 @@ constexpr std::uint64_t kMaxTile = std::uint64_t{1} << 24;
 // The specialization constants of kernels/include/scanbench.glsl.
 enum ConstantId : std::uint32_t { kTile, kStateBytes, kStateBytesPerTile };
 
-// Defines every name, as 0 or 1.
-template <typename Enum>
-void define_one_of(Macros& macros, const std::string& prefix, Enum chosen) {
-  for (const auto& name : names_of(chosen)) macros[prefix + macro_name(name)] = name == name_of(chosen) ? 1 : 0;
-}
-
 Macros contract_macros(const Problem& problem, const Variant& variant, Slot slot, const Limits& limits) {
-  Macros macros{
-      {"ELEMENT_BYTES", info(problem.type).bytes},
-      {"IS_FLOAT", is_float(problem.type)},
+  Macros macros = problem_macros(problem, limits);
+  macros.insert({
       {"SUBGROUP_SIZE", variant.subgroup_size},
       {"MAX_WORKGROUP_SIZE", limits.invocations},
       {"HAS_INT64_ATOMICS", limits.int64 != 0 && limits.int64_atomics != 0},
       {"HAS_SUBGROUP_INT64", limits.subgroup_int64},
-      {"CAN_PRESERVE_INFINITY",
-       problem.type == Type::F64 ? limits.preserves_infinity_f64 : limits.preserves_infinity_f32},
-  };
-  define_one_of(macros, "TYPE_", problem.type);
-  define_one_of(macros, "OP_", problem.op);
-  define_one_of(macros, "MODE_", problem.mode);
+  });
   define_one_of(macros, "PASS_", slot);
   for (const auto& [name, value] : variant.params) {
     if (!macros.emplace(name, value).second) {
@@ -118,12 +107,7 @@ std::vector<Parameter> in_order_of_choice(std::vector<Parameter> parameters, con
 
 // What no choice of parameters can mend.
 void require_type_and_subgroup(Type type, std::uint32_t size, const Limits& limits) {
-  if ((type == Type::U64 || type == Type::I64) && limits.int64 == 0) {
-    throw Failure(Status::Unsupported, "{} needs 64-bit integers (shaderInt64), which the device lacks", name_of(type));
-  }
-  if (type == Type::F64 && limits.float64 == 0) {
-    throw Failure(Status::Unsupported, "f64 needs doubles (shaderFloat64), which the device lacks");
-  }
+  require_type(type, limits);
   if (size < limits.min_subgroup_size || size > limits.max_subgroup_size || !std::has_single_bit(size)) {
     throw Failure(Status::Unsupported,
                   "the device cannot run subgroups of {}; its sizes are the powers of two from {} to {}", size,
