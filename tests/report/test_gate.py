@@ -10,7 +10,8 @@ from script_runner import ROOT, run
 
 
 @pytest.fixture
-def tree(tmp_path):
+def tree(tmp_path, monkeypatch):
+    monkeypatch.delenv("BUILD_DIR", raising=False)
     shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
     (tmp_path / "build").mkdir()
     (tmp_path / ".ci/baselines").mkdir(parents=True)
@@ -73,3 +74,13 @@ def test_a_failed_gate_still_gets_its_plots_and_report(tree):
     assert (out / "summary.md").read_text().startswith("# Gate on h100\n\nverdict as markdown at 5%\n\n# Prefix scan")
     assert (out / "report.html").is_file()
     assert (out / "plots/h100-throughput-u32-add-inclusive-cold.png").is_file()
+
+
+def test_the_gate_and_its_report_use_the_build_folder_that_is_named(tree, monkeypatch):
+    (tree / "build").rename(tree / "other")
+    monkeypatch.setenv("BUILD_DIR", "other")
+    assert gate(tree, "h100", "--baseline", "timed.json", status=0).stdout == "verdict as text at 3%\n"
+    (tree / "scripts/plot").write_text("#!/bin/sh\n")
+    run(tree / "scripts/gpu-report", cwd=tree)
+    assert (tree / "other/gate-report/summary.md").is_file()
+    assert not (tree / "build").exists()
