@@ -1,4 +1,4 @@
-"""Logarithmic axes with ticks that people read: sizes as 1Ki and 1Mi, values as 1, 2, 5, 10."""
+"""Logarithmic axes with ticks that people read: sizes as 2^10 and 2^20, values as 1, 2, 5, 10."""
 
 import json
 import math

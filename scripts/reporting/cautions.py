@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from .comparison import Comparison
+from .messages import printable
+from .provenance import ASPECTS, differences
 from .results import Measured, Setup
 from .runs import Run, grouped
 from .units import counted
 
-# What must be equal for times to be compared, and how to say that it is not.
-CONDITIONS: dict[str, Callable[[Setup], object]] = {
-    "ran different sweeps": lambda setup: setup.suite.hash,
-    "come from different builds of scanbench": lambda setup: (setup.version, setup.revision),
-    "mix device and host timers": lambda setup: setup.timer,
+# Runs stand side by side in order to differ in these.
+COMPARED_ASPECTS = ("device", "driver", "shard", "profile")
+
+# Different devices and profiles are still unfair to each other if they are of different kinds.
+KINDS: dict[str, Callable[[Setup], bool]] = {
     "mix tuned and default parameters": lambda setup: setup.profile.name == "none",
     "mix GPUs and CPU drivers": lambda setup: setup.device.type == "cpu",
 }
@@ -31,12 +33,13 @@ def _about_run(run: Run) -> Iterator[str]:
         yield "The device is a CPU driver. These are CPU figures, and say nothing of any GPU."
     for path, file in run.files.items():
         if not file.context.scanbench.complete:
-            yield f"{path.name} is incomplete: its run was interrupted or is still going."
+            yield f"{printable(path.name)} is incomplete: its run was interrupted or is still going."
     if len(run.files) < run.setup.shard[1]:
         present = ", ".join(str(index) for index in sorted(setup.shard[0] for setup in run.setups))
         yield f"The run is incomplete: of its {run.setup.shard[1]} shards, the report has only {present}."
-    for difference in _differences(run.setups):
-        yield f"Its shards {difference}."
+    for name in differences(run.setups):
+        if name != "shard":
+            yield f"Its shards {ASPECTS[name].difference}."
     if run.setup.timer == "host":
         yield "Times come from the host's clock, so they include the cost of submitting."
     if statuses := Counter(row.status for row in run.failures):
@@ -55,11 +58,10 @@ def _about_warnings(rows: list[Measured]) -> Iterator[str]:
 
 
 def _about_comparison(comparison: Comparison) -> Iterator[str]:
-    for difference in _differences([run.setup for run in comparison.runs]):
+    setups = [run.setup for run in comparison.runs]
+    unlike = [ASPECTS[name].difference for name in differences(setups) if name not in COMPARED_ASPECTS]
+    unlike += [text for text, kind in KINDS.items() if len(set(map(kind, setups))) > 1]
+    for difference in unlike:
         yield f"Not strictly comparable: the runs {difference}."
     if not comparison.common[0]:
         yield "Not comparable: no case passed in all the runs."
-
-
-def _differences(setups: list[Setup]) -> list[str]:
-    return [text for text, condition in CONDITIONS.items() if len({condition(setup) for setup in setups}) > 1]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .provenance import differences
 from .results import Measured
 from .runs import Run, grouped
 
@@ -23,7 +24,7 @@ def comparisons(runs: list[Run]) -> list[Comparison]:
         if len(members) > 1
     ]
     remaining = [members[0] for members in suites.values() if len(members) == 1]
-    if len({run.setup.device for run in remaining}) > 1:
+    if {"device", "driver"} & set(differences(run.setup for run in remaining)):
         found.append(_compare("Runs of different suites", remaining))
     return found
 

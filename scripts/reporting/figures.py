@@ -37,7 +37,7 @@ def run_figures(run: Run, looks: dict[str, Look]) -> list[Figure]:
     for alike in grouped(rows, lambda row: row.workload).values():
         for draw in (_throughput, _latency, _against_cub, _passes):
             figures += draw(alike, looks)
-    for alike in grouped(rows, lambda row: (row.op, row.mode, row.cache)).values():
+    for alike in grouped(rows, lambda row: row.workload._replace(type="")).values():
         figures += _share_of_copy(alike, looks)
     return [figure._replace(captions=captions + figure.captions) for figure in figures]
 
@@ -113,7 +113,7 @@ def _passes(rows: list[Measured], looks: dict[str, Look]) -> Iterator[Figure]:
     chart = charts.bars(groups, "Share of the kernel's time", "%", looks)
     workload = rows[0].workload
     title = f"Time per pass: {workload}, n = {units.size(n)}"
-    yield Figure("-".join(["passes", *workload]), title, ["At the largest size with passes timed."], [workload], chart)
+    yield Figure(f"passes-{workload.slug}", title, ["At the largest size with passes timed."], [workload], chart)
 
 
 def _share_of_copy(rows: list[Measured], looks: dict[str, Look]) -> Iterator[Figure]:
@@ -130,13 +130,13 @@ def _share_of_copy(rows: list[Measured], looks: dict[str, Look]) -> Iterator[Fig
             groups.setdefault(row.series, []).append(Bar(label, share, units.percent(share)))
     ranked = dict(sorted(groups.items(), key=lambda group: -max(bar.value for bar in group[1])))
 
-    _, op, mode, cache = rows[0].workload
+    untyped = rows[0].workload._replace(type="")
     at = f", n = {units.size(max(largest.values()))}" if one_size else ""
     yield Figure(
-        f"share-of-copy-{op}-{mode}-{cache}",
-        f"Share of copy: {op}, {mode}, {cache}{at}",
+        f"share-of-copy-{untyped.slug}",
+        f"Share of copy: {str(untyped).lstrip()}{at}",
         ["Each type at its largest size. 100% is as fast as copying the same data."],
-        [Workload(element, op, mode, cache) for element in largest],
+        [untyped._replace(type=element) for element in largest],
         charts.bars(ranked, "Share of copy's throughput", "%", looks),
     )
 
@@ -172,4 +172,4 @@ def _figure(
     kind: str, title: str, captions: list[str], workload: Workload, points: list[Point], chart: alt.LayerChart
 ) -> Figure:
     at = f", n = {units.size(points[0].n)}" if len({point.n for point in points}) == 1 else ""
-    return Figure("-".join([kind, *workload]), f"{title}: {workload}{at}", captions, [workload], chart)
+    return Figure(f"{kind}-{workload.slug}", f"{title}: {workload}{at}", captions, [workload], chart)

@@ -4,20 +4,21 @@ import argparse
 from pathlib import Path
 
 import altair as alt
-import vl_convert
 
 from . import charts, command, units
 from .axes import linear_axis
+from .drawing import to_svg
 from .figures import throughput_point
 from .looks import BUILT_IN
-from .results import InputError, Workload
+from .messages import InputError
+from .results import Workload
 from .runs import Run
 
 WORKLOAD = Workload("u32", "add", "inclusive", "cold")
 SERIES = ("copy", "lookback", "cub")
 
 
-def headline(runs: list[Run], arguments: argparse.Namespace) -> None:
+def headline(runs: list[Run], arguments: argparse.Namespace) -> command.Outputs:
     title = alt.Title(
         "Prefix sum throughput: lookback in Vulkan against cub in CUDA",
         subtitle=f"{WORKLOAD} cache. Medians, counting one read and one write per element. copy is the limit.",
@@ -26,7 +27,7 @@ def headline(runs: list[Run], arguments: argparse.Namespace) -> None:
     panels = [_panel(run, max(380, 760 // len(runs))) for run in runs]
     # The theme's background is opaque, so the chart reads the same on a light and on a dark page.
     chart = alt.hconcat(*panels, title=title, spacing=28, padding=18).resolve_scale(y="shared")
-    command.write_file(arguments.out, vl_convert.vegalite_to_svg(charts.specification(chart)).encode())
+    yield arguments.out, to_svg(chart).encode()
 
 
 def _panel(run: Run, width: int) -> alt.LayerChart:

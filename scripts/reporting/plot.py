@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 import textwrap
 from pathlib import Path
 
@@ -11,31 +10,32 @@ import vl_convert
 
 from . import command
 from .cautions import cautions
-from .charts import specification
 from .comparison import comparisons
+from .drawing import to_svg
 from .figures import Figure, comparison_figures, run_figures
 from .looks import series_looks
+from .messages import tell
 from .runs import Run
 
 WIDTH_PX = 640
 CAPTION_CHARACTERS = 115
 
 
-def plot(runs: list[Run], arguments: argparse.Namespace) -> None:
+def plot(runs: list[Run], arguments: argparse.Namespace) -> command.Outputs:
     looks = series_looks(runs)
     compared = comparisons(runs)
     for subject, text in cautions(runs, compared):
-        print(f"{subject}: {text}", file=sys.stderr)
+        tell(f"{subject}: {text}")
     if not any(run.measured for run in runs):
-        print("No case was timed, so there is nothing to draw.", file=sys.stderr)
+        tell("No case was timed, so there is nothing to draw.")
 
     sets = [(run.title, run_figures(run, looks)) for run in runs]
     sets += [(comparison.title, comparison_figures(comparison)) for comparison in compared]
     for prefix, (_, figures) in zip(_file_prefixes([title for title, _ in sets]), sets, strict=True):
         for figure in figures:
             svg = _svg(figure)
-            command.write_file(arguments.out / f"{prefix}-{figure.name}.svg", svg.encode())
-            command.write_file(arguments.out / f"{prefix}-{figure.name}.png", vl_convert.svg_to_png(svg, scale=2))
+            yield arguments.out / f"{prefix}-{figure.name}.svg", svg.encode()
+            yield arguments.out / f"{prefix}-{figure.name}.png", vl_convert.svg_to_png(svg, scale=2)
 
 
 def _file_prefixes(titles: list[str]) -> list[str]:
@@ -49,7 +49,7 @@ def _file_prefixes(titles: list[str]) -> list[str]:
 def _svg(figure: Figure) -> str:
     subtitle = [line for caption in figure.captions for line in textwrap.wrap(caption, CAPTION_CHARACTERS)]
     chart = figure.chart.properties(width=WIDTH_PX, padding=16, title=alt.Title(figure.title, subtitle=subtitle))
-    return vl_convert.vegalite_to_svg(specification(chart))
+    return to_svg(chart)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from . import command
 from .documents import page, summary
+from .messages import printable
 from .runs import Run
 from .spreadsheet import spreadsheet
 
@@ -16,10 +17,9 @@ FORMATS: dict[str, Callable[[list[Run], str], str]] = {
 }
 
 
-def report(runs: list[Run], arguments: argparse.Namespace) -> None:
+def report(runs: list[Run], arguments: argparse.Namespace) -> command.Outputs:
     for path in arguments.out or [Path("report.html")]:
-        text = FORMATS[path.suffix.lower()](runs, arguments.title)
-        command.write_file(path, text.encode(errors="replace"))
+        yield path, FORMATS[path.suffix.lower()](runs, printable(arguments.title)).encode()
 
 
 def _output_path(text: str) -> Path:

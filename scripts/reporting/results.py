@@ -1,32 +1,29 @@
 """Reads a result file into typed records. The format is schemas/result.schema.json; only what is shown is read."""
 
-import re
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
+from urllib.parse import quote
 
 import msgspec
 from msgspec import Meta, Struct
 
+from .json_file import read_json
+from .messages import InputError
+
 FORMAT = 1
-MAX_FILE_BYTES = 1 << 30
-MAX_DEPTH = 64
 MAX_ELEMENTS = 1 << 40
 
 # The limit, and the two references that are no Vulkan kernel. None of them can win.
 BASELINES = ("copy", "cub", "cpu")
 
-# XML forbids most of these, and a line break would end a Markdown table's row.
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+# The lower-case keys of a name that leave a case comparable with its neighbours. A run has one input file at most.
+SERIES_KEYS = ("subgroup_size", "input")
 
 # Wide enough for any measurement, and narrow enough that no ratio or logarithm of them overflows.
 Positive = Annotated[float, Meta(ge=1e-9, le=1e21)]
 NonNegative = Annotated[float, Meta(ge=0, le=1e21)]
 Count = Annotated[int, Meta(ge=1, le=MAX_ELEMENTS)]
-Keyword = Annotated[str, Meta(pattern=r"^[a-z0-9_]{1,20}$")]
-
-
-class InputError(Exception):
-    """A fault in what the user gave. The message names the file and the cause."""
+Keyword = Annotated[str, Meta(min_length=1)]
 
 
 class Workload(NamedTuple):
@@ -36,9 +33,17 @@ class Workload(NamedTuple):
     op: str
     mode: str
     cache: str
+    # The name's other KEY:value parts. Whatever they mean, cases that differ in them do different work.
+    further_axes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return f"{self.type} {self.op}, {self.mode}, {self.cache}"
+        return ", ".join([f"{self.type} {self.op}", self.mode, self.cache, *self.further_axes])
+
+    @property
+    def slug(self) -> str:
+        """Safe in a file name. An empty type is left out."""
+        words = (self.type, self.op, self.mode, self.cache, *self.further_axes)
+        return "-".join(quote(word.replace(":", "-"), safe="") for word in words if word)
 
 
 class Case(Struct, kw_only=True):
@@ -53,12 +58,22 @@ class Case(Struct, kw_only=True):
 
     @property
     def workload(self) -> Workload:
-        return Workload(self.type, self.op, self.mode, self.cache)
+        axes = tuple(part for part in self._name_parts if not self._tells_variants_apart(part))
+        return Workload(self.type, self.op, self.mode, self.cache, axes)
 
     @property
     def series(self) -> str:
-        """The kernel with the name's /KEY:value parts, which tell its variants apart."""
-        return self.kernel + self.name.partition(f"/{'/'.join(self.workload)}/{self.n}")[2]
+        """The kernel, with the parts of the name that tell its variants apart."""
+        return "/".join([self.kernel, *filter(self._tells_variants_apart, self._name_parts)])
+
+    @property
+    def _name_parts(self) -> list[str]:
+        """What follows KERNEL/TYPE/OP/MODE/CACHE/N. By position: release 0.1.0 left N at 0 when `verify` failed."""
+        return self.name.split("/")[6:]
+
+    def _tells_variants_apart(self, part: str) -> bool:
+        key = part.partition(":")[0]
+        return key in self.params or key in SERIES_KEYS or not key.islower()
 
     @property
     def is_baseline(self) -> bool:
@@ -104,6 +119,8 @@ class NotMeasured(Case, kw_only=True):
 class Device(Struct, frozen=True):
     name: str
     type: str
+    vendor_id: int
+    device_id: int
     driver: str
     driver_version: str
     api: str
@@ -132,6 +149,12 @@ class Setup(Struct):
     profile: Profile
     timer: str
     device: Device
+    evict_bytes: int | None = None
+    lowered_limits: dict[str, int] | None = None
+    kernel_hashes: dict[str, str] | None = None
+    input_hash: str | None = None
+    libraries: dict[str, object] | None = None
+    environment: dict[str, object] | None = None
 
     def __post_init__(self) -> None:
         if self.shard[0] > self.shard[1]:
@@ -162,18 +185,7 @@ class ResultFile(Struct):
 
 
 def read_result_file(path: Path) -> ResultFile:
-    size = path.stat().st_size
-    if not path.is_file():
-        raise InputError(f"{path}: not a regular file")
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"{path}: {size:,} bytes is over the limit of 1 GiB for a result file")
-    try:
-        document = _printable(msgspec.json.decode(path.read_text(encoding="utf-8-sig")))
-    except RecursionError:
-        raise InputError(f"{path}: JSON nested deeper than {MAX_DEPTH} levels") from None
-    except (UnicodeDecodeError, msgspec.DecodeError) as error:
-        raise InputError(f"{path}: not valid JSON: {error}") from None
-
+    document = read_json(path)
     match document:
         case {"context": {"scanbench": {"format": int(version)}}}:
             if version != FORMAT:
@@ -185,16 +197,3 @@ def read_result_file(path: Path) -> ResultFile:
         return msgspec.convert(document, ResultFile)
     except msgspec.ValidationError as error:
         raise InputError(f"{path}: not a valid result file: {error}") from None
-
-
-def _printable(value: Any, depth: int = 1) -> Any:
-    """A copy of a JSON value with spaces for its control characters. Refuses deep nesting as the decoder does."""
-    if isinstance(value, str):
-        return CONTROL_CHARACTERS.sub(" ", value)
-    if not isinstance(value, list | dict):
-        return value
-    if depth > MAX_DEPTH:
-        raise RecursionError
-    if isinstance(value, list):
-        return [_printable(item, depth + 1) for item in value]
-    return {_printable(key): _printable(item, depth + 1) for key, item in value.items()}

@@ -7,7 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from .results import Case, InputError, Measured, NotMeasured, ResultFile, Setup, Workload, read_result_file
+from .json_file import json_files_in
+from .messages import InputError, printable
+from .provenance import are_shards_of_one_run
+from .results import Case, Measured, NotMeasured, ResultFile, Setup, Workload, read_result_file
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -25,8 +28,8 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 class Run:
     """One sweep on one device, under a title that no other run in the report has."""
 
-    title: str
     files: dict[Path, ResultFile]
+    title: str = ""
 
     @property
     def setups(self) -> list[Setup]:
@@ -35,6 +38,15 @@ class Run:
     @property
     def setup(self) -> Setup:
         return self.setups[0]
+
+    @property
+    def label(self) -> str:
+        return ", ".join(dict.fromkeys(label for setup in self.setups if (label := setup.label.strip())))
+
+    @property
+    def libraries(self) -> str:
+        versions = {name: version for setup in self.setups for name, version in (setup.libraries or {}).items()}
+        return ", ".join(f"{name.upper()} {version}" for name, version in versions.items())
 
     @property
     def date(self) -> str:
@@ -48,12 +60,12 @@ class Run:
     def hardware(self) -> str:
         device = self.setup.device
         kind = " (CPU figures, not a GPU's)" if device.type == "cpu" else ""
-        return f"{device.name}{kind}, driver {self.driver}; profile {self.setup.profile.name}"
+        libraries = f"; {self.libraries}" if self.libraries else ""
+        return f"{device.name}{kind}, driver {self.driver}; profile {self.setup.profile.name}{libraries}"
 
     @property
     def caption(self) -> str:
-        label = self.setup.label.strip()
-        return f"{label}: {self.hardware}" if label else self.hardware
+        return f"{self.label}: {self.hardware}" if self.label else self.hardware
 
     @cached_property
     def measured(self) -> list[Measured]:
@@ -80,34 +92,39 @@ class Run:
 def load_runs(arguments: list[Path]) -> list[Run]:
     """The runs in these files and folders, in the order given. A file named twice counts once."""
     paths = {path.resolve(): path for argument in arguments for path in _result_paths(argument)}
-    runs: list[Run] = []
-    for path in paths.values():
-        file = read_result_file(path)
-        setup = file.context.scanbench
-        if run := next((run for run in runs if _is_further_shard(file, run)), None):
-            run.files[path] = file
-        else:
-            runs.append(Run(setup.label.strip() or setup.device.name, {path: file}))
+    runs = [Run({path: read_result_file(path)}) for path in paths.values()]
+    # Labels first, so that the shards of two machines of one kind each find their own.
+    runs = _joined(runs, lambda a, b: a.label == b.label and _are_one_run(a, b))
+    runs = _joined(runs, _are_one_run)
+    for run in runs:
+        run.title = run.label or run.setup.device.name
     _make_titles_unique(runs)
     return runs
 
 
 def _result_paths(argument: Path) -> list[Path]:
-    paths = sorted(argument.glob("*.json")) if argument.is_dir() else [argument]
+    paths = json_files_in(argument) if argument.is_dir() else [argument]
     if not paths:
         raise InputError(f"{argument}: the folder holds no .json file")
     return paths
 
 
-def _is_further_shard(file: ResultFile, run: Run) -> bool:
-    def identity(setup: Setup) -> Hashable:
-        return setup.suite.hash, setup.device, setup.profile, setup.label, setup.shard[1]
+def _joined(parts: list[Run], belong_together: Callable[[Run, Run], bool]) -> list[Run]:
+    runs: list[Run] = []
+    for part in parts:
+        if run := next((run for run in runs if belong_together(run, part)), None):
+            run.files |= part.files
+        else:
+            runs.append(part)
+    return runs
 
-    setup = file.context.scanbench
-    if identity(setup) != identity(run.setup) or any(setup.shard == other.shard for other in run.setups):
-        return False
-    names = {case.name for case in file.cases}
-    return not any(case.name in names for other in run.files.values() for case in other.cases)
+
+def _are_one_run(a: Run, b: Run) -> bool:
+    def names(run: Run) -> set[str]:
+        return {case.name for file in run.files.values() for case in file.cases}
+
+    shards = all(are_shards_of_one_run(first, second) for first in a.setups for second in b.setups)
+    return shards and names(a).isdisjoint(names(b))
 
 
 def _make_titles_unique(runs: list[Run]) -> None:
@@ -117,7 +134,7 @@ def _make_titles_unique(runs: list[Run]) -> None:
         lambda run: run.setup.suite.name or "no suite",
         lambda run: run.driver,
         lambda run: f"profile {run.setup.profile.name}",
-        lambda run: next(iter(run.files)).stem,
+        lambda run: printable(next(iter(run.files)).stem),
     ]
     for fact in facts:
         for namesakes in grouped(runs, lambda run: run.title).values():

@@ -28,7 +28,7 @@ def spreadsheet(runs: list[Run]) -> str:
 def _about_run(run: Run) -> dict[str, object]:
     return {
         "run": run.title,
-        "label": run.setup.label,
+        "label": run.label,
         "device": run.setup.device.name,
         "device_type": run.setup.device.type,
         "driver": run.driver,
@@ -39,7 +39,8 @@ def _about_run(run: Run) -> dict[str, object]:
 
 def _about_case(case: Case) -> dict[str, object]:
     params = " ".join(f"{name}={value}" for name, value in case.params.items())
-    return {"name": case.name, "kernel": case.kernel, **case.workload._asdict(), "n": case.n, "params": params}
+    copied = ("name", "kernel", "type", "op", "mode", "cache", "n")
+    return {column: getattr(case, column) for column in copied} | {"params": params}
 
 
 def _outcome(case: Case) -> dict[str, object]:

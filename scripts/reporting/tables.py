@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from . import units
 from .comparison import Comparison
+from .messages import printable
 from .ranking import Contest, contests, size_ranges
 from .results import Case, Measured
 from .runs import Run, grouped
@@ -138,9 +139,11 @@ def verified(runs: list[Run]) -> Table:
 
 def provenance(run: Run) -> dict[str, str]:
     setup = run.setup
-    return {
+    facts = {
         "Device": f"{setup.device.name} ({setup.device.type})",
         "Driver": f"{run.driver}, Vulkan {setup.device.api}",
+        "Libraries": run.libraries,
+        "Environment": " ".join(f"{name}={value}" for name, value in (setup.environment or {}).items()),
         "System": setup.os,
         "Suite": f"{setup.suite.name}, version {setup.suite.version}" if setup.suite.name else "none",
         "Profile": setup.profile.name,
@@ -148,8 +151,9 @@ def provenance(run: Run) -> dict[str, str]:
         "Date": run.date,
         "scanbench": f"{setup.version}, revision {setup.revision}",
         "Command": shlex.join(setup.command),
-        "Files": ", ".join(path.name for path in run.files),
+        "Files": ", ".join(printable(path.name) for path in run.files),
     }
+    return {name: fact for name, fact in facts.items() if fact}
 
 
 def _listed(cases: Sequence[Case]) -> str:

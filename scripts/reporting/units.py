@@ -1,9 +1,8 @@
-"""Writes figures for people: about three significant digits, and sizes as `--n` takes them."""
+"""Writes figures for people: about three significant digits, and sizes as the tool writes them."""
 
 import math
 from collections.abc import Callable, Sequence
 
-SIZE_UNITS = {"Gi": 1 << 30, "G": 10**9, "Mi": 1 << 20, "M": 10**6, "Ki": 1 << 10, "k": 10**3}
 TIME_UNITS_NS = {"s": 1e9, "ms": 1e6, "µs": 1e3}
 
 
@@ -14,11 +13,13 @@ def number(value: float) -> str:
 
 
 def size(n: int) -> str:
-    """Exact: a size that is no small multiple of a unit is written in full."""
-    for suffix, unit in SIZE_UNITS.items():
-        if n % unit == 0 and 0 < n // unit < 1000:
-            return f"{n // unit}{suffix}"
-    return f"{n:,}"
+    """2^18, 1e8 or 12345: exact, and as `--n` takes it."""
+    if n >= 1024 and n.bit_count() == 1:
+        return f"2^{n.bit_length() - 1}"
+    digits = str(n)
+    if n >= 100_000 and len(digits.rstrip("0")) == 1:
+        return f"{digits[0]}e{len(digits) - 1}"
+    return digits
 
 
 def duration(ns: float) -> str:

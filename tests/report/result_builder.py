@@ -41,7 +41,7 @@ def not_measured(series, n, status="wrong", reason="element 7 is 3, not 4"):
 
 
 def sweep(slowness=1.0, sizes=(1 << 10, 1 << 20, 1 << 24), element="u32"):
-    """blelloch leads at 1Ki and lookback from 1Mi; cub beats them both, and cpu does at 1Ki."""
+    """blelloch leads at 2^10 and lookback from 2^20; cub beats them both, and cpu does at 2^10."""
     start_and_step_ns = {
         "copy": (3000, 0.003),
         "cub": (3500, 0.0035),

@@ -91,7 +91,7 @@ def test_charts_follow_the_chosen_workload_and_show_values_on_hover(page):
     markers = throughput.locator(".mark-symbol.role-mark path")
     expect(markers).to_have_count(15)
     markers.last.hover()
-    expect(page.locator("#vg-tooltip-element td.value")).to_contain_text(["blelloch", "16Mi", "394 GB/s"])
+    expect(page.locator("#vg-tooltip-element td.value")).to_contain_text(["blelloch", "2^24", "394 GB/s"])
 
 
 def test_the_table_filters_and_sorts_by_value(page):

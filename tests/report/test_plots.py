@@ -1,5 +1,6 @@
 """scripts/plot, and the README's chart."""
 
+import os
 import shutil
 from xml.etree import ElementTree
 
@@ -54,7 +55,7 @@ def test_each_chart_names_its_device_and_driver_and_a_hostile_label_stays_text(p
 
 def test_the_throughput_chart_has_readable_sizes_and_a_legend(plots):
     shown = set(texts(next(plots.glob("script-*-throughput-*.svg"))))
-    assert {"1Ki", "1Mi", "16Mi", "1,000", "copy", "cub", "cpu", "lookback", "blelloch", "=1+1/ITEMS:2"} <= shown
+    assert {"2^10", "2^20", "2^24", "1,000", "copy", "cub", "cpu", "lookback", "blelloch", "=1+1/ITEMS:2"} <= shown
 
 
 def test_a_kernel_has_one_colour_in_every_chart(plots):
@@ -68,6 +69,18 @@ def test_the_chart_definitions_are_valid_vega_lite(tmp_path, documents):
     runs = load_runs(save(tmp_path, **documents))
     for figure in run_figures(runs[0], series_looks(runs)):
         assert figure.chart.to_dict(validate=True)["layer"]
+
+
+def test_unknown_types_operators_and_axes_get_charts_of_their_own(tmp_path):
+    rows = [measured("a", 1 << 24, 9), measured("a/segments:rows:8", 1 << 24, 9)]
+    rows = [row | {"type": "q8x3", "op": "My op"} for row in rows]
+    runs = load_runs(save(tmp_path, new=result(rows)))
+    assert [figure.name for figure in run_figures(runs[0], series_looks(runs))] == [
+        "throughput-q8x3-My%20op-inclusive-cold",
+        "throughput-q8x3-My%20op-inclusive-cold-segments-rows-8",
+        "share-of-copy-My%20op-inclusive-cold",
+        "share-of-copy-My%20op-inclusive-cold-segments-rows-8",
+    ]
 
 
 def test_a_wide_sweep_draws_its_fastest_kernels_and_says_so(tmp_path):
@@ -90,7 +103,7 @@ def test_one_command_makes_the_report_and_the_headline(tmp_path):
     reference = tmp_path / "results/reference"
     reference.mkdir(parents=True)
     save(reference, **{"a-standard": result(sweep(), device="A"), "b-standard": result(sweep(2), device="B")})
-    run(tmp_path / "scripts/publish-results")
+    run(tmp_path / "scripts/publish-results", cwd=reference, env=os.environ | {"BUILD_DIR": "made"})
     shown = texts(tmp_path / "docs/images/headline.svg")
-    assert {"A", "B", "lookback", "At 16Mi: copy 2,517, lookback 1,787, cub 2,157 GB/s"} <= set(shown)
-    assert "Devices side by side" in (tmp_path / "build/report.html").read_text(encoding="utf-8")
+    assert {"A", "B", "lookback", "At 2^24: copy 2,517, lookback 1,787, cub 2,157 GB/s"} <= set(shown)
+    assert "Devices side by side" in (reference / "made/report.html").read_text(encoding="utf-8")

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reporting.documents import summary
-from reporting.results import InputError, read_result_file
+from reporting.messages import InputError
+from reporting.results import read_result_file
 from reporting.runs import load_runs
 from reporting.spreadsheet import spreadsheet
 from result_builder import case, measured, not_measured, result, save, sweep
@@ -36,6 +37,12 @@ BAD_FILES = {
     "zero-time": (json.dumps(result([ROW | {"real_time": 0}])), "$.benchmarks[0].real_time"),
     "no-key": (json.dumps({"context": GOOD["context"], "benchmarks": []}), "not_measured"),
     "twice": (json.dumps(result([ROW, ROW])), "appears twice"),
+    "comma": ('/* one\ntwo */ {"a": [1,\n]}', "line 3: JSON allows no trailing comma"),
+    "no-break": ('{\n"a":\xa01}', "line 2: U+00A0, a no-break space, stands outside a string"),
+    "quotes": ("{“a”: 1}", "line 1: U+201C stands outside a string"),
+    "key-twice": ('{"a": 1, "a": 2}', 'the key "a" appears twice'),
+    "no-mark": ("{\0}\0", "UTF-16 without a byte-order mark"),
+    "open-comments": ("/* " * 200_000, "not valid JSON"),
     "shard": (json.dumps(result(shard=[3, 2])), "no shard 3 of 2"),
 }
 
@@ -50,7 +57,7 @@ def test_the_builder_writes_what_the_schema_describes():
 def test_a_bad_file_is_named_with_its_cause(tmp_path, name):
     text, cause = BAD_FILES[name]
     path = tmp_path / "bad.json"
-    path.write_text(text)
+    path.write_text(text, encoding="utf-8")
     with pytest.raises(InputError) as error:
         read_result_file(path)
     assert str(error.value).startswith(f"{path}: ")

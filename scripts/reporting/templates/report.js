@@ -30,7 +30,7 @@ function setUpGallery(gallery) {
   const choice = gallery.querySelector("select");
   const figures = gallery.querySelectorAll("figure");
   const show = () => {
-    for (const figure of figures) figure.hidden = !figure.dataset.workloads.split("|").includes(choice.value);
+    for (const figure of figures) figure.hidden = !JSON.parse(figure.dataset.workloads).includes(choice.value);
   };
   choice.addEventListener("change", show);
   show();

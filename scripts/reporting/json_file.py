@@ -1,0 +1,97 @@
+"""Reads JSON files as people save them. These rules are the tool's too, so both read the same files."""
+
+import codecs
+import json
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .messages import InputError, printable
+
+MAX_FILE_BYTES = 1 << 30
+MAX_DEPTH = 64
+NO_BREAK_SPACE = "\xa0"
+
+# Strings are matched so that a // inside one is left alone. What is never closed runs to the end, once.
+STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"?|(//[^\r\n]*|/\*.*?\*/)|/\*.*', re.DOTALL)
+
+
+def json_files_in(folder: Path) -> list[Path]:
+    """Without dot files: macOS leaves a ._NAME beside each file that it copies."""
+    named = (path for path in folder.iterdir() if path.suffix.lower() == ".json" and not path.name.startswith("."))
+    return sorted(path for path in named if not path.is_dir())
+
+
+def read_json(path: Path) -> Any:
+    """The file's value, with every string in it printable."""
+    size = path.stat().st_size
+    if not path.is_file():
+        raise InputError(f"{path}: not a regular file")
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{path}: {size:,} bytes is over the limit of 1 GiB for a result file")
+    data = path.read_bytes()
+    try:
+        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        return _cleaned(_parsed(text))
+    except RecursionError:
+        raise InputError(f"{path}: JSON nested deeper than {MAX_DEPTH} levels") from None
+    except UnicodeDecodeError as error:
+        cause = f"byte {error.start} is not {error.encoding.upper()}; save the file as UTF-8"
+    except json.JSONDecodeError as error:
+        cause = _slip(error)
+    except ValueError as error:
+        cause = str(error)
+    raise InputError(f"{path}: not valid JSON: {cause}")
+
+
+def _parsed(text: str) -> Any:
+    # A comment leaves its line breaks behind, so that errors name the right line.
+    plain = STRING_OR_COMMENT.sub(lambda found: " " + "\n" * found[1].count("\n") if found[1] else found[0], text)
+    return json.loads(plain, object_pairs_hook=_object, parse_float=_number, parse_constant=_refuse_constant)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    seen = set()
+    for key, _ in pairs:
+        if key.lower() in seen:
+            raise ValueError(f'the key "{key}" appears twice')
+        seen.add(key.lower())
+    return dict(pairs)
+
+
+def _number(text: str) -> int | float:
+    """1e3 and 1000.0 are as whole as 1000."""
+    value = float(text)
+    return int(value) if value.is_integer() else value
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a number")
+
+
+def _slip(error: json.JSONDecodeError) -> str:
+    """What a person must mend. The decoder's own words rarely say."""
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    # Python 3.13 points at a trailing comma, and older ones at the bracket after it.
+    if (before.endswith(",") and rest.startswith(("]", "}"))) or "trailing comma" in error.msg:
+        return f"line {error.lineno}: JSON allows no trailing comma"
+    if not rest[:1].isascii():
+        name = ", a no-break space," if rest[0] == NO_BREAK_SPACE else ""
+        return f"line {error.lineno}: U+{ord(rest[0]):04X}{name} stands outside a string; type a plain space or quote"
+    if "\0" in error.doc[:2]:
+        return "it looks like UTF-16 without a byte-order mark; save the file as UTF-8"
+    cut_short = "" if error.doc.rstrip().endswith("}") and rest else "; is the file truncated?"
+    return f"line {error.lineno}: {error.msg.removesuffix(' at').removesuffix(' starting')}{cut_short}"
+
+
+def _cleaned(value: Any, depth: int = 1) -> Any:
+    """Refuses deep nesting as the decoder does."""
+    if isinstance(value, str):
+        return printable(value)
+    if not isinstance(value, list | dict):
+        return value
+    if depth > MAX_DEPTH:
+        raise RecursionError
+    if isinstance(value, list):
+        return [_cleaned(item, depth + 1) for item in value]
+    return {printable(key): _cleaned(item, depth + 1) for key, item in value.items()}
