@@ -6,7 +6,7 @@
 #define STATE_BYTES_PER_TILE 128
 #include "scanbench.glsl"
 
-#define STATE(word) Words(pass.state).at[word]
+#define STATE(word) MEMORY_STATE_WORD(word)
 
 // Mesa's CPU driver before version 25 ends a shader's loops, silently, after 65,535 iterations in all. To outwait a
 // thread that the system has put aside, the patient loop therefore polls many times in each iteration.

@@ -3,12 +3,12 @@
 #version 460
 #define TILE (2 * WORKGROUP_SIZE)
 #include "chain.glsl"
+#include "network.glsl"
 
-#if (WORKGROUP_SIZE & (WORKGROUP_SIZE - 1)) != 0
-#error WORKGROUP_SIZE must be a power of two
-#endif
+shared Element slots[TILE];
+Element scratch_get(uint slot) { return slots[slot]; }
+void scratch_set(uint slot, Element value) { slots[slot] = value; }
 
-shared Element items[TILE];
 shared Element shared_carry;
 shared uint shared_tile;
 
@@ -19,40 +19,19 @@ void main() {
   if (id == 0) shared_tile = pass.tiles == 1 ? 0 : draw_tile();
   barrier();
   uint tile = shared_tile;
-  uint first = tile * TILE;
-  items[id] = load(first + id);
-  items[id + WORKGROUP_SIZE] = load(first + id + WORKGROUP_SIZE);
-
-  // The reduction tree.
-  [[unroll]] for (uint stride = 1; stride < TILE; stride *= 2) {
-    barrier();
-    uint right = (2 * id + 2) * stride - 1;
-    if (right < TILE) items[right] = combine(items[right - stride], items[right]);
-  }
-
-  // The inverse tree fills the gaps.
-  [[unroll]] for (uint parts = 4; parts <= TILE && MODE_REDUCE == 0; parts *= 2) {
-    barrier();
-    uint stride = TILE / parts;
-    uint right = (2 * id + 3) * stride - 1;
-    if (right < TILE) items[right] = combine(items[right - stride], items[right]);
-  }
-  barrier();
+  uint first = tile * TILE + id;
+  Element items[2] = {load(first), load(first + WORKGROUP_SIZE)};
+  Element own_total = brent_kung_scan(items);
 
   // The chain.
   if (id == 0) {
     Element carry = tile == 0 ? carry_in() : receive(tile - 1);
-    Element total = combine(carry, items[TILE - 1]);
+    Element total = combine(carry, own_total);
     if (tile + 1 < pass.tiles) send(tile, total);
     store_total(tile, total);
     shared_carry = carry;
   }
   barrier();
 
-  [[unroll]] for (uint half_start = 0; half_start < TILE; half_start += WORKGROUP_SIZE) {
-    uint slot = half_start + id;
-    Element result = shared_carry;
-    if (slot >= MODE_EXCLUSIVE) result = combine(result, items[slot - MODE_EXCLUSIVE]);
-    store(first + slot, result);
-  }
+  [[unroll]] for (uint i = 0; i < 2; ++i) store(first + i * WORKGROUP_SIZE, combine(shared_carry, items[i]));
 }

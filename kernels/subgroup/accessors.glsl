@@ -1,12 +1,9 @@
 // The only ways in which the algorithm reaches its data and its scratch.
 #include "vector.glsl"
 
-struct Items { Element item[ITEMS]; };
-
 // An invocation's items go as whole vectors where they fill them.
 #define VECTORISED (ITEMS % VECTOR_ITEMS == 0)
 
-// `scanned` reads back what data_set wrote, instead of the input.
 Items data_get(uint index, bool scanned) {
   Items items;
 #if VECTORISED
@@ -20,20 +17,20 @@ Items data_get(uint index, bool scanned) {
   return items;
 }
 
-void data_set(uint index, Element prefix, Items items) {
+void data_set(uint index, Items items) {
 #if VECTORISED
   [[unroll]] for (uint first = 0; first < ITEMS; first += VECTOR_ITEMS) {
     Vector vector;
     [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = items.item[first + i];
-    store_vector(index + first, prepend(prefix, vector));
+    store_vector(index + first, vector);
   }
 #else
-  [[unroll]] for (uint i = 0; i < ITEMS; ++i) store(index + i, combine(prefix, items.item[i]));
+  [[unroll]] for (uint i = 0; i < ITEMS; ++i) store(index + i, items.item[i]);
 #endif
 }
 
 #if LEVELS > 1
-shared Element scratch[LEVEL1_TOTALS + LEVEL2_TOTALS + 1];
+shared Element scratch[SCRATCH_SLOTS];
 
 Element scratch_get(uint slot) { return scratch[slot]; }
 void scratch_set(uint slot, Element value) { scratch[slot] = value; }

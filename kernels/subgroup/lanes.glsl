@@ -6,7 +6,7 @@
 #endif
 #endif
 
-#include "shuffle.glsl"
+#include "primitives/shuffles.glsl"
 
 #if OP_ADD
 #define NATIVE_CALL(kind) kind##Add

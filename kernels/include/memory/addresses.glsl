@@ -1,0 +1,35 @@
+// Buffers are reached through device addresses in the push constants. An address is a pair of words, because 64-bit
+// integers are optional.
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_buffer_reference_uvec2 : require
+
+layout(buffer_reference, std430, buffer_reference_align = ELEMENT_ALIGNMENT) buffer Elements { Element at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer Words { uint at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Quads { uvec4 at[]; };
+#ifdef STATE_HAS_LONGS
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer Longs { uint64_t at[]; };
+#endif
+
+uvec2 advance(uvec2 address, uint bytes) {
+  uint overflow;
+  uint low = uaddCarry(address.x, bytes, overflow);
+  return uvec2(low, address.y + overflow);
+}
+
+#define MEMORY_SOURCE(index) Elements(pass.source).at[index]
+#define MEMORY_TARGET(index) Elements(pass.target).at[index]
+#define MEMORY_PARTIAL(index) Elements(pass.partial).at[index]
+#define MEMORY_TOTALS(index) Elements(pass.totals).at[index]
+#define MEMORY_CARRY_IN Elements(pass.carry_in).at[0]
+#define MEMORY_CARRY_OUT Elements(pass.carry_out).at[0]
+#define MEMORY_STATUS(index) Words(pass.status).at[index]
+#define MEMORY_STATE_WORD(index) Words(pass.state).at[index]
+#define MEMORY_STATE_LONG(index) Longs(pass.state).at[index]
+
+// A place is where a run of quads begins in an array. A constant offset from it becomes part of the instruction.
+#define MemoryPlace uvec2
+#define MEMORY_PLACE(array, bytes) advance(pass.array, bytes)
+#define MEMORY_START(array) pass.array
+#define MEMORY_SOURCE_QUAD(place, offset) Quads(place).at[offset]
+#define MEMORY_TARGET_QUAD(place, offset) Quads(place).at[offset]
+#define MEMORY_PARTIAL_QUAD(place, offset) Quads(place).at[offset]
