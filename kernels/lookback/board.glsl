@@ -1,20 +1,23 @@
-// The board on which tiles post their totals and prefixes, and the ticket that hands tiles out.
+// The board on which tiles post their totals and prefixes.
 //
 // A value is split over relaxed atomic words, each with its own tag, and counts only when all tags agree. That needs no
 // fence, keeps every bit of the value, and serves any width, with or without 64-bit atomics.
 //
-// Nothing is cleared between scans. Each tag names the scan's epoch, and every scan overwrites every post, so a tile
-// learns the epoch from its own old post. Two bits are enough, and they wrap every fourth scan.
+// The state is zeroed once, and then serves any sequence of counts. Each tag names its scan's epoch. A scan overwrites
+// the posts of its own tiles and wipes those that the last scan made beyond them, so no post is ever more than one
+// epoch old, and the epoch may wrap.
 #extension GL_KHR_memory_scope_semantics : require
 #if HAS_INT64_ATOMICS
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_EXT_shader_atomic_int64 : require
+#define STATE_HAS_LONGS
 #endif
 
 // A cache line each, or polling one post delays the writes to its neighbours.
 #define STATE_BYTES 128
 #define STATE_BYTES_PER_TILE 128
 #include "rows.glsl"
+#include "epoch.glsl"
 
 const uint NOTHING = 0, TOTAL = 1, PREFIX = 2;
 
@@ -23,24 +26,17 @@ struct Post {
   Element value;
 };
 
-uint epoch;
-
-// Whoever draws the last tile winds the ticket back for the next scan.
-uint draw_ticket() {
-  uint tile = atomicAdd(Words(pass.state).at[0], 1u);
-  if (tile == pass.tiles - 1) atomicStore(Words(pass.state).at[0], 0u, gl_ScopeDevice, 0, 0);
-  return tile;
-}
-
 // A part is a payload in x and a tag in y.
 #if HAS_INT64_ATOMICS
 #define PAYLOAD_BITS 32
 #define Part uint64_t
+#define PART(tile, p) MEMORY_STATE_LONG(post_offset(tile) / 8 + p)
 Part pack_part(uvec2 part) { return packUint2x32(part); }
 uvec2 unpack_part(Part part) { return unpackUint2x32(part); }
 #else
 #define PAYLOAD_BITS 16
 #define Part uint
+#define PART(tile, p) MEMORY_STATE_WORD(post_offset(tile) / 4 + p)
 Part pack_part(uvec2 part) { return part.x & 0xFFFFu | part.y << 16; }
 uvec2 unpack_part(Part part) { return uvec2(part & 0xFFFFu, part >> 16); }
 #endif
@@ -48,31 +44,24 @@ uvec2 unpack_part(Part part) { return uvec2(part & 0xFFFFu, part >> 16); }
 const uint PARTS_PER_WORD = 32 / PAYLOAD_BITS;
 const uint PARTS = ELEMENT_WORDS * PARTS_PER_WORD;
 
-layout(buffer_reference, std430, buffer_reference_align = 128) buffer Parts { Part at[PARTS]; };
-
-Parts parts_of(uint tile) { return Parts(advance(pass.state, STATE_BYTES + tile * STATE_BYTES_PER_TILE)); }
+uint post_offset(uint tile) { return STATE_BYTES + tile * STATE_BYTES_PER_TILE; }
 
 void post(uint tile, uint kind, Element value) {
 #if WITHHOLD > 0
   if (tile % WITHHOLD == WITHHOLD - 1) kind = NOTHING;  // Plays a workgroup that never runs, to test the fallback.
 #endif
-  Parts parts = parts_of(tile);
   [[unroll]] for (uint p = 0; p < PARTS; ++p) {
     uint payload = word_of(value, p / PARTS_PER_WORD) >> (p % PARTS_PER_WORD * PAYLOAD_BITS);
-    atomicStore(parts.at[p], pack_part(uvec2(payload, epoch << 2 | kind)), gl_ScopeDevice, 0, 0);
+    atomicStore(PART(tile, p), pack_part(uvec2(payload, epoch << 2 | kind)), gl_ScopeDevice, 0, 0);
   }
 }
 
-// Reading it also brings the post into the cache before anyone polls it.
-uint old_tag(uint tile) { return unpack_part(atomicLoad(parts_of(tile).at[0], gl_ScopeDevice, 0, 0)).y; }
-
-// Lane 0 is the one that posts, so only its reading is sure to be of the last scan.
-void begin_epoch(uint tag) { epoch = ((subgroupShuffle(tag, 0) >> 2) + 1) % 4; }
+// Brings the post into the cache before anyone polls it. The result is below EPOCH_STEP.
+uint touch_post(uint tile) { return unpack_part(atomicLoad(PART(tile, 0), gl_ScopeDevice, 0, 0)).y; }
 
 Post read_post(uint tile) {
-  Parts parts = parts_of(tile);
   uvec2 seen[PARTS];
-  [[unroll]] for (uint p = 0; p < PARTS; ++p) seen[p] = unpack_part(atomicLoad(parts.at[p], gl_ScopeDevice, 0, 0));
+  [[unroll]] for (uint p = 0; p < PARTS; ++p) seen[p] = unpack_part(atomicLoad(PART(tile, p), gl_ScopeDevice, 0, 0));
 
   uint words[ELEMENT_WORDS];
   uint stale = seen[0].y >> 2 ^ epoch;
@@ -82,4 +71,16 @@ Post read_post(uint tile) {
     stale |= seen[p].y ^ seen[0].y;
   }
   return Post(stale == 0 ? seen[0].y & 3 : NOTHING, from_words(words));
+}
+
+// The tiles of the last scan that posted. Only the workgroup of tile 0 uses it.
+#define LAST_TILES MEMORY_STATE_WORD(1)
+shared uint shared_last_tiles;
+
+// One invocation does the first, and after a barrier the workgroup does the second. This scan reads none of those posts.
+void swap_last_tiles() { shared_last_tiles = atomicExchange(LAST_TILES, pass.tiles); }
+void wipe_unused_posts() {
+  [[dont_unroll]] for (uint tile = pass.tiles + invocation(); tile < shared_last_tiles; tile += WORKGROUP_SIZE) {
+    post(tile, NOTHING, identity());
+  }
 }

@@ -7,36 +7,40 @@
 #version 460
 #include "gather.glsl"
 
-// A ticket ensures that the tiles before it have started, but the loads must wait for it. Without one, a device that
-// starts workgroups out of order takes the fallback, which is cheap over this many tiles.
-const uint FEW_TILES = 32;
-
 shared uint shared_ticket;
 shared bool prefix_found;
 shared Element shared_prefix;
 
 void announce(uint tile, Element prefix, Element total) {
   if (invocation() == 0) {
-    post(tile, PREFIX, combine(prefix, total));
+    if (pass.tiles > 1) post(tile, PREFIX, combine(prefix, total));
     store_total(tile, combine(prefix, total));
     shared_prefix = prefix;
   }
 }
 
 void main() {
+  // Take a tile.
   uint tile = workgroup_tile();
-  if (TICKET != 0 && pass.tiles > FEW_TILES) {
+  uint counter = 0;
+  if (draws_ticket()) {
     if (invocation() == 0) shared_ticket = draw_ticket();
     barrier();
-    tile = shared_ticket;
+    counter = shared_ticket;
+    tile = counter % EPOCH_STEP;
   }
-  uint tag = pass.tiles > 1 && gl_SubgroupID == 0 ? old_tag(tile) : 0;
+  if (checks_in() && gl_SubgroupID == 0) counter = read_counter();
+  uint touched = pass.tiles > 1 && gl_SubgroupID == 0 ? touch_post(tile) : 0;
 
+  // Post its total. The epoch is worked out no sooner, or the tile's loads would wait for it. Lane 0's reading is the
+  // one that is sure to precede the check-in, and `touched` is used so that no compiler drops its load.
   Element total = reduce_tile(tile);
-  begin_epoch(tag);  // Not sooner, or the tile's loads would wait for the tag.
+  epoch = subgroupShuffle(counter | touched, 0) / EPOCH_STEP;
   if (invocation() == 0 && tile > 0) post(tile, TOTAL, total);
+  if (checks_in() && invocation() == 0) check_in(tile);
   scan_tile();
 
+  // Look back. Tile 0 has no need to, so it tidies the board.
   if (gl_SubgroupID == 0) {
     Element prefix;
     bool found = true;
@@ -44,9 +48,12 @@ void main() {
     else found = look_back(tile, prefix);
     if (found) announce(tile, prefix, total);
     if (lane() == 0) prefix_found = found;
+    if (tile == 0 && pass.tiles > 1 && lane() == 0) swap_last_tiles();
   }
   barrier();
+  if (tile == 0 && pass.tiles > 1) wipe_unused_posts();
 
+  // The fallback.
   if (!prefix_found) {
     Element prefix;
     work_alone(tile, prefix, total);
