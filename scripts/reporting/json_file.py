@@ -4,7 +4,7 @@ import codecs
 import json
 import re
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from .messages import InputError, printable
 
@@ -13,7 +13,9 @@ MAX_DEPTH = 64
 NO_BREAK_SPACE = "\xa0"
 
 # Strings are matched so that a // inside one is left alone. What is never closed runs to the end, once.
-STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"?|(//[^\r\n]*|/\*.*?\*/)|/\*.*', re.DOTALL)
+TOKENS = re.compile(
+    r'"(?:[^"\\]|\\.)*+"?|(?P<comment>//[^\r\n]*|/\*.*?\*/)|/\*.*|(?P<constant>NaN|Infinity)', re.DOTALL
+)
 
 
 def json_files_in(folder: Path) -> list[Path]:
@@ -32,7 +34,7 @@ def read_json(path: Path) -> Any:
     data = path.read_bytes()
     try:
         text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-        return _cleaned(_parsed(text))
+        return _cleaned(json.loads(TOKENS.sub(_strict, text), object_pairs_hook=_object, parse_float=_number))
     except RecursionError:
         raise InputError(f"{path}: JSON nested deeper than {MAX_DEPTH} levels") from None
     except UnicodeDecodeError as error:
@@ -44,10 +46,12 @@ def read_json(path: Path) -> Any:
     raise InputError(f"{path}: not valid JSON: {cause}")
 
 
-def _parsed(text: str) -> Any:
+def _strict(token: re.Match[str]) -> str:
+    """Python's decoder takes no comments, and takes constants that JSON lacks."""
+    if token["constant"]:
+        raise json.JSONDecodeError(f"JSON has no {token[0]}", token.string, token.start())
     # A comment leaves its line breaks behind, so that errors name the right line.
-    plain = STRING_OR_COMMENT.sub(lambda found: " " + "\n" * found[1].count("\n") if found[1] else found[0], text)
-    return json.loads(plain, object_pairs_hook=_object, parse_float=_number, parse_constant=_refuse_constant)
+    return " " + "\n" * token[0].count("\n") if token["comment"] else token[0]
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -65,10 +69,6 @@ def _number(text: str) -> int | float:
     return int(value) if value.is_integer() else value
 
 
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not a number")
-
-
 def _slip(error: json.JSONDecodeError) -> str:
     """What a person must mend. The decoder's own words rarely say."""
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
@@ -80,6 +80,12 @@ def _slip(error: json.JSONDecodeError) -> str:
         return f"line {error.lineno}: U+{ord(rest[0]):04X}{name} stands outside a string; type a plain space or quote"
     if "\0" in error.doc[:2]:
         return "it looks like UTF-16 without a byte-order mark; save the file as UTF-8"
+    if not before:
+        return (
+            f"line {error.lineno}: it starts with {rest.split(maxsplit=1)[0][:20]!r}"
+            if rest.strip()
+            else "the file is empty"
+        )
     cut_short = "" if error.doc.rstrip().endswith("}") and rest else "; is the file truncated?"
     return f"line {error.lineno}: {error.msg.removesuffix(' at').removesuffix(' starting')}{cut_short}"
 

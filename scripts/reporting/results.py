@@ -192,7 +192,7 @@ def read_result_file(path: Path) -> ResultFile:
                 advice = "; use a newer scanbench" if version > FORMAT else ""
                 raise InputError(f"{path}: result format {version}, but this scanbench reads format {FORMAT}{advice}")
         case _:
-            raise InputError(f"{path}: not a scanbench result file: it has no context.scanbench.format")
+            raise InputError(f"{path}: not a scanbench result file: it has no number at context.scanbench.format")
     try:
         return msgspec.convert(document, ResultFile)
     except msgspec.ValidationError as error:

@@ -38,7 +38,7 @@ def _about_run(run: Run) -> dict[str, object]:
 
 
 def _about_case(case: Case) -> dict[str, object]:
-    params = " ".join(f"{name}={value}" for name, value in case.params.items())
+    params = " ".join(f"{name}={value}" for name, value in sorted(case.params.items()))
     copied = ("name", "kernel", "type", "op", "mode", "cache", "n")
     return {column: getattr(case, column) for column in copied} | {"params": params}
 

@@ -39,6 +39,9 @@ BAD_FILES = {
     "twice": (json.dumps(result([ROW, ROW])), "appears twice"),
     "comma": ('/* one\ntwo */ {"a": [1,\n]}', "line 3: JSON allows no trailing comma"),
     "no-break": ('{\n"a":\xa01}', "line 2: U+00A0, a no-break space, stands outside a string"),
+    "infinity": ('["NaN", // NaN\n-Infinity]', "line 2: JSON has no Infinity"),
+    "blank": (" \n", "the file is empty"),
+    "fenced": ("```json\n{}\n```", "line 1: it starts with '```json'"),
     "quotes": ("{“a”: 1}", "line 1: U+201C stands outside a string"),
     "key-twice": ('{"a": 1, "a": 2}', 'the key "a" appears twice'),
     "no-mark": ("{\0}\0", "UTF-16 without a byte-order mark"),
@@ -93,6 +96,13 @@ def test_a_file_over_1_gib_is_refused_unread(tmp_path):
         file.truncate((1 << 30) + 1)
     with pytest.raises(InputError, match=r"huge\.json: .* over the limit of 1 GiB"):
         read_result_file(tmp_path / "huge.json")
+
+
+def test_in_a_folder_dot_files_and_folders_are_passed_over_and_letter_case_is_ignored(tmp_path):
+    (tmp_path / "plots.json").mkdir()
+    (tmp_path / "._R.json").write_bytes(b"\0\5\26\7Mac OS X")
+    (tmp_path / "R.JSON").write_text(json.dumps(GOOD))
+    assert [list(run.files) for run in load_runs([tmp_path])] == [[tmp_path / "R.JSON"]]
 
 
 def test_a_binary_file_and_an_empty_folder_are_refused(tmp_path):
