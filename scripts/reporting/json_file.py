@@ -80,12 +80,10 @@ def _slip(error: json.JSONDecodeError) -> str:
         return f"line {error.lineno}: U+{ord(rest[0]):04X}{name} stands outside a string; type a plain space or quote"
     if "\0" in error.doc[:2]:
         return "it looks like UTF-16 without a byte-order mark; save the file as UTF-8"
+    if not error.doc.strip():
+        return "the file is empty"
     if not before:
-        return (
-            f"line {error.lineno}: it starts with {rest.split(maxsplit=1)[0][:20]!r}"
-            if rest.strip()
-            else "the file is empty"
-        )
+        return f"line {error.lineno}: it starts with {rest[:20].splitlines()[0]!r}"
     cut_short = "" if error.doc.rstrip().endswith("}") and rest else "; is the file truncated?"
     return f"line {error.lineno}: {error.msg.removesuffix(' at').removesuffix(' starting')}{cut_short}"
 

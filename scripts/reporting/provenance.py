@@ -1,6 +1,5 @@
 """What "the same run" means. The aspects are those of the tool's src/results/provenance.cpp."""
 
-import re
 from collections.abc import Callable, Iterable
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -17,7 +16,7 @@ class Aspect(NamedTuple):
 def _device(setup: Setup) -> tuple[int, int, str]:
     """Mesa ends a device's name with facts of the driver: llvmpipe (LLVM 15.0.6, 256 bits)."""
     device = setup.device
-    return device.vendor_id, device.device_id, re.sub(r" *\(.*\)$", "", device.name)
+    return device.vendor_id, device.device_id, device.name.partition(" (")[0]
 
 
 ASPECTS = {
@@ -32,7 +31,7 @@ ASPECTS = {
     "timer": Aspect(lambda setup: setup.timer, "mix device and host timers"),
     "evict_bytes": Aspect(lambda setup: setup.evict_bytes, "evicted different amounts of cache"),
     "lowered_limits": Aspect(lambda setup: setup.lowered_limits, "lowered different limits"),
-    "libraries": Aspect(lambda setup: setup.libraries, "used different versions of a library", by_key=True),
+    "libraries": Aspect(lambda setup: setup.libraries or None, "used different versions of a library"),
     "environment": Aspect(lambda setup: setup.environment, "set different variables for the driver"),
 }
 
