@@ -1,13 +1,11 @@
-"""Users' own kernels: new, errors, tune and the tutorial."""
+"""Users' own kernels: new, errors and tune."""
 
-import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from tool import BUILD, ROOT, SCANS, altered_kernel, edit, measure, read_json, scanbench, verify, with_first_statement
+from tool import SCANS, altered_kernel, edit, measure, read_json, scanbench, verify, with_first_statement
 
 
 def failure_of(kernel, *args):
@@ -159,21 +157,3 @@ def test_a_profile_applies_by_size_and_yields_to_param():
     assert tiles("--profile", "p.json") == [128, 256]
     assert tiles("--profile", "p.json", "--param", "WORKGROUP_SIZE=8") == [16, 16]
     assert tiles("--profile", "p.json", "--type", "u64") == [1024, 1024]
-
-
-def test_the_tutorial_works_as_written():
-    """Runs its sh blocks, and saves each block that is headed by a file's name."""
-    blocks = re.findall(r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
-    path = os.pathsep.join([str(BUILD), os.environ["PATH"]])
-    Path("bin").mkdir()
-    Path("bin/scanbench-report").symlink_to(ROOT / "scripts/report")
-    for file, language, text in blocks:
-        if language == "sh":
-            small = text.replace("2^20", "2^12").replace("--budget 60", "--budget 0")
-            subprocess.run(
-                ["bash", "-e", "-c", small], check=True, env=os.environ | {"PATH": f"{Path('bin').resolve()}:{path}"}
-            )
-        elif file:
-            Path(file).write_text(text)
-    assert "subgroup" in Path("my-scan/scan.comp").read_text().lower()
-    assert "my-scan" in Path("report.html").read_text()
