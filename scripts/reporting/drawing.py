@@ -29,6 +29,6 @@ def _require_address_space() -> None:
         return
     if subprocess.run([sys.executable, "-I", "-c", TRIAL], capture_output=True, check=False).returncode != 0:
         raise InputError(
-            f"cannot draw under `ulimit -v {limit_bytes // 1024}`: the chart engine reserves up to 64 GiB of address "
+            f"cannot draw under `ulimit -v {limit_bytes // 1024}`: the chart engine reserves about 64 GiB of address "
             "space, though it uses little. Lift that limit, or use the HTML report, whose charts the browser draws"
         )
