@@ -16,9 +16,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 include(cmake/dependencies.cmake)
+include(cmake/cub.cmake)
 
 # Vulkan's structures are initialised by their first fields, and the rest are zero.
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Werror=switch;-Wno-missing-field-initializers>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${SCANBENCH_WERROR}>>:-Werror>")
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")  # g++ 12 sees overlaps inside std::string.
 if(SCANBENCH_SANITIZE)

@@ -15,8 +15,11 @@ constexpr std::size_t kStagingBytes = std::size_t{128} << 20;
 
 void check(cudaError_t result) {
   if (result == cudaErrorMemoryAllocation) throw Failure(Status::Unsupported, "CUDA ran out of device memory");
-  if (result == cudaErrorNotSupported)
-    throw Failure(Status::Unsupported, "beyond 2^32 elements, cub is built for add only");
+  if (result == cudaErrorNotSupported) {
+    throw Failure(Status::Unsupported, "{}",
+                  cub_version() < 200800 ? "from 2^31 elements, cub needs CUDA 12.9 or newer"
+                                         : "from 2^32 elements, cub is built for add only");
+  }
   if (result != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(result));
 }
 
@@ -65,23 +68,30 @@ std::string architecture_caveat(const cudaDeviceProp& card) {
 
 // What every case of the process shares.
 struct Context {
-  Context(const std::array<std::uint8_t, 16>& uuid, std::size_t evict_bytes)
+  explicit Context(const std::array<std::uint8_t, 16>& uuid)
       : caveat(architecture_caveat(select_device(uuid))),
         stream(own(cudaStreamDestroy, cudaStreamCreate)),
         staging(own(cudaFreeHost, [](void** memory) { return cudaMallocHost(memory, kStagingBytes); })),
-        victim(allocate(evict_bytes)),
-        victim_quads(evict_bytes / kQuadBytes),
         sum(allocate(sizeof(std::uint64_t))),
         start(make_event()),
         stop(make_event()) {}
 
-  void evict() const { check(launch_evict(victim.get(), victim_quads, stream.get())); }
+  // Only cold cases call this.
+  void allocate_victim(std::size_t bytes) {
+    if (victim_quads == bytes / kQuadBytes) return;
+    victim = allocate(bytes);
+    victim_quads = bytes / kQuadBytes;
+  }
+
+  void evict() const {
+    if (victim_quads > 0) check(launch_evict(victim.get(), victim_quads, stream.get()));
+  }
 
   std::string caveat;
   Owned<cudaStream_t> stream;
   Owned<void*> staging;
-  Owned<void*> victim;
-  std::size_t victim_quads;
+  Owned<void*> victim{nullptr, cudaFree};
+  std::size_t victim_quads = 0;
   Owned<void*> sum;
   Owned<cudaEvent_t> start, stop;
 };
@@ -124,8 +134,8 @@ class CudaBlock final : public Block {
 
 class CubBaseline final : public Runner {
  public:
-  CubBaseline(const Context& context, const Problem& problem)
-      : context_(context), stream_(context.stream.get()), problem_(problem) {
+  CubBaseline(Context& context, const Problem& problem, std::uint64_t evict_bytes)
+      : context_(context), stream_(context.stream.get()), problem_(problem), evict_bytes_(evict_bytes) {
     const std::uint64_t bytes = problem.n * info(problem.type).bytes;
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
@@ -152,6 +162,7 @@ class CubBaseline final : public Runner {
 
   Timing run(std::uint32_t lead_in, Cache cache) override {
     const bool cold = cache == Cache::Cold;
+    if (cold) context_.allocate_victim(evict_bytes_);
     Timing timing;
     const auto graph = capture(lead_in, cold && lead_in > 0);
     if (cold && lead_in == 0) context_.evict();
@@ -167,11 +178,7 @@ class CubBaseline final : public Runner {
   }
 
  private:
-  void call_cub() {
-    check(visit_scalar(info(problem_.type).scalar, [&]<typename T>(T /*zero*/) {
-      return cub_scan<T>(static_cast<CubOp>(problem_.op), static_cast<CubMode>(problem_.mode), call_);
-    }));
-  }
+  void call_cub() { check(cub_scan(problem_, call_)); }
 
   Owned<cudaGraphExec_t> capture(std::uint32_t lead_in, bool evicts) {
     check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
@@ -187,23 +194,28 @@ class CubBaseline final : public Runner {
     return ready;
   }
 
-  const Context& context_;
+  Context& context_;
   cudaStream_t stream_;
   Problem problem_;
+  std::uint64_t evict_bytes_;
   Arrays arrays_;
   CubCall call_{};
   Owned<void*> scratch_{nullptr, cudaFree};
 };
-
-static_assert(static_cast<CubOp>(Op::Xor) == CubOp::Xor && static_cast<CubMode>(Mode::Reduce) == CubMode::Reduce);
 
 }  // namespace
 
 std::unique_ptr<Runner> make_cub_baseline(const Problem& problem, std::uint64_t evict_bytes,
                                           const std::array<std::uint8_t, 16>& uuid) {
   if (info(problem.type).lanes > 1) throw Failure(Status::Unsupported, "cub is built for the scalar types only");
-  static const Context context(uuid, evict_bytes);
-  return std::make_unique<CubBaseline>(context, problem);
+  static Context context(uuid);
+  return std::make_unique<CubBaseline>(context, problem, evict_bytes);
+}
+
+std::map<std::string, std::string> library_versions() {
+  const int cub = cub_version();
+  return {{"cub", fmt::format("{}.{}.{}", cub / 100000, cub / 100 % 1000, cub % 100)},
+          {"cuda", fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10)}};
 }
 
 }  // namespace scanbench

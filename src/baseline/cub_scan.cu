@@ -1,5 +1,7 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/version.cuh>
+#include <cuda/std/functional>
 #include <limits>
 #include <type_traits>
 
@@ -8,53 +10,86 @@
 namespace scanbench {
 namespace {
 
-// The library's own functors, for which it has its best tunings.
-template <typename Count, typename T, typename Operator>
-cudaError_t launch(CubMode mode, CubCall& call, Operator op, T identity) {
-  if (call.n > std::numeric_limits<Count>::max()) return cudaErrorNotSupported;
+#if CUB_VERSION >= 200800
+using Plus = cuda::std::plus<>;
+using Minimum = cuda::minimum<>;
+using Maximum = cuda::maximum<>;
+using Count = std::uint32_t;
+using LongCount = std::uint64_t;
+#else  // Before CUDA 12.9.
+using Plus = cub::Sum;
+using Minimum = cub::Min;
+using Maximum = cub::Max;
+using Count = int;
+using LongCount = int;
+#endif
+
+template <Op kOp, typename T>
+struct Combine {
+  __host__ __device__ T operator()(T left, T right) const { return Definition<kOp, T>::combine(left, right); }
+};
+
+// The library's own functor where it has one, since its best tunings are for those.
+template <Op kOp, typename T>
+auto functor() {
+  // clang-format off
+  if constexpr (kOp == Op::Add) return Plus{};
+  else if constexpr (kOp == Op::Mul) return cuda::std::multiplies<>{};
+  else if constexpr (kOp == Op::Min) return Minimum{};
+  else if constexpr (kOp == Op::Max) return Maximum{};
+  else if constexpr (kOp == Op::And) return cuda::std::bit_and<>{};
+  else if constexpr (kOp == Op::Or) return cuda::std::bit_or<>{};
+  else if constexpr (kOp == Op::Xor) return cuda::std::bit_xor<>{};
+  else return Combine<kOp, T>{};
+  // clang-format on
+}
+
+template <Op kOp, typename T, typename N>
+cudaError_t launch(Mode mode, CubCall& call) {
+  if (call.n > static_cast<std::uint64_t>(std::numeric_limits<N>::max())) return cudaErrorNotSupported;
   const auto* input = static_cast<const T*>(call.input);
   auto* output = static_cast<T*>(call.output);
-  const auto n = static_cast<Count>(call.n);
-  if (mode == CubMode::Inclusive) {
-    return cub::DeviceScan::InclusiveScan(call.scratch, call.scratch_bytes, input, output, op, n, call.stream);
+  const auto n = static_cast<N>(call.n);
+  const auto op = functor<kOp, T>();
+  const T identity = Definition<kOp, T>::identity();
+  switch (mode) {
+    case Mode::Inclusive:
+      return cub::DeviceScan::InclusiveScan(call.scratch, call.scratch_bytes, input, output, op, n, call.stream);
+    case Mode::Exclusive:
+      return cub::DeviceScan::ExclusiveScan(call.scratch, call.scratch_bytes, input, output, op, identity, n,
+                                            call.stream);
+    case Mode::Reduce:
+      return cub::DeviceReduce::Reduce(call.scratch, call.scratch_bytes, input, output, n, op, identity, call.stream);
   }
-  if (mode == CubMode::Exclusive) {
-    return cub::DeviceScan::ExclusiveScan(call.scratch, call.scratch_bytes, input, output, op, identity, n,
-                                          call.stream);
-  }
-  return cub::DeviceReduce::Reduce(call.scratch, call.scratch_bytes, input, output, n, op, identity, call.stream);
+  return cudaErrorInvalidValue;
 }
+
+struct Launcher {
+  template <Type kType, Op kOp>
+  cudaError_t operator()(std::integral_constant<Type, kType>, std::integral_constant<Op, kOp>) const {
+    if constexpr (info(kType).lanes > 1) {
+      return cudaErrorInvalidValue;
+    } else {
+      // Where the bits are the same, signed integers share the code of unsigned ones, whose wrapping is defined.
+      using Lane = ScalarType<info(kType).scalar>;
+      using T = std::conditional_t<info(kOp).ignores_sign, decltype(wrapping(Lane{})), Lane>;
+      if constexpr (kOp == Op::Add) {
+        if (call.n > std::numeric_limits<Count>::max()) return launch<kOp, T, LongCount>(mode, call);
+      }
+      return launch<kOp, T, Count>(mode, call);
+    }
+  }
+
+  Mode mode;
+  CubCall& call;
+};
 
 }  // namespace
 
-template <typename T>
-cudaError_t cub_scan(CubOp op, CubMode mode, CubCall& call) {
-  using Limits = std::numeric_limits<T>;
-  using Count = std::uint32_t;
-  const T highest = Limits::has_infinity ? Limits::infinity() : Limits::max();
-  const T lowest = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
-  if (op == CubOp::Min) return launch<Count>(mode, call, cuda::minimum<>{}, highest);
-  if (op == CubOp::Max) return launch<Count>(mode, call, cuda::maximum<>{}, lowest);
-
-  if constexpr (Limits::is_integer && Limits::is_signed) {
-    return cub_scan<std::make_unsigned_t<T>>(op, mode, call);  // The same bits, and wrapping is defined.
-  } else {
-    if constexpr (Limits::is_integer) {
-      if (op == CubOp::And) return launch<Count>(mode, call, cuda::std::bit_and<>{}, highest);
-      if (op == CubOp::Or) return launch<Count>(mode, call, cuda::std::bit_or<>{}, T{0});
-      if (op == CubOp::Xor) return launch<Count>(mode, call, cuda::std::bit_xor<>{}, T{0});
-    }
-    if (op == CubOp::Mul) return launch<Count>(mode, call, cuda::std::multiplies<>{}, T{1});
-    if (call.n <= std::numeric_limits<Count>::max()) return launch<Count>(mode, call, cuda::std::plus<>{}, T{0});
-    return launch<std::uint64_t>(mode, call, cuda::std::plus<>{}, T{0});
-  }
+cudaError_t cub_scan(const Problem& problem, CubCall& call) {
+  return visit_constants(problem.type, problem.op, Launcher{problem.mode, call});
 }
 
-template cudaError_t cub_scan<std::uint32_t>(CubOp, CubMode, CubCall&);
-template cudaError_t cub_scan<std::int32_t>(CubOp, CubMode, CubCall&);
-template cudaError_t cub_scan<float>(CubOp, CubMode, CubCall&);
-template cudaError_t cub_scan<std::uint64_t>(CubOp, CubMode, CubCall&);
-template cudaError_t cub_scan<std::int64_t>(CubOp, CubMode, CubCall&);
-template cudaError_t cub_scan<double>(CubOp, CubMode, CubCall&);
+int cub_version() { return CUB_VERSION; }
 
 }  // namespace scanbench

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "scan/problem.h"
+
 namespace scanbench {
 
 struct CubCall {
@@ -17,12 +19,11 @@ struct CubCall {
   cudaStream_t stream;
 };
 
-enum class CubOp { Add, Mul, Min, Max, And, Or, Xor };
-enum class CubMode { Inclusive, Exclusive, Reduce };
+// For types of one lane. A count that the code was not built for gives cudaErrorNotSupported.
+cudaError_t cub_scan(const Problem& problem, CubCall& call);
 
-// Defined for the six scalar types. Counts beyond 32 bits are built for sums only; others give cudaErrorNotSupported.
-template <typename T>
-cudaError_t cub_scan(CubOp op, CubMode mode, CubCall& call);
+// As in 300001 for 3.0.1.
+int cub_version();
 
 // As the shaders in kernels/harness.
 cudaError_t launch_evict(void* quads, std::uint64_t count, cudaStream_t stream);

@@ -1,0 +1,5 @@
+#include <cub/device/device_scan.cuh>
+
+__global__ void nothing() {}
+
+int main() { nothing<<<1, 1>>>(); }
