@@ -10,7 +10,9 @@ layout(buffer_reference, std430, buffer_reference_align = 4) buffer Words { uint
 layout(push_constant) uniform Job {
   Quads quads;
   Words result;
+  Quads source;
   uint count;
+  uint reads_source;
 } job;
 
 // The finalizer of Appleby's MurmurHash3.

@@ -3,44 +3,22 @@
 #include <chrono>
 #include <utility>
 
+#include "gpu/features.h"
+
 namespace scanbench {
 namespace {
 
-Owned<VkDevice> create_device(const PhysicalDevice& physical) {
-  const Limits& limits = physical.description.limits;
-  VkPhysicalDeviceFeatures features{};
-  features.shaderInt64 = static_cast<VkBool32>(limits.int64);
-  features.shaderFloat64 = static_cast<VkBool32>(limits.float64);
-  VkPhysicalDeviceVulkan12Features core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-  core.bufferDeviceAddress = VK_TRUE;
-  core.shaderBufferInt64Atomics = static_cast<VkBool32>(limits.int64_atomics);
-  core.shaderSubgroupExtendedTypes = static_cast<VkBool32>(limits.subgroup_int64);
-  core.vulkanMemoryModel = static_cast<VkBool32>(limits.memory_model);
-  core.vulkanMemoryModelDeviceScope = core.vulkanMemoryModel;
+constexpr VkPipelineStageFlags kWorkStages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
+constexpr VkAccessFlags kWorkAccess =
+    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
 
+Owned<VkDevice> create_device(const PhysicalDevice& physical) {
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
       VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, physical.queue_family, 1, &priority};
   VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1, &queue};
-  info.pEnabledFeatures = &features;
-  chain(info, core);
-
-  std::vector<const char*> extensions;
-  VkPhysicalDeviceSubgroupSizeControlFeatures sizes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES,
-                                                    nullptr, VK_TRUE, VK_TRUE};
-  if (physical.controls_subgroups) {
-    extensions.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
-    chain(info, sizes);
-  }
-  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, nullptr, VK_TRUE};
-  if (physical.reports_statistics) {
-    extensions.push_back(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
-    chain(info, statistics);
-  }
-  if (physical.is_portability_subset) extensions.push_back(kPortabilitySubset);
-  info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
-  info.ppEnabledExtensionNames = extensions.data();
+  FeatureChain features(physical.extensions);
+  features.enable(physical.description.limits.features, info);
 
   VkDevice device{};
   check(vkCreateDevice(physical.handle, &info, nullptr, &device), "vkCreateDevice");
@@ -51,19 +29,13 @@ Owned<VkDevice> create_device(const PhysicalDevice& physical) {
 void memory_barrier(VkCommandBuffer commands, VkPipelineStageFlags to_stages, VkAccessFlags to_access) {
   const VkMemoryBarrier memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
                                VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, to_access};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT, to_stages, 0, 1,
-                       &memory, 0, nullptr, 0, nullptr);
+  vkCmdPipelineBarrier(commands, kWorkStages, to_stages, 0, 1, &memory, 0, nullptr, 0, nullptr);
 }
 
 }  // namespace
 
 Device::Device(PhysicalDevice physical) : physical_(std::move(physical)), device_(create_device(physical_)) {
   vkGetDeviceQueue(handle(), physical_.queue_family, 0, &queue_);
-
-  const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, kPushConstantBytes};
-  const VkPipelineLayoutCreateInfo layout{
-      VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &range};
-  layout_ = create_owned(vkCreatePipelineLayout, vkDestroyPipelineLayout, handle(), layout, "vkCreatePipelineLayout");
 
   const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, physical_.queue_family};
   pool_ = create_owned(vkCreateCommandPool, vkDestroyCommandPool, handle(), pool, "vkCreateCommandPool");
@@ -98,10 +70,11 @@ double Device::submit(const std::function<void(VkCommandBuffer)>& record) {
   return elapsed.count();
 }
 
-void barrier(VkCommandBuffer commands) {
-  memory_barrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
-                 VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_READ_BIT |
-                     VK_ACCESS_TRANSFER_WRITE_BIT);
+void barrier(VkCommandBuffer commands) { memory_barrier(commands, kWorkStages, kWorkAccess); }
+
+void parameter_barrier(VkCommandBuffer commands) {
+  memory_barrier(commands, kWorkStages | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT,
+                 kWorkAccess | VK_ACCESS_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT);
 }
 
 }  // namespace scanbench

@@ -7,15 +7,11 @@
 
 namespace scanbench {
 
-// Every pipeline has this much of push constants, and no descriptors.
-constexpr std::uint32_t kPushConstantBytes = 80;
-
 class Device {
  public:
   explicit Device(PhysicalDevice physical);
 
   [[nodiscard]] VkDevice handle() const { return device_.get(); }
-  [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
   [[nodiscard]] const PhysicalDevice& physical() const { return physical_; }
   [[nodiscard]] const Limits& limits() const { return physical_.description.limits; }
 
@@ -26,7 +22,6 @@ class Device {
  private:
   PhysicalDevice physical_;
   Owned<VkDevice> device_;
-  Owned<VkPipelineLayout> layout_;
   Owned<VkCommandPool> pool_;
   Owned<VkFence> fence_;
   VkQueue queue_{};
@@ -35,5 +30,8 @@ class Device {
 
 // Everything before is finished, and its writes are visible to everything after.
 void barrier(VkCommandBuffer commands);
+
+// The same, and also to what a dispatch reads as its workgroup counts or as uniforms.
+void parameter_barrier(VkCommandBuffer commands);
 
 }  // namespace scanbench

@@ -2,98 +2,107 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
+#include "gpu/recording.h"
 #include "scan/failure.h"
 
 namespace scanbench {
 namespace {
 
-// The push constants of kernels/include/scanbench.glsl.
-struct PassConstants {
-  VkDeviceAddress source, target, partial, totals, state, carry_in, carry_out, status;
-  std::uint32_t count, tiles, first_tile, has_carry;
-};
-
 class Executor final : public Runner {
  public:
-  Executor(Workspace& workspace, const Program& program, Plan plan)
-      : workspace_(workspace), harness_(workspace.harness()), program_(program), plan_(std::move(plan)) {
-    workspace.admit(plan_);
-    for (const std::uint64_t bytes : plan_.state_bytes) state_.emplace_back(harness_.device(), bytes);
-    harness_.device().submit([&](VkCommandBuffer commands) {
-      for (const auto& buffer : state_) buffer.fill(commands, 0);
-    });
-    facts.tile = program.variant.shape.tile;
-    facts.copies = program.variant.shape.schedule == Schedule::Copy;
-    facts.scratch_bytes = facts.copies ? 0 : plan_.scratch_bytes();
-    for (const auto& [slot, pipeline] : program.pipelines)
-      facts.registers = std::max(facts.registers, pipeline.registers());
+  Executor(Workspace& workspace, const Program& program, const Problem& problem, const Limits& limits,
+           std::shared_ptr<KeptBuffers> kept)
+      : workspace_(workspace),
+        harness_(workspace.harness()),
+        program_(program),
+        problem_(problem),
+        limits_(limits),
+        plan_(plan_of(program.variant, problem, limits)),
+        kept_(std::move(kept)) {
+    workspace.admit(plan_, kept_->missing_bytes(plan_));
+    kept_->fit(harness_.device(), plan_);
+    record_plan();
+    scan_->prime(harness_.device());
+    workspace.scratch_user = nullptr;  // An earlier executor may have had this address.
+    facts.tile = std::max<std::uint64_t>(program.variant.shape.tile, 1);
+    facts.copies = plan_.copies;
+    facts.scratch_bytes = plan_.copies ? 0 : plan_.scratch_bytes();
+    facts.registers = scan_->registers();
   }
 
   Arrays& arrays() override { return workspace_.arrays(); }
 
   Timing run(std::uint32_t lead_in, Cache cache) override {
-    const bool cold = cache == Cache::Cold;
-    if (cold && lead_in == 0) harness_.device().submit([&](VkCommandBuffer commands) { harness_.evict(commands); });
+    claim_scratch();
+    Device& device = harness_.device();
     Timer& timer = harness_.timer();
-    const double host_ns = harness_.device().submit([&](VkCommandBuffer commands) {
+    const bool cold = cache == Cache::Cold;
+    if (lead_in == 0 && (cold || !poisoned_ || !plan_.before.empty()))
+      device.submit([&](VkCommandBuffer commands) { restore(commands, cold); });
+    const double host_ns = device.submit([&](VkCommandBuffer commands) {
       timer.reset(commands);
       for (std::uint32_t i = 0; i <= lead_in; ++i) {
-        if (cold && lead_in > 0 && i == lead_in) harness_.evict(commands);
+        if (lead_in > 0) restore(commands, cold && i == lead_in);
         timer.start(commands);
-        record_clears(commands);
-        for (const auto& dispatch : plan_.dispatches) {
-          if (dispatch.barrier_before) barrier(commands);
-          record(commands, dispatch);
-        }
+        scan_->record(commands);
         timer.stop(commands);
       }
     });
-    const auto times = timer.read();
+    poisoned_ = false;
+    const auto times = timer.read(host_ns);
+    if (!plan_.after.empty()) device.submit([&](VkCommandBuffer commands) { after_->record(commands); });
     return {times.empty() ? std::nullopt : times.back(), host_ns};
   }
 
   void poison_scratch(std::uint32_t word) override {
-    if (plan_.work_bytes.empty()) return;
+    claim_scratch();
     harness_.device().submit([&](VkCommandBuffer commands) {
-      for (std::size_t i = 0; i < plan_.work_bytes.size(); ++i) {
-        vkCmdFillBuffer(commands, buffer({Buffers::Work, i}).handle(), 0, plan_.work_bytes[i], word);
+      for (const auto& [buffer, contents] : scratch()) {
+        if (contents.bytes > 0)
+          vkCmdFillBuffer(commands, buffer->handle(), kGuardBytes, divide_up(contents.bytes, 4) * 4, word);
       }
     });
+    poisoned_ = true;
   }
 
   void check_health() override {
+    std::vector<Guarded> buffers = workspace_.scratch_user == this ? scratch() : std::vector<Guarded>();
+    buffers.insert(buffers.end(), kept_->all().begin(), kept_->all().end());
+    check_guards(harness_, buffers);
+    if (plan_.status.buffers == Buffers::None) return;
+
     std::uint32_t status = 0;
-    harness_.download(buffer(kStatusWord), kStatusWord.offset, harness_.staging().first(sizeof status));
+    harness_.download(buffer(plan_.status), kGuardBytes + plan_.status.offset, harness_.staging().first(sizeof status));
     std::memcpy(&status, harness_.staging().data(), sizeof status);
-    if (status != 0) {
+    if (status == 1 && plan_.may_stall) {
       throw Failure(Status::Stalled, "a workgroup gave up waiting for another: the device gave it no forward progress");
     }
+    if (status != 0) throw Failure(Status::Wrong, "a stray write: it set the status word to {}", status);
   }
 
   std::vector<PassTime> time_passes(Cache cache) override {
-    Timer timer(harness_.device(), static_cast<std::uint32_t>(plan_.dispatches.size() + 1),
-                harness_.timer().valid_bits());
+    claim_scratch();
+    Timer timer(harness_.device(), static_cast<std::uint32_t>(plan_.steps.size() + 1), harness_.timer().valid_bits());
     Names names;
-    harness_.device().submit([&](VkCommandBuffer commands) {
+    const double host_ns = harness_.device().submit([&](VkCommandBuffer commands) {
       timer.reset(commands);
-      if (cache == Cache::Cold) harness_.evict(commands);
-      const auto begin = [&](const std::string& name) {
-        if (!names.empty()) timer.stop(commands);
-        names.push_back(name);
-        timer.start(commands);
-      };
-      if (!plan_.clears.empty()) begin("clear");
-      record_clears(commands);
-      for (const auto& dispatch : plan_.dispatches) {
-        if (dispatch.first_tile == 0) begin(pass_name(dispatch));
-        record(commands, dispatch);
+      restore(commands, cache == Cache::Cold);
+      for (std::size_t i = 0; i < plan_.steps.size(); ++i) {
+        if (i == 0 || plan_.steps[i].barrier_before) {
+          if (i > 0) timer.stop(commands);
+          scan_->record_barrier(commands, i);
+          names.push_back(plan_.steps[i].name);
+          timer.start(commands);
+        }
+        scan_->record_action(commands, i);
       }
-      timer.stop(commands);
+      if (!names.empty()) timer.stop(commands);
     });
 
-    std::vector<PassTime> passes;  // Summed over the pieces.
-    const auto times = timer.read();
+    std::vector<PassTime> passes;
+    const auto times = timer.read(host_ns);
     for (std::size_t i = 0; i < times.size(); ++i) {
       auto pass = std::ranges::find(passes, names[i], &PassTime::name);
       if (pass == passes.end()) pass = passes.insert(pass, {names[i], 0});
@@ -104,64 +113,76 @@ class Executor final : public Runner {
 
  private:
   [[nodiscard]] const Buffer& buffer(const Region& region) const {
-    return region.buffers == Buffers::State ? state_.at(region.index) : workspace_.buffer(region);
+    return region.buffers == Buffers::Kept ? *kept_->all().at(region.index).buffer : workspace_.buffer(region);
   }
 
-  [[nodiscard]] VkDeviceAddress address(const Region& region) const {
-    // Never null: lavapipe loads from a uniform address even in a branch that no invocation takes.
-    if (region.buffers == Buffers::None) return buffer(kStatusWord).address();
-    const bool guarded = region.buffers == Buffers::Input || region.buffers == Buffers::Output;
-    return buffer(region).address() + region.offset + (guarded ? kGuardBytes : 0);
+  [[nodiscard]] std::vector<Guarded> scratch() const {
+    std::vector<Guarded> buffers;
+    for (std::size_t i = 0; i < plan_.scratch.size(); ++i)
+      buffers.push_back({&buffer({Buffers::Scratch, i}), plan_.scratch[i]});
+    return buffers;
   }
 
-  void record_clears(VkCommandBuffer commands) const {
-    for (const auto& clear : plan_.clears)
-      vkCmdFillBuffer(commands, buffer(clear).handle(), clear.offset, clear.bytes, 0);
+  void record_plan() {
+    const BufferOf buffer_of = [this](const Region& region) -> const Buffer& { return buffer(region); };
+    before_.emplace(harness_.device(), plan_.before, program_, limits_, buffer_of);
+    scan_.emplace(harness_.device(), plan_.steps, program_, limits_, buffer_of);
+    after_.emplace(harness_.device(), plan_.after, program_, limits_, buffer_of);
+    generation_ = workspace_.generation();
   }
 
-  void record(VkCommandBuffer commands, const Dispatch& pass) const {
-    const PassConstants constants{address(pass.source),
-                                  address(pass.target),
-                                  address(pass.partial),
-                                  address(pass.totals),
-                                  address(pass.state),
-                                  address(pass.carry_in),
-                                  address(pass.carry_out),
-                                  address(kStatusWord),
-                                  pass.count,
-                                  pass.tiles,
-                                  pass.first_tile,
-                                  pass.carry_in.bytes > 0 ? 1U : 0U};
-    program_.pipelines.at(pass.slot).dispatch(commands, constants, pass.workgroups);
+  // Other kernels use the same scratch buffers, and may have had them replaced.
+  void claim_scratch() {
+    if (generation_ != workspace_.generation()) record_plan();
+    if (std::exchange(workspace_.scratch_user, this) == this) return;
+    poisoned_ = false;
+    harness_.device().submit([&](VkCommandBuffer commands) {
+      for (const Guarded& guarded : scratch()) write_guards(commands, guarded);
+    });
+  }
+
+  // No scan may find its answer in place, or a kernel could skip its work. A check's poison serves as well, and stays,
+  // so that the check can tell what was never written.
+  void restore(VkCommandBuffer commands, bool evicts) {
+    if (!std::exchange(poisoned_, false)) spoil(commands);
+    if (!plan_.before.empty()) {
+      barrier(commands);
+      before_->record(commands);
+    }
+    if (!evicts) return;
+    barrier(commands);
+    harness_.evict(commands);
+  }
+
+  void spoil(VkCommandBuffer commands) {
+    for (const auto& [target, contents] : scratch()) harness_.spoil(commands, *target, contents.bytes, nullptr);
+    const bool whole = plan_.copies || problem_.outputs() == problem_.n;
+    const std::uint64_t bytes = info(problem_.type).bytes;
+    if (!whole) return harness_.spoil(commands, buffer({Buffers::Output, 0}), problem_.outputs() * bytes, nullptr);
+    for (std::size_t i = 0; i < arrays().pieces.size(); ++i) {
+      harness_.spoil(commands, buffer({Buffers::Output, i}), arrays().pieces[i].count * bytes,
+                     &buffer({Buffers::Input, i}));
+    }
   }
 
   Workspace& workspace_;
   Harness& harness_;
   const Program& program_;
+  Problem problem_;
+  Limits limits_;
   Plan plan_;
-  std::vector<Buffer> state_;
+  std::shared_ptr<KeptBuffers> kept_;
+  std::optional<Recording> before_, scan_, after_;
+  std::uint64_t generation_ = 0;
+  bool poisoned_ = false;  // A check has readied the output and the scratch for the next scan.
 };
 
 }  // namespace
 
-Program::Program(const Device& device, Variant compiled) : variant(std::move(compiled)) {
-  for (const auto& [slot, pass] : variant.passes) {
-    const bool whole_subgroups = pass.needs.uses_subgroups() && pass.needs.invocations % variant.subgroup_size == 0;
-    pipelines.try_emplace(slot, device, pass.spirv, whole_subgroups ? variant.subgroup_size : 0);
-  }
-}
-
-void Program::prime(Device& device) const {
-  device.submit([&](VkCommandBuffer commands) {
-    for (const auto& [slot, pipeline] : pipelines) pipeline.dispatch(commands, PassConstants{}, 0);
-  });
-}
-
 std::unique_ptr<Runner> make_executor(Workspace& workspace, const Program& program, const Problem& problem,
-                                      const Limits& limits) {
-  // A size far beyond the device is refused before its plan, which would be long, is made.
-  require_memory(workspace.harness().reserved_bytes() + array_bytes(problem, limits), limits);
-  return std::make_unique<Executor>(workspace, program, make_plan(problem, program.variant.shape, limits));
+                                      const Limits& limits, std::shared_ptr<KeptBuffers> kept) {
+  workspace.require_room(0);  // A size far beyond the device is refused before its plan, which would be long, is made.
+  return std::make_unique<Executor>(workspace, program, problem, limits, std::move(kept));
 }
 
 }  // namespace scanbench

@@ -1,27 +1,17 @@
-// Runs plans: the Runner of every shader kernel.
+// Runs plans: the Runner of every shader kernel, whatever its contract.
 #pragma once
 
-#include <map>
 #include <memory>
 
+#include "gpu/kept_buffers.h"
+#include "gpu/program.h"
 #include "gpu/workspace.h"
-#include "shader/variant.h"
 
 namespace scanbench {
 
-// A variant with its pipelines. Any thread may build one.
-struct Program {
-  Program(const Device& device, Variant compiled);
-
-  // Some drivers finish compiling at the first dispatch, which must not count against a scan's timeout.
-  void prime(Device& device) const;
-
-  Variant variant;
-  std::map<Slot, Pipeline> pipelines;
-};
-
-// Each executor has state buffers of its own, zeroed once, so a kernel always meets what its last scan left.
+// Executors that are given the same `kept` share one state. Otherwise each has its own.
 std::unique_ptr<Runner> make_executor(Workspace& workspace, const Program& program, const Problem& problem,
-                                      const Limits& limits);
+                                      const Limits& limits,
+                                      std::shared_ptr<KeptBuffers> kept = std::make_shared<KeptBuffers>());
 
 }  // namespace scanbench

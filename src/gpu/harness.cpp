@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "kernel/catalog.h"
+#include "shader/arguments.h"
 
 namespace scanbench {
 namespace {
@@ -12,15 +13,14 @@ namespace {
 constexpr std::uint64_t kQuadBytes = 16;
 constexpr std::uint64_t kWorkgroupSize = 128;  // As in harness.glsl.
 constexpr std::uint64_t kControlSteps = 1000;
+constexpr std::uint32_t kSpoiltWord = 0x7FF75EED;
 
-struct Job {
-  VkDeviceAddress quads;
-  VkDeviceAddress result;
-  std::uint32_t count;
-};
+// Beyond its caches, a CPU gains nothing from spoiling in a scan's order, and its fills are several times faster.
+constexpr std::uint64_t kCpuCacheBytes = std::uint64_t{32} << 20;
 
 Pipeline build(const Device& device, const char* file) {
-  return {device, compile_shader(kernels_folder() / "harness", file, {})};
+  const Spirv spirv = compile_shader(kernels_folder() / "harness", file, {});
+  return {device, {spirv, read_needs(spirv)}};
 }
 
 std::uint64_t staging_bytes(const Limits& limits) {
@@ -35,17 +35,27 @@ Harness::Harness(Device& device, const Limits& limits, std::uint64_t evict_bytes
       evict_(build(device, "evict.comp")),
       control_(build(device, "control.comp")),
       digest_(build(device, "digest.comp")),
+      spoil_(build(device, "spoil.comp")),
       staging_(device, staging_bytes(limits), Buffer::Place::Host),
       result_(device, sizeof(std::uint64_t)),
       timer_(device, kLongestLeadIn + 1, limits.timestamp_bits) {
   // Some drivers finish compiling at the first dispatch, which must not count against a scan's timeout.
-  device_.submit([&](VkCommandBuffer commands) { dispatch(commands, evict_, 0, 0, 0); });
+  device_.submit([&](VkCommandBuffer commands) {
+    for (const Pipeline* pipeline : {&evict_, &spoil_}) dispatch(commands, *pipeline, 0, 0, 0);
+  });
 }
 
 void Harness::dispatch(VkCommandBuffer commands, const Pipeline& pipeline, VkDeviceAddress quads, std::uint64_t count,
-                       std::uint64_t workgroups) const {
-  pipeline.dispatch(commands, Job{quads, result_.address(), static_cast<std::uint32_t>(count)},
-                    static_cast<std::uint32_t>(std::min(workgroups, device_.limits().workgroups)));
+                       std::uint64_t workgroups, VkDeviceAddress source) const {
+  const auto number = [](std::uint64_t value) { return static_cast<std::int64_t>(value); };
+  // Never null: lavapipe loads from a uniform address even in a branch that no invocation takes.
+  const Arguments job{{"quads", number(quads)},
+                      {"result", number(result_.address())},
+                      {"source", number(source != 0 ? source : quads)},
+                      {"count", number(count)},
+                      {"reads_source", number(source != 0 ? 1 : 0)}};
+  pipeline.bind(commands, pack(pipeline.needs().push, job, {}, "the job"));
+  vkCmdDispatch(commands, static_cast<std::uint32_t>(std::min(workgroups, device_.limits().workgroups)), 1, 1);
 }
 
 void Harness::upload(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> bytes) {
@@ -55,9 +65,13 @@ void Harness::upload(const Buffer& buffer, std::uint64_t offset, std::span<std::
 }
 
 void Harness::download(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> bytes) {
+  device_.submit([&](VkCommandBuffer commands) { download(commands, buffer, offset, bytes); });
+}
+
+void Harness::download(VkCommandBuffer commands, const Buffer& buffer, std::uint64_t offset,
+                       std::span<std::byte> bytes) const {
   const VkBufferCopy region{offset, staging_offset(bytes), bytes.size()};
-  device_.submit(
-      [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, buffer.handle(), staging_.handle(), 1, &region); });
+  vkCmdCopyBuffer(commands, buffer.handle(), staging_.handle(), 1, &region);
 }
 
 std::uint64_t Harness::digest(const Buffer& buffer) {
@@ -80,6 +94,15 @@ void Harness::evict(VkCommandBuffer commands) {
   dispatch(commands, evict_, victim_->address(), quads, quads / kWorkgroupSize / 4);
 }
 
+void Harness::spoil(VkCommandBuffer commands, const Buffer& target, std::uint64_t bytes, const Buffer* source) const {
+  const std::uint64_t words = bytes / 4;
+  if (words == 0) return;
+  if (bytes > kCpuCacheBytes && device_.physical().description.is_cpu())
+    return vkCmdFillBuffer(commands, target.handle(), kGuardBytes, 4 * words, kSpoiltWord);
+  dispatch(commands, spoil_, target.address() + kGuardBytes, words, divide_up(bytes, 2 * kQuadBytes * kWorkgroupSize),
+           source != nullptr ? source->address() + kGuardBytes : 0);
+}
+
 double Harness::control_ns() {
   const double host_ns = device_.submit([&](VkCommandBuffer commands) {
     timer_.reset(commands);
@@ -90,15 +113,15 @@ double Harness::control_ns() {
     }
   });
   double best = host_ns;
-  for (const auto time : timer_.read()) best = std::min(best, time.value_or(best));
+  for (const auto time : timer_.read(host_ns)) best = std::min(best, time.value_or(best));
   return best;
 }
 
 void Harness::load() {
   device_.submit([&](VkCommandBuffer commands) {
     for (int i = 0; i < 16; ++i) {
-      evict(commands);
-      dispatch(commands, control_, 0, kControlSteps, 512);
+      if (victim_) evict(commands);
+      dispatch(commands, control_, 0, kControlSteps, victim_ ? 512 : 2048);
       barrier(commands);
     }
   });

@@ -1,4 +1,4 @@
-// The device's side of measuring: transfers, cache eviction, digests and the clock's control shader.
+// The device's side of measuring: transfers, cache eviction, spoiling results, digests and the clock's control shader.
 #pragma once
 
 #include <optional>
@@ -19,30 +19,39 @@ class Harness {
   [[nodiscard]] Timer& timer() { return timer_; }
   [[nodiscard]] std::span<std::byte> staging() const { return staging_.mapped(); }
 
-  // The device memory that it holds, or will once a cold case runs.
-  [[nodiscard]] std::uint64_t reserved_bytes() const { return evict_bytes_ + staging_.bytes(); }
+  // The device memory that it holds while such cases run.
+  [[nodiscard]] std::uint64_t reserved_bytes(Cache cache) const {
+    return (cache == Cache::Cold ? evict_bytes_ : 0) + staging_.bytes();
+  }
 
   // `bytes` is a part of staging().
   void upload(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> bytes);
   void download(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> bytes);
+  void download(VkCommandBuffer commands, const Buffer& buffer, std::uint64_t offset, std::span<std::byte> bytes) const;
 
   std::uint64_t digest(const Buffer& buffer);
+
+  // The first eviction allocates its buffer.
   void evict(VkCommandBuffer commands);
+  void free_eviction_buffer() { victim_.reset(); }
+
+  // Overwrites `bytes` after the guard of `target` with garbage. With a `source`, it reads as much of that alongside.
+  void spoil(VkCommandBuffer commands, const Buffer& target, std::uint64_t bytes, const Buffer* source) const;
 
   // The time of a short shader that depends on the clock alone.
   double control_ns();
 
-  // A few milliseconds of heavy work for both the memory and the arithmetic units.
+  // A few milliseconds of heavy work for the arithmetic units, and among cold cases for the memory too.
   void load();
 
  private:
   [[nodiscard]] VkDeviceSize staging_offset(std::span<std::byte> part) const { return part.data() - staging().data(); }
   void dispatch(VkCommandBuffer commands, const Pipeline& pipeline, VkDeviceAddress quads, std::uint64_t count,
-                std::uint64_t workgroups) const;
+                std::uint64_t workgroups, VkDeviceAddress source = 0) const;
 
   Device& device_;
   std::uint64_t evict_bytes_;
-  Pipeline evict_, control_, digest_;
+  Pipeline evict_, control_, digest_, spoil_;
   Buffer staging_, result_;
   std::optional<Buffer> victim_;
   Timer timer_;

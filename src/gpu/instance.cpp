@@ -32,7 +32,7 @@ Owned<VkInstance> create_instance(bool validate) {
   if (volkInitialize() != VK_SUCCESS) throw no_driver("the Vulkan loader was not found");
   VkApplicationInfo application{VK_STRUCTURE_TYPE_APPLICATION_INFO};
   application.pApplicationName = "scanbench";
-  application.apiVersion = VK_API_VERSION_1_2;
+  application.apiVersion = VK_API_VERSION_1_3;  // The most that it uses, for shaders of SPIR-V 1.6. 1.2 is enough.
   VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
   info.pApplicationInfo = &application;
 

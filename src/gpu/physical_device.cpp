@@ -6,6 +6,8 @@
 #include <cstring>
 #include <map>
 
+#include "gpu/features.h"
+
 namespace scanbench {
 namespace {
 
@@ -30,27 +32,40 @@ void read_identity(PhysicalDevice& device, const VkPhysicalDeviceProperties& pro
   description.timestamp_period_ns = properties.limits.timestampPeriod;
 }
 
-void read_features(PhysicalDevice& device, const std::vector<VkExtensionProperties>& extensions) {
-  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-  VkPhysicalDeviceVulkan12Features core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-  VkPhysicalDeviceSubgroupSizeControlFeatures sizes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
-  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
-  chain(features, core);
-  if (has_extension(extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) chain(features, sizes);
-  if (has_extension(extensions, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME)) chain(features, statistics);
-  vkGetPhysicalDeviceFeatures2(device.handle, &features);
-
+void read_features(PhysicalDevice& device, std::uint32_t api_version) {
   Limits& limits = device.description.limits;
-  limits.int64 = features.features.shaderInt64;
-  limits.float64 = features.features.shaderFloat64;
-  limits.int64_atomics = core.shaderBufferInt64Atomics;
-  limits.subgroup_int64 = core.shaderSubgroupExtendedTypes;
-  limits.memory_model = core.vulkanMemoryModel & core.vulkanMemoryModelDeviceScope;
-  device.controls_subgroups = (sizes.subgroupSizeControl & sizes.computeFullSubgroups) != 0;
-  device.reports_statistics = statistics.pipelineExecutableInfo != 0;
-  device.is_portability_subset = has_extension(extensions, kPortabilitySubset);
-  if (core.bufferDeviceAddress == 0) device.description.unusable = "it lacks bufferDeviceAddress";
+  limits.features = FeatureChain(device.extensions).query(device.handle);
+  if (api_version >= VK_API_VERSION_1_3) limits.features.insert("Vulkan 1.3");
+  // It is the one feature that can slow every shader with descriptors. On a GPU, only the pipelines that ask get it.
+  if (!device.description.is_cpu()) limits.features.erase("robustBufferAccess");
+
+  const auto has = [&](const char* feature) { return limits.features.contains(feature); };
+  limits.int64 = has("shaderInt64");
+  limits.float64 = has("shaderFloat64");
+  limits.int64_atomics = has("shaderBufferInt64Atomics");
+  limits.subgroup_int64 = has("shaderSubgroupExtendedTypes");
+  limits.memory_model = has("vulkanMemoryModel") && has("vulkanMemoryModelDeviceScope");
+  device.controls_subgroups = has("subgroupSizeControl") && has("computeFullSubgroups");
+  device.reports_statistics = has("pipelineExecutableInfo");
+  if (!has("bufferDeviceAddress")) device.description.unusable = "it lacks bufferDeviceAddress";
+}
+
+void read_core_limits(Limits& limits, const VkPhysicalDeviceLimits& core) {
+  limits.workgroups = core.maxComputeWorkGroupCount[0];
+  limits.workgroups_y = core.maxComputeWorkGroupCount[1];
+  limits.workgroups_z = core.maxComputeWorkGroupCount[2];
+  limits.invocations = std::min(core.maxComputeWorkGroupInvocations, core.maxComputeWorkGroupSize[0]);
+  limits.workgroup_size_y = core.maxComputeWorkGroupSize[1];
+  limits.workgroup_size_z = core.maxComputeWorkGroupSize[2];
+  limits.shared_bytes = core.maxComputeSharedMemorySize;
+  limits.binding_bytes = core.maxStorageBufferRange;
+  limits.uniform_bytes = core.maxUniformBufferRange;
+  limits.push_bytes = core.maxPushConstantsSize;
+  limits.storage_alignment = core.minStorageBufferOffsetAlignment;
+  limits.uniform_alignment = core.minUniformBufferOffsetAlignment;
+  limits.storage_bindings = core.maxPerStageDescriptorStorageBuffers;
+  limits.uniform_bindings = core.maxPerStageDescriptorUniformBuffers;
+  limits.descriptor_sets = core.maxBoundDescriptorSets;
 }
 
 void read_properties(PhysicalDevice& device) {
@@ -68,12 +83,9 @@ void read_properties(PhysicalDevice& device) {
   device.description.driver_version = v12.driverInfo;
   std::ranges::copy(v11.deviceUUID, device.description.uuid.begin());
 
-  const VkPhysicalDeviceLimits& core = properties.properties.limits;
   Limits& limits = device.description.limits;
+  read_core_limits(limits, properties.properties.limits);
   limits.allocation_bytes = v11.maxMemoryAllocationSize;
-  limits.workgroups = core.maxComputeWorkGroupCount[0];
-  limits.invocations = std::min(core.maxComputeWorkGroupInvocations, core.maxComputeWorkGroupSize[0]);
-  limits.shared_bytes = core.maxComputeSharedMemorySize;
   limits.subgroup_operations = v11.subgroupSupportedOperations;
   limits.preserves_infinity_f32 = v12.shaderSignedZeroInfNanPreserveFloat32 != 0;
   limits.preserves_infinity_f64 = v12.shaderSignedZeroInfNanPreserveFloat64 != 0;
@@ -125,10 +137,10 @@ PhysicalDevice inspect(VkPhysicalDevice handle) {
     device.description.unusable = "its driver is older than Vulkan 1.2";
     return device;
   }
-  read_features(device,
-                enumerate<VkExtensionProperties>("vkEnumerateDeviceExtensionProperties", [&](auto* count, auto items) {
-                  return vkEnumerateDeviceExtensionProperties(handle, nullptr, count, items);
-                }));
+  device.extensions = enumerate<VkExtensionProperties>(
+      "vkEnumerateDeviceExtensionProperties",
+      [&](auto* count, auto items) { return vkEnumerateDeviceExtensionProperties(handle, nullptr, count, items); });
+  read_features(device, properties.apiVersion);
   read_properties(device);
   read_memory_and_queue(device);
   return device;

@@ -15,10 +15,8 @@ struct PhysicalDevice {
   std::uint32_t queue_family = 0;
   bool controls_subgroups = false;
   bool reports_statistics = false;
-  bool is_portability_subset = false;
+  std::vector<VkExtensionProperties> extensions;
 };
-
-constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
 
 PhysicalDevice inspect(VkPhysicalDevice handle);
 

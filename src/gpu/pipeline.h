@@ -1,29 +1,38 @@
-// A compute pipeline.
+// A compute pipeline, with the layout that its shader declares.
 #pragma once
 
+#include <cstddef>
+#include <span>
+#include <vector>
+
 #include "gpu/device.h"
-#include "shader/compiler.h"
+#include "shader/needs.h"
 
 namespace scanbench {
+
+VkDescriptorType descriptor_type(const Binding& binding);
 
 class Pipeline {
  public:
   // With a subgroup size, subgroups are full and of that size, as far as the device lets a pipeline ask for it.
-  Pipeline(const Device& device, const Spirv& spirv, std::uint32_t subgroup_size = 0);
+  Pipeline(const Device& device, const CompiledShader& shader, std::uint32_t subgroup_size = 0, bool robust = false);
 
-  template <typename Constants>
-  void dispatch(VkCommandBuffer commands, const Constants& constants, std::uint32_t workgroups) const {
-    static_assert(sizeof constants <= kPushConstantBytes);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
-    vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants, &constants);
-    vkCmdDispatch(commands, workgroups, 1, 1);
-  }
+  // Readies a dispatch. There is a descriptor set for each of set_layouts().
+  void bind(VkCommandBuffer commands, std::span<const std::byte> push,
+            std::span<const VkDescriptorSet> sets = {}) const;
+
+  [[nodiscard]] const Needs& needs() const { return needs_; }
+  [[nodiscard]] std::vector<VkDescriptorSetLayout> set_layouts() const;
 
   // For each invocation; 0 if the driver does not say.
   [[nodiscard]] std::uint32_t registers() const { return registers_; }
 
  private:
-  VkPipelineLayout layout_;
+  void create_layout(VkDevice device);
+
+  Needs needs_;
+  std::vector<Owned<VkDescriptorSetLayout>> set_layouts_;
+  Owned<VkPipelineLayout> layout_;
   Owned<VkPipeline> pipeline_;
   std::uint32_t registers_ = 0;
 };

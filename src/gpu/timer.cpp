@@ -34,16 +34,17 @@ void Timer::stamp(VkCommandBuffer commands) {
   if (pool_) vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_.get(), used_++);
 }
 
-std::vector<std::optional<double>> Timer::read() const {
-  if (used_ == 0) return {};
+std::vector<std::optional<double>> Timer::read(double submission_ns) const {
+  const double period_ns = device_.physical().description.timestamp_period_ns;
+  if (used_ == 0 || may_have_lapped(submission_ns, valid_bits_, period_ns))
+    return std::vector<std::optional<double>>(used_ / 2);
   std::vector<std::uint64_t> stamps(used_);
   check(vkGetQueryPoolResults(device_.handle(), pool_.get(), 0, used_, used_ * sizeof stamps[0], stamps.data(),
                               sizeof stamps[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
         "vkGetQueryPoolResults");
   std::vector<std::optional<double>> times;
   for (std::size_t i = 0; i < stamps.size(); i += 2) {
-    times.push_back(
-        elapsed_ns(stamps[i], stamps[i + 1], valid_bits_, device_.physical().description.timestamp_period_ns));
+    times.push_back(elapsed_ns(stamps[i], stamps[i + 1], valid_bits_, period_ns));
   }
   return times;
 }

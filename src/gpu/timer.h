@@ -19,8 +19,8 @@ class Timer {
   void start(VkCommandBuffer commands);
   void stop(VkCommandBuffer commands);
 
-  // Nanoseconds for each stretch since the reset, after the submission has finished.
-  [[nodiscard]] std::vector<std::optional<double>> read() const;
+  // Nanoseconds for each stretch since the reset, after the submission has finished in `submission_ns`.
+  [[nodiscard]] std::vector<std::optional<double>> read(double submission_ns) const;
 
  private:
   void stamp(VkCommandBuffer commands);

@@ -26,24 +26,30 @@ class DeviceBlock final : public Block {
 
 }  // namespace
 
-Workspace::Workspace(Harness& harness, const Problem& problem, const Limits& limits)
-    : harness_(harness), problem_(problem), limits_(limits), arrays_{{}, harness.staging()} {}
+Workspace::Workspace(Harness& harness, const Problem& problem, const Limits& limits, Cache cache)
+    : harness_(harness), problem_(problem), limits_(limits), cache_(cache), arrays_{{}, harness.staging()} {
+  if (cache == Cache::Warm) harness.free_eviction_buffer();
+}
 
-void Workspace::admit(const Plan& plan) {
-  std::vector<std::uint64_t> work_bytes = plan.work_bytes;
-  work_bytes.resize(std::max(work_bytes.size(), work_.size()));
-  for (std::size_t i = 0; i < work_.size(); ++i) work_bytes[i] = std::max(work_bytes[i], work_[i].bytes());
-  const std::uint64_t state_bytes = std::reduce(plan.state_bytes.begin(), plan.state_bytes.end(), state_bytes_);
-  require_memory(harness_.reserved_bytes() + array_bytes(problem_, limits_) + state_bytes +
-                     std::reduce(work_bytes.begin(), work_bytes.end()),
-                 limits_);
+void Workspace::require_room(std::uint64_t other_bytes) const {
+  require_memory(harness_.reserved_bytes(cache_) + array_bytes(problem_, limits_) + other_bytes, limits_);
+}
+
+void Workspace::admit(const Plan& plan, std::uint64_t own_bytes) {
+  std::vector<std::uint64_t> sizes(std::max(plan.scratch.size(), scratch_.size()));
+  for (std::size_t i = 0; i < plan.scratch.size(); ++i) sizes[i] = guarded_bytes(plan.scratch[i].bytes);
+  for (std::size_t i = 0; i < scratch_.size(); ++i) sizes[i] = std::max(sizes[i], scratch_[i].bytes());
+  require_room(std::reduce(sizes.begin(), sizes.end(), own_bytes_ + own_bytes));
 
   if (arrays_.pieces.empty()) allocate_arrays();
-  for (std::size_t i = 0; i < work_bytes.size(); ++i) {
-    if (i == work_.size()) work_.emplace_back(harness_.device(), work_bytes[i]);
-    if (work_[i].bytes() < work_bytes[i]) work_[i] = Buffer(harness_.device(), work_bytes[i]);
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (i == scratch_.size()) scratch_.emplace_back(harness_.device(), sizes[i]);
+    if (scratch_[i].bytes() == sizes[i]) continue;
+    scratch_[i] = Buffer(harness_.device(), sizes[i]);
+    scratch_user = nullptr;
+    ++generation_;
   }
-  state_bytes_ = state_bytes;
+  own_bytes_ += own_bytes;
 }
 
 void Workspace::allocate_arrays() {
@@ -63,7 +69,7 @@ void Workspace::allocate_arrays() {
 }
 
 const Buffer& Workspace::buffer(const Region& region) const {
-  if (region.buffers == Buffers::Work) return work_.at(region.index);
+  if (region.buffers == Buffers::Scratch) return scratch_.at(region.index);
   return (region.buffers == Buffers::Input ? input_ : output_).at(region.index);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "kernel/sources.h"
 #include "notation/error.h"
 #include "platform/system.h"
 
@@ -23,7 +24,8 @@ std::vector<Kernel> load_built_ins() {
   }
   std::vector<Kernel> kernels;
   for (const auto& entry : std::filesystem::directory_iterator(kernels_folder())) {
-    if (exists(entry.path() / kManifestName)) kernels.push_back(load_kernel(entry.path()));
+    if (!is_dot_file(entry.path()) && exists(entry.path() / kManifestName))
+      kernels.push_back(load_kernel(entry.path()));
   }
   std::ranges::sort(kernels, {}, [](const Kernel& kernel) { return std::pair(is_baseline(kernel.name), kernel.name); });
   kernels.push_back(host_baseline(kCubBaseline, "Baseline: NVIDIA's cub::DeviceScan on the same GPU"));

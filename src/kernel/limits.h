@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 
 #include "notation/names.h"
@@ -30,6 +31,21 @@ struct Limits {
   std::uint32_t pinned_subgroups = 0;  // In a workgroup whose subgroup size is required.
   bool preserves_infinity_f32 = false;
   bool preserves_infinity_f64 = false;
+
+  // The defaults are the least that Vulkan guarantees.
+  std::uint64_t binding_bytes = std::uint64_t{1} << 27;  // Of a storage buffer.
+  std::uint64_t uniform_bytes = 16384;
+  std::uint64_t push_bytes = 128;
+  std::uint64_t storage_alignment = 256;  // Of a binding's offset.
+  std::uint64_t uniform_alignment = 256;
+  std::uint64_t storage_bindings = 4;  // In one shader.
+  std::uint64_t uniform_bindings = 12;
+  std::uint64_t descriptor_sets = 4;
+  std::uint64_t workgroups_y = 65535;
+  std::uint64_t workgroups_z = 65535;
+  std::uint64_t workgroup_size_y = 128;
+  std::uint64_t workgroup_size_z = 64;
+  std::set<std::string> features;  // All that are enabled, by Vulkan's names.
 };
 
 // From --limit: ceilings by name.

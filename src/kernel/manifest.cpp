@@ -130,17 +130,6 @@ Kernel load_kernel(const std::filesystem::path& folder) {
   return kernel;
 }
 
-std::string source_hash(const Kernel& kernel) {
-  std::set<std::filesystem::path> files{kernel.folder / kManifestName};
-  for (const auto& [slot, file] : kernel.passes) files.insert(kernel.folder / file);
-  for (const auto& entry : std::filesystem::directory_iterator(kernel.folder)) {
-    if (entry.is_regular_file() && entry.path().extension() == ".glsl") files.insert(entry.path());
-  }
-  std::string text;
-  for (const auto& file : files) text += read_file(file, kMaxConfigBytes);
-  return hash_text(text);
-}
-
 std::string macro_name(std::string_view name) {
   std::string macro = trimmed(name);
   for (char& letter : macro) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));

@@ -46,7 +46,8 @@ constexpr std::uint32_t kMaxParameterValue = 0x7FFFFFFF;
 std::string kernel_name(const std::filesystem::path& folder);
 Kernel load_kernel(const std::filesystem::path& folder);
 
-// Of the manifest and the shaders in the kernel's folder.
+// Of what the manifest says, and of every file that the kernel reads, wherever it lies. How they were saved does not
+// count.
 std::string source_hash(const Kernel& kernel);
 
 // The name as a macro: trimmed and in upper case.

@@ -66,6 +66,7 @@ class Runner {
   virtual Arrays& arrays() = 0;
 
   // Times one scan, after `lead_in` others in the same submission. Checks and samples both come through here.
+  // Outside the time, each scan's output and scratch are spoilt first, unless a check has just poisoned them.
   virtual Timing run(std::uint32_t lead_in, Cache cache) = 0;
 
   // Spoils whatever a scan must compute afresh, so that it cannot pass on what another left there.

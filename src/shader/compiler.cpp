@@ -6,8 +6,9 @@
 #include <shaderc/shaderc.hpp>
 #include <spirv-tools/optimizer.hpp>
 
-#include "kernel/catalog.h"
-#include "notation/json.h"
+#include "kernel/manifest.h"
+#include "kernel/sources.h"
+#include "notation/error.h"
 #include "scan/failure.h"
 
 namespace scanbench {
@@ -24,11 +25,8 @@ struct Source {
   shaderc_include_result result{};
 };
 
-Source read_source(const std::filesystem::path& path, const std::filesystem::path& name) {
-  Source source{path, name.lexically_normal().string(), read_file(path, kMaxConfigBytes)};
-  if (source.text.starts_with("\xEF\xBB\xBF")) source.text.erase(0, 3);
-  source.text += '\n';
-  return source;
+Source open_source(const std::filesystem::path& path, const std::filesystem::path& name) {
+  return {path, name.lexically_normal().string(), read_source(path)};
 }
 
 class Includer : public shaderc::CompileOptions::IncluderInterface {
@@ -55,11 +53,10 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
  private:
   [[nodiscard]] Source find(const std::string& requested) const {
     const Source& requester = *chain_.back();
-    const auto beside = requester.path.parent_path() / requested;
-    if (exists(beside)) return read_source(beside, std::filesystem::path(requester.name).parent_path() / requested);
-    const auto shared = kernels_folder() / "include" / requested;
-    if (exists(shared)) return read_source(shared, "include/" + requested);
-    throw usage_error("there is no such file beside {}, or among scanbench's includes", requester.name);
+    const auto path = find_include(requester.path, requested);
+    if (!path) throw usage_error("there is no such file beside {}, or among scanbench's includes", requester.name);
+    const bool beside = *path == requester.path.parent_path() / requested;
+    return open_source(*path, (beside ? std::filesystem::path(requester.name).parent_path() : "include") / requested);
   }
 
   // Guarded files may include each other, so only a chain that keeps growing is a cycle.
@@ -93,7 +90,7 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
 Spirv compile_shader(const std::filesystem::path& folder, const std::string& file, const Macros& macros) {
   Source root;
   try {
-    root = read_source(folder / file, std::filesystem::path(kernel_name(folder)) / file);
+    root = open_source(folder / file, std::filesystem::path(kernel_name(folder)) / file);
   } catch (const Error& error) {
     throw Failure(Status::CompileError, "{}", error.what());
   }

@@ -1,94 +1,50 @@
 #include "shader/needs.h"
 
 #include <algorithm>
-#include <array>
-#include <span>
 #include <spirv/unified1/spirv.hpp>
+#include <string_view>
 
 #include "scan/failure.h"
 
 namespace scanbench {
 namespace {
 
-constexpr std::size_t kHeaderWords = 5;
-
-struct Layout {
-  std::uint64_t bytes = 0;
-  std::uint64_t alignment = 1;
-};
-
-std::uint64_t round_up(std::uint64_t bytes, std::uint64_t alignment) {
-  return (bytes + alignment - 1) / alignment * alignment;
-}
-
-// Walks a module that shaderc made, so every id is defined before its use.
-class Reader {
- public:
-  void read(spv::Op op, std::span<const std::uint32_t> words) {
-    switch (op) {
-      case spv::OpCapability:
-        needs.capabilities.insert(words[0]);
-        break;
-      case spv::OpExecutionMode:
-        if (words[1] == spv::ExecutionModeLocalSize) needs.invocations = std::uint64_t{words[2]} * words[3] * words[4];
-        break;
-      case spv::OpDecorate:
-        if (words[1] == spv::DecorationSpecId) constant_ids_[words[0]] = words[2];
-        if (words[1] == spv::DecorationBinding || words[1] == spv::DecorationDescriptorSet)
-          needs.has_descriptors = true;
-        break;
-      case spv::OpConstant:
-      case spv::OpSpecConstant:
-        values_[words[1]] = words[2];
-        if (constant_ids_.contains(words[1])) needs.constants[constant_ids_[words[1]]] = words[2];
-        break;
-      case spv::OpVariable:
-        if (words[2] != spv::StorageClassWorkgroup) break;
-        needs.shared_bytes = round_up(needs.shared_bytes, layouts_[words[0]].alignment) + layouts_[words[0]].bytes;
-        break;
-      default:
-        read_type(op, words);
-    }
-  }
-
-  Needs needs;
-
- private:
-  // Sizes by the std430 rules, which the specification gives as the most that shared variables may take.
-  void read_type(spv::Op op, std::span<const std::uint32_t> words) {
-    if (op == spv::OpTypeBool) layouts_[words[0]] = {4, 4};
-    if (op == spv::OpTypeInt || op == spv::OpTypeFloat) layouts_[words[0]] = {words[1] / 8, words[1] / 8};
-    if (op == spv::OpTypePointer) {
-      layouts_[words[0]] = words[1] == spv::StorageClassWorkgroup ? layouts_[words[2]] : Layout{8, 8};
-    }
-    if (op == spv::OpTypeVector) {
-      const std::uint64_t bytes = layouts_[words[1]].bytes * (words[2] == 3 ? 4 : words[2]);
-      layouts_[words[0]] = {bytes, bytes};
-    }
-    if (op == spv::OpTypeArray || op == spv::OpTypeMatrix) {
-      const Layout item = layouts_[words[1]];
-      layouts_[words[0]] = {item.bytes * (op == spv::OpTypeArray ? values_[words[2]] : words[2]), item.alignment};
-    }
-    if (op == spv::OpTypeStruct) {
-      Layout whole;
-      for (const std::uint32_t id : words.subspan(1)) {
-        const Layout member = layouts_[id];
-        whole = {round_up(whole.bytes, member.alignment) + member.bytes, std::max(whole.alignment, member.alignment)};
-      }
-      layouts_[words[0]] = {round_up(whole.bytes, whole.alignment), whole.alignment};
-    }
-  }
-
-  std::map<std::uint32_t, Layout> layouts_;
-  std::map<std::uint32_t, std::uint32_t> values_;
-  std::map<std::uint32_t, std::uint32_t> constant_ids_;
-};
-
 // SPIR-V numbers its subgroup capabilities in the order of Vulkan's feature bits.
 constexpr std::array kSubgroupOperations{"basic",     "vote", "arithmetic", "ballot", "shuffle", "relative shuffle",
                                          "clustered", "quad"};
 
-// The name of what the device lacks for a capability, or nothing.
+// The feature behind each of the other capabilities that a scan may have. Some need none, or none of their own.
+const std::map<std::uint32_t, std::string> kFeatures{
+    {spv::CapabilityMatrix, ""},
+    {spv::CapabilityShader, ""},
+    {spv::CapabilityPhysicalStorageBufferAddresses, ""},
+    {spv::CapabilityAtomicFloat32AddEXT, ""},
+    {spv::CapabilityAtomicFloat64AddEXT, ""},
+    {spv::CapabilitySignedZeroInfNanPreserve, ""},
+    {spv::CapabilityInt8, "shaderInt8"},
+    {spv::CapabilityInt16, "shaderInt16"},
+    {spv::CapabilityFloat16, "shaderFloat16"},
+    {spv::CapabilityStorageBuffer8BitAccess, "storageBuffer8BitAccess"},
+    {spv::CapabilityUniformAndStorageBuffer8BitAccess, "uniformAndStorageBuffer8BitAccess"},
+    {spv::CapabilityStoragePushConstant8, "storagePushConstant8"},
+    {spv::CapabilityStorageBuffer16BitAccess, "storageBuffer16BitAccess"},
+    {spv::CapabilityUniformAndStorageBuffer16BitAccess, "uniformAndStorageBuffer16BitAccess"},
+    {spv::CapabilityStoragePushConstant16, "storagePushConstant16"},
+    {spv::CapabilityVariablePointers, "variablePointers"},
+    {spv::CapabilityVariablePointersStorageBuffer, "variablePointersStorageBuffer"},
+    {spv::CapabilityStorageBufferArrayDynamicIndexing, "shaderStorageBufferArrayDynamicIndexing"},
+    {spv::CapabilityUniformBufferArrayDynamicIndexing, "shaderUniformBufferArrayDynamicIndexing"},
+    {spv::CapabilityGroupNonUniformPartitionedNV, "VK_NV_shader_subgroup_partitioned"},
+    {spv::CapabilitySubgroupBallotKHR, "VK_EXT_shader_subgroup_ballot"},
+    {spv::CapabilitySubgroupVoteKHR, "VK_EXT_shader_subgroup_vote"},
+};
+
+// The name of what the device lacks for a feature, or nothing. --limit can take some away.
+std::string lacking(const std::string& feature, const Limits& limits) {
+  const bool removed = feature == "shaderSubgroupExtendedTypes" && limits.subgroup_int64 == 0;
+  return limits.features.contains(feature) && !removed ? "" : feature;
+}
+
 std::string lacking(std::uint32_t capability, const Limits& limits) {
   const std::uint32_t subgroup_bit = capability - spv::CapabilityGroupNonUniform;
   if (subgroup_bit < kSubgroupOperations.size()) {
@@ -97,10 +53,6 @@ std::string lacking(std::uint32_t capability, const Limits& limits) {
   }
   const auto unless = [](std::uint64_t present, const char* name) { return present != 0 ? "" : name; };
   switch (capability) {
-    case spv::CapabilityShader:
-    case spv::CapabilityPhysicalStorageBufferAddresses:
-    case spv::CapabilitySignedZeroInfNanPreserve:  // The contract asks for it only where it is present.
-      return {};
     case spv::CapabilityInt64:
       return unless(limits.int64, "64-bit integers (shaderInt64)");
     case spv::CapabilityFloat64:
@@ -111,38 +63,67 @@ std::string lacking(std::uint32_t capability, const Limits& limits) {
     case spv::CapabilityVulkanMemoryModelDeviceScope:
       return unless(limits.memory_model, "the Vulkan memory model (vulkanMemoryModel)");
     default:
-      return fmt::format("SPIR-V capability {} (which the kernel contract does not enable)", capability);
+      if (kFeatures.contains(capability)) return lacking(kFeatures.at(capability), limits);
+      throw Failure(Status::Unsupported, "it needs SPIR-V capability {}, which scanbench does not enable", capability);
   }
+}
+
+void require_at_most(std::uint64_t needed, std::string_view what, std::uint64_t limit, std::string_view limit_name) {
+  if (needed <= limit) return;
+  throw Failure(Status::Unsupported, "it needs {} {}, and the device's limit ({}) is {}", needed, what, limit_name,
+                limit);
+}
+
+void require_bindings(const Needs& needs, const Limits& limits) {
+  std::uint64_t storage = 0;
+  std::uint64_t uniform = 0;
+  for (const Binding& binding : needs.bindings) {
+    if (!binding.used) continue;
+    if (binding.kind == Binding::Kind::Other || binding.count == 0) {
+      throw Failure(Status::Unsupported, "the descriptor {} is no storage buffer, uniform block or sized array of them",
+                    binding.label());
+    }
+    require_at_most(std::uint64_t{binding.set} + 1, "descriptor sets", limits.descriptor_sets,
+                    "maxBoundDescriptorSets");
+    // Some drivers allocate for every number up to the highest.
+    require_at_most(binding.number, "as a binding's number", UINT16_MAX, "as far as scanbench trusts it");
+    require_at_most(binding.block.bytes, "bytes in a uniform block", limits.uniform_bytes, "maxUniformBufferRange");
+    (binding.kind == Binding::Kind::Uniform ? uniform : storage) += binding.count;
+  }
+  require_at_most(storage, "storage buffers", limits.storage_bindings, "maxPerStageDescriptorStorageBuffers");
+  require_at_most(uniform, "uniform blocks", limits.uniform_bindings, "maxPerStageDescriptorUniformBuffers");
 }
 
 }  // namespace
 
-bool Needs::uses_subgroups() const { return capabilities.contains(spv::CapabilityGroupNonUniform); }
+std::string Binding::label() const {
+  return fmt::format("{}(set {}, binding {})", names.empty() ? "" : '"' + names[0] + "\" ", set, number);
+}
 
-Needs read_needs(const Spirv& spirv) {
-  Reader reader;
-  for (std::size_t at = kHeaderWords; at < spirv.size(); at += spirv[at] >> spv::WordCountShift) {
-    reader.read(static_cast<spv::Op>(spirv[at] & spv::OpCodeMask),
-                std::span(spirv).subspan(at + 1, (spirv[at] >> spv::WordCountShift) - 1));
-  }
-  return reader.needs;
+bool Needs::uses_subgroups() const {
+  // Each of the others implies the basic one, so a compiler may leave that out.
+  return capabilities.lower_bound(spv::CapabilityGroupNonUniform) !=
+         capabilities.upper_bound(spv::CapabilityGroupNonUniformQuad);
 }
 
 void require_support(const Needs& needs, const Limits& limits) {
-  for (const std::uint32_t capability : needs.capabilities) {
-    const std::string missing = lacking(capability, limits);
+  const auto require = [&](const auto& wanted) {
+    const std::string missing = lacking(wanted, limits);
     if (!missing.empty()) throw Failure(Status::Unsupported, "it needs {}, which the device lacks", missing);
-  }
+  };
+  std::ranges::for_each(needs.capabilities, require);
+  std::ranges::for_each(needs.features, require);
+  if (needs.invocations == 0) throw Failure(Status::Unsupported, "its workgroup has no invocations");
   if (needs.invocations > limits.invocations) {
     throw Failure(Status::Unsupported,
                   "its workgroup has {} invocations, and the device's limit (maxComputeWorkGroupInvocations) is {}",
                   needs.invocations, limits.invocations);
   }
-  if (needs.shared_bytes > limits.shared_bytes) {
-    throw Failure(Status::Unsupported,
-                  "it needs {} bytes of shared memory, and the device's limit (maxComputeSharedMemorySize) is {}",
-                  needs.shared_bytes, limits.shared_bytes);
-  }
+  require_at_most(needs.workgroup[1], "invocations along y", limits.workgroup_size_y, "maxComputeWorkGroupSize");
+  require_at_most(needs.workgroup[2], "invocations along z", limits.workgroup_size_z, "maxComputeWorkGroupSize");
+  require_at_most(needs.shared_bytes, "bytes of shared memory", limits.shared_bytes, "maxComputeSharedMemorySize");
+  require_at_most(needs.push.bytes, "bytes of push constants", limits.push_bytes, "maxPushConstantsSize");
+  require_bindings(needs, limits);
 }
 
 }  // namespace scanbench

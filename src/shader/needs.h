@@ -1,26 +1,84 @@
 // What a compiled shader declares and needs, read from its SPIR-V.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "kernel/limits.h"
 #include "shader/compiler.h"
 
 namespace scanbench {
 
-struct Needs {
-  std::set<std::uint32_t> capabilities;
-  std::uint64_t invocations = 0;
-  std::uint64_t shared_bytes = 0;
-  std::map<std::uint32_t, std::uint32_t> constants;  // Specialization constants' defaults, by id.
-  bool has_descriptors = false;
+// A block of push constants or uniforms, or anything in one.
+struct Member {
+  enum class Kind { Unsigned, Signed, Float, Address, Group };
 
-  [[nodiscard]] bool uses_subgroups() const;
+  std::string name;
+  Kind kind = Kind::Group;
+  std::uint64_t offset = 0;  // From the start of the block.
+  std::uint64_t bytes = 0;
+  bool used = true;
+  std::vector<Member> parts;  // Of a Group: a struct's members, an array's items, a vector's lanes.
 };
 
-Needs read_needs(const Spirv& spirv);
+struct Binding {
+  enum class Kind { Storage, Uniform, Other };
+
+  std::uint32_t set = 0;
+  std::uint32_t number = 0;
+  Kind kind = Kind::Storage;
+  Names names;              // The variable's, the block's and its only member's, of every alias.
+  std::uint32_t count = 1;  // Of descriptors: more in an array of blocks, and 0 if that has no size.
+  bool used = false;
+  bool asks_length = false;
+  std::uint64_t least_bytes = 0;
+  Member block;  // Of a uniform block.
+
+  // "sums" (set 0, binding 2)
+  [[nodiscard]] std::string label() const;
+};
+
+struct Constant {
+  Member type;             // With its name.
+  std::uint64_t bits = 0;  // Its default.
+};
+
+// Values for specialization constants, by id.
+using Specialization = std::map<std::uint32_t, std::vector<std::byte>>;
+
+struct Needs {
+  std::string entry;
+  std::set<std::uint32_t> capabilities;
+  std::set<std::string> features;  // Those that no capability shows, by Vulkan's names.
+  std::array<std::uint64_t, 3> workgroup{1, 1, 1};
+  std::uint64_t invocations = 0;
+  std::uint64_t shared_bytes = 0;
+  std::map<std::uint32_t, Constant> constants;  // Specialization constants, by id.
+  std::vector<Binding> bindings;                // In the order of set and number.
+  Member push;
+  std::set<std::string> functions;  // That it calls, as far as it has kept their names.
+
+  [[nodiscard]] bool uses_subgroups() const;
+  [[nodiscard]] std::uint32_t push_bytes() const { return static_cast<std::uint32_t>((push.bytes + 3) / 4 * 4); }
+};
+
+// All that a pipeline is made from.
+struct CompiledShader {
+  Spirv spirv;
+  Needs needs;
+  Specialization specialization;
+};
+
+// The names of a valid module's compute entry points.
+Names entry_points(const Spirv& spirv);
+
+// Of a valid module. Sizes are those under the specialization. With no `entry`, the only one or `main`.
+Needs read_needs(const Spirv& spirv, const std::string& entry = {}, const Specialization& specialization = {});
 
 // Throws an `unsupported` Failure that names what the device lacks, so that the driver never sees the shader.
 void require_support(const Needs& needs, const Limits& limits);

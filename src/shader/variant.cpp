@@ -6,6 +6,7 @@
 
 #include "notation/hash.h"
 #include "scan/failure.h"
+#include "shader/arguments.h"
 #include "shader/macros.h"
 
 namespace scanbench {
@@ -34,15 +35,28 @@ Macros contract_macros(const Problem& problem, const Variant& variant, Slot slot
   return macros;
 }
 
+bool has_any(const Names& names, const Names& known) {
+  return std::ranges::find_first_of(names, known, same_name) != names.end();
+}
+
 void require_contract(const std::string& file, const Needs& needs) {
   if (!needs.constants.contains(kTile) || !needs.constants.contains(kStateBytes) ||
       !needs.constants.contains(kStateBytesPerTile)) {
     throw Failure(Status::CompileError, R"({} must define TILE and then include "scanbench.glsl")", file);
   }
-  if (needs.has_descriptors) {
-    throw Failure(Status::CompileError, "{} declares a descriptor binding; kernels reach memory through the contract",
-                  file);
+  for (const Binding& binding : needs.bindings) {
+    if (binding.kind == Binding::Kind::Storage && has_any(binding.names, pass_binding_names())) continue;
+    throw Failure(Status::CompileError, "{} declares the descriptor {}; those of contract 1 are the buffers {}", file,
+                  binding.label(), joined(pass_binding_names()));
   }
+}
+
+// No plan sets a push constant that the contract lacks. It stays out of the pipeline's layout, where --validate shows
+// it.
+void drop_unknown_constants(Member& push) {
+  std::erase_if(push.parts, [](const Member& part) { return !has_any({part.name}, pass_constant_names()); });
+  push.bytes = 0;
+  for (const Member& part : push.parts) push.bytes = std::max(push.bytes, part.offset + part.bytes);
 }
 
 void require_subgroups(const Needs& needs, std::uint32_t size, const Limits& limits) {
@@ -53,41 +67,50 @@ void require_subgroups(const Needs& needs, std::uint32_t size, const Limits& lim
   }
 }
 
-Shape shape_of(const Kernel& kernel, const Variant& variant) {
-  const auto& top = variant.passes.at(Slot::Top).needs.constants;
-  const Slot tiled = variant.passes.contains(Slot::Up) ? Slot::Up : Slot::Top;
-  const std::uint64_t tile = variant.passes.at(tiled).needs.constants.at(kTile);
+Shape shape_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passes) {
+  const auto constant = [&](Slot slot, ConstantId id) { return passes.at(slot).needs.constants.at(id).bits; };
+  const Slot tiled = passes.contains(Slot::Up) ? Slot::Up : Slot::Top;
+  Shape shape{kernel.schedule,
+              constant(tiled, kTile),
+              constant(Slot::Top, kStateBytes),
+              constant(Slot::Top, kStateBytesPerTile),
+              kernel.keeps_state,
+              kernel.separate_partials};
   const std::uint64_t least = kernel.schedule == Schedule::Recursive ? 2 : 1;
-  if (tile < least || tile > kMaxTile) {
-    throw Failure(Status::Unsupported, "TILE is {}, and must be from {} to {}", tile, least, kMaxTile);
+  if (shape.tile < least || shape.tile > kMaxTile) {
+    throw Failure(Status::Unsupported, "TILE is {}, and must be from {} to {}", shape.tile, least, kMaxTile);
   }
-  for (const auto& [slot, pass] : variant.passes) {
+  for (const auto& [slot, pass] : passes) {
     const bool loops = slot == Slot::Top && kernel.schedule == Schedule::ThreeStep;
-    if (!loops && pass.needs.constants.at(kTile) != tile) {
-      throw Failure(Status::CompileError, "TILE is {} in {} but {} in {}; they must agree", tile,
-                    kernel.passes.at(tiled), pass.needs.constants.at(kTile), kernel.passes.at(slot));
+    if (!loops && constant(slot, kTile) != shape.tile) {
+      throw Failure(Status::CompileError, "TILE is {} in {} but {} in {}; they must agree", shape.tile,
+                    kernel.passes.at(tiled), constant(slot, kTile), kernel.passes.at(slot));
     }
+    shape.binds = shape.binds || !pass.needs.bindings.empty();
+    shape.may_stall = shape.may_stall || pass.needs.functions.contains("report_stall");
   }
-  return {kernel.schedule,         tile, top.at(kStateBytes), top.at(kStateBytesPerTile), kernel.keeps_state,
-          kernel.separate_partials};
+  return shape;
 }
 
 Variant compile_with(const Kernel& kernel, const Problem& problem, Variant variant, const Limits& limits) {
+  std::map<Slot, CompiledShader> passes;
   for (const auto& [slot, file] : kernel.passes) {
     if (slot == Slot::Down && problem.mode == Mode::Reduce) continue;
-    CompiledPass& pass = variant.passes[slot];
+    CompiledShader& pass = passes[slot];
     pass.spirv = compile_shader(kernel.folder, file, contract_macros(problem, variant, slot, limits));
     pass.needs = read_needs(pass.spirv);
     require_contract(file, pass.needs);
     require_support(pass.needs, limits);
     require_subgroups(pass.needs, variant.subgroup_size, limits);
+    drop_unknown_constants(pass.needs.push);
   }
-  variant.shape = shape_of(kernel, variant);
+  variant.shape = shape_of(kernel, passes);
 
   std::string code;
-  for (auto& [slot, pass] : variant.passes) {
+  for (auto& [slot, pass] : passes) {
     pass.spirv = optimize_shader(pass.spirv);
     code.append(reinterpret_cast<const char*>(pass.spirv.data()), pass.spirv.size() * sizeof(std::uint32_t));
+    variant.shaders[{name_of(slot)}] = std::move(pass);
   }
   variant.hash = hash_text(code);
   return variant;
@@ -132,6 +155,10 @@ Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choi
     }
   }
   throw Failure(Status::Unsupported, "{}", first_refusal->what());
+}
+
+Plan plan_of(const Variant& variant, const Problem& problem, const Limits& limits) {
+  return make_plan(problem, variant.shape, limits);
 }
 
 }  // namespace scanbench

@@ -6,25 +6,22 @@
 #include <string>
 
 #include "kernel/choice.h"
-#include "kernel/plan.h"
+#include "kernel/schedule.h"
 #include "shader/needs.h"
 
 namespace scanbench {
 
-struct CompiledPass {
-  Spirv spirv;
-  Needs needs;
-};
-
 struct Variant {
   Params params;
   std::uint32_t subgroup_size = 0;
-  std::map<Slot, CompiledPass> passes;
+  std::map<Shader, CompiledShader> shaders;
   Shape shape;
   std::string hash;
 };
 
 // The first combination of parameters that fits the type and the device. Throws a Failure if none does.
 Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choice& choice, const Limits& limits);
+
+Plan plan_of(const Variant& variant, const Problem& problem, const Limits& limits);
 
 }  // namespace scanbench

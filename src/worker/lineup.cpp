@@ -10,7 +10,7 @@ Lineup::Lineup(Rig& rig, const Group& group)
     : rig_(rig),
       group_(group),
       limits_(lowered(rig.limits, group.ceilings)),
-      workspace_(rig.harness(), group.problem, limits_) {
+      workspace_(rig.harness(), group.problem, limits_, group.cache) {
   for (const auto& spec : group.cases) {
     entries_.push_back({&spec, blank_row(group, spec), repeat_command(rig.settings, group, spec, spec.choice.pinned)});
   }

@@ -1,5 +1,3 @@
-#include "kernel/plan.h"
-
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
@@ -7,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "kernel/schedule.h"
 #include "scan/operators.h"
 #include "scan/runner.h"
 
@@ -31,7 +30,45 @@ Setup random_setup() {
                up_to(0, 1) == 1}};
   setup.limits.allocation_bytes = guarded_bytes(kBytes * up_to(1, 800));
   setup.limits.workgroups = up_to(1, 40);
+  setup.limits.binding_bytes = kBytes * up_to(256, 600);
+  setup.shape.binds = up_to(0, 1) == 1;
   return setup;
+}
+
+// A dispatch, as its shader would read it from the push constants.
+struct Pass {
+  Slot slot;
+  bool barrier_before;
+  Region source, target, partial, totals, state, carry_in, carry_out;
+  std::uint32_t count, tiles, first_tile, workgroups;
+};
+
+std::vector<Pass> passes_of(const Plan& plan) {
+  std::vector<Pass> passes;
+  for (const Step& step : plan.steps) {
+    const auto* dispatch = std::get_if<Dispatch>(&step.action);
+    if (dispatch == nullptr) continue;
+    const auto value = [&](const char* name) {
+      return std::ranges::find(dispatch->push, name, &Argument::name)->value;
+    };
+    const auto region = [&](const char* name) { return std::get<Region>(value(name)); };
+    const auto number = [&](const char* name) {
+      return static_cast<std::uint32_t>(std::get<std::int64_t>(value(name)));
+    };
+    passes.push_back({static_cast<Slot>(choose_name(dispatch->shader.name, names_of(Slot{}), "slot")),
+                      step.barrier_before, region("source"), region("target"), region("partial"), region("totals"),
+                      region("state"), region("carry_in"), region("carry_out"), number("count"), number("tiles"),
+                      number("first_tile"), static_cast<std::uint32_t>(dispatch->groups[0])});
+  }
+  return passes;
+}
+
+std::vector<Region> clears_of(const Plan& plan) {
+  std::vector<Region> clears;
+  for (const Step& step : plan.steps) {
+    if (const auto* fill = std::get_if<Fill>(&step.action)) clears.push_back(fill->target);
+  }
+  return clears;
 }
 
 // Runs a plan as the kernel contract describes it. Every access is bounds-checked, and scratch starts as rubbish.
@@ -43,11 +80,10 @@ class Machine {
       const auto first = input.begin() + static_cast<std::ptrdiff_t>(i * counts[0]);
       memory_[{Buffers::Input, i}].assign(first, first + static_cast<std::ptrdiff_t>(counts[i]));
       memory_[{Buffers::Output, i}].resize(counts[i], {6, 6});
-      memory_[{Buffers::State, i}].resize(plan.state_bytes.at(i) / kBytes, {6, 6});
     }
-    for (std::size_t i = 0; i < plan.work_bytes.size(); ++i)
-      memory_[{Buffers::Work, i}].resize(plan.work_bytes[i] / kBytes, {6, 6});
-    for (const auto& pass : plan.dispatches) {
+    for (std::size_t i = 0; i < plan.scratch.size(); ++i)
+      memory_[{Buffers::Scratch, i}].resize(plan.scratch[i].bytes / kBytes, {6, 6});
+    for (const auto& pass : passes_of(plan)) {
       RC_ASSERT(pass.workgroups >= 1U && pass.workgroups <= setup.limits.workgroups);
       for (std::uint32_t i = 0; i < pass.workgroups; ++i) run_tile(pass, pass.first_tile + i);
     }
@@ -61,10 +97,11 @@ class Machine {
  private:
   AffineMap& at(const Region& region, std::uint64_t index) {
     RC_ASSERT((index + 1) * kBytes <= region.bytes);
+    RC_ASSERT(!setup_.shape.binds || (region.bytes <= setup_.limits.binding_bytes && region.offset % 256 == 0));
     return memory_.at({region.buffers, region.index}).at(region.offset / kBytes + index);
   }
 
-  void run_tile(const Dispatch& pass, std::uint64_t tile) {
+  void run_tile(const Pass& pass, std::uint64_t tile) {
     const Mode mode = setup_.problem.mode;
     const bool loops = pass.slot == Slot::Top && setup_.shape.schedule == Schedule::ThreeStep;
     const std::uint64_t first = tile * setup_.shape.tile;
@@ -97,9 +134,9 @@ bool overlap(const Region& a, const Region& b) {
 
 // Whether some pass touches what another wrote, or writes what another read, with no barrier between them.
 bool has_hazard(const Plan& plan) {
-  std::vector<Region> written = plan.clears;
+  std::vector<Region> written = clears_of(plan);
   std::vector<Region> read;
-  for (const auto& pass : plan.dispatches) {
+  for (const auto& pass : passes_of(plan)) {
     if (pass.first_tile > 0) continue;
     if (pass.barrier_before) written = read = {};
     const std::vector writes{pass.target, pass.state, pass.carry_out, pass.slot == Slot::Up ? pass.totals : Region{}};
@@ -142,11 +179,11 @@ Limits large_gpu() { return {std::uint64_t{80} << 30, (std::uint64_t{4} << 30) -
 TEST(Plan, NeedsEachOfItsBarriers) {
   for (const Shape shape : {Shape{Schedule::Recursive, 16}, Shape{Schedule::SinglePass, 16, 4, 8}}) {
     const Plan plan = make_plan({Type::U32, Op::Add, Mode::Inclusive, 5000}, shape, large_gpu());
-    ASSERT_TRUE(plan.dispatches.back().barrier_before);
-    for (std::size_t i = 0; i < plan.dispatches.size(); ++i) {
+    ASSERT_TRUE(plan.steps.back().barrier_before);
+    for (std::size_t i = 0; i < plan.steps.size(); ++i) {
       Plan broken = plan;
-      broken.dispatches[i].barrier_before = false;
-      EXPECT_EQ(has_hazard(broken), plan.dispatches[i].barrier_before) << pass_name(plan.dispatches[i]);
+      broken.steps[i].barrier_before = false;
+      EXPECT_EQ(has_hazard(broken), plan.steps[i].barrier_before) << plan.steps[i].name;
     }
   }
 }
@@ -159,10 +196,10 @@ TEST(Plan, NeverTruncatesALargeSize) {
       const std::uint64_t n = (std::uint64_t{1} << power) + 1;
       std::uint64_t scanned = 0;
       for (const auto& pass :
-           make_plan({Type::U32, Op::Add, Mode::Inclusive, n}, {schedule, 1024}, small_grid).dispatches) {
+           passes_of(make_plan({Type::U32, Op::Add, Mode::Inclusive, n}, {schedule, 1024}, small_grid))) {
         EXPECT_LE(pass.source.bytes, std::uint64_t{1} << 31);
         EXPECT_LE(pass.workgroups, 65535);
-        if (pass.level > 0 || pass.slot == Slot::Down) continue;
+        if (pass.source.buffers != Buffers::Input || pass.slot == Slot::Down) continue;
         scanned += std::min<std::uint64_t>(pass.workgroups * 1024ULL, pass.count - pass.first_tile * 1024ULL);
       }
       EXPECT_EQ(scanned, n);
@@ -173,10 +210,10 @@ TEST(Plan, NeverTruncatesALargeSize) {
 TEST(Plan, ClearsStateInEveryScanUnlessTheKernelKeepsIt) {
   const Problem problem{Type::U32, Op::Add, Mode::Inclusive, 100};
   const Plan cleared = make_plan(problem, {Schedule::SinglePass, 10, 4, 8}, large_gpu());
-  ASSERT_EQ(cleared.clears.size(), 1);
-  EXPECT_EQ(cleared.clears[0].bytes, 84);
-  EXPECT_FALSE(overlap(cleared.clears[0], kStatusWord));
-  EXPECT_TRUE(make_plan(problem, {Schedule::SinglePass, 10, 4, 8, true}, large_gpu()).clears.empty());
+  ASSERT_EQ(clears_of(cleared).size(), 1);
+  EXPECT_EQ(clears_of(cleared)[0].bytes, 84);
+  EXPECT_FALSE(overlap(clears_of(cleared)[0], cleared.status));
+  EXPECT_TRUE(clears_of(make_plan(problem, {Schedule::SinglePass, 10, 4, 8, true}, large_gpu())).empty());
 }
 
 }  // namespace

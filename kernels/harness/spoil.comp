@@ -1,0 +1,17 @@
+// Overwrites the last scan's results with garbage. Given the input, it reads that alongside, as a scan would, so that
+// the caches end up as a scan leaves them. `job.count` is in words.
+#version 460
+#include "harness.glsl"
+
+const uint SALT = 0x5EED1E55u;
+
+void main() {
+  uint quads = job.count / 4;
+  for (uint i = gl_GlobalInvocationID.x; i < quads; i += grid_size()) {
+    uvec4 seed = 4 * i + uvec4(0, 1, 2, 3);
+    if (job.reads_source != 0) seed += job.source.at[i];
+    job.quads.at[i] = scramble(seed ^ SALT);
+  }
+  uint word = 4 * quads + gl_GlobalInvocationID.x;
+  if (word < job.count) Words(job.quads).at[word] = scramble(uvec4(word ^ SALT)).x;
+}
