@@ -5,30 +5,14 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <memory>
 
+#include "scan/lane.h"
 #include "scan/parallel.h"
+#include "scan/random.h"
 
 namespace scanbench {
 namespace {
-
-// The output function of SplitMix64 (Steele, Lea and Flood): draw number `index` of stream `key`.
-constexpr std::uint64_t draw(std::uint64_t key, std::uint64_t index) {
-  std::uint64_t x = key + (index + 1) * 0x9E3779B97F4A7C15;
-  x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
-  x = (x ^ x >> 27) * 0x94D049BB133111EB;
-  return x ^ x >> 31;
-}
-
-// Uniform in [0, 1).
-double unit(std::uint64_t bits) { return static_cast<double>(static_cast<std::int64_t>(bits >> 11)) * 0x1p-53; }
-
-// Whether 0 wins over 1, as it does under `min` and `and`.
-bool seeks_low(const Problem& problem) {
-  return visit_operator(problem.type, problem.op, []<typename Operator>(Operator /*tag*/) {
-    using Value = typename Operator::Value;
-    return Operator::combine(Value{0}, Value{1}) == Value{0};
-  });
-}
 
 // Data whose element i is value(key, i) in each lane, with a key for each lane. A copy of `value` is called for
 // consecutive elements.
@@ -55,7 +39,7 @@ Data records(const Problem& problem, std::uint64_t seed) {
   const std::uint64_t n = problem.n;
   const std::uint64_t rise = (std::uint64_t{3} << 62) / n;
   const int stretch_bits = std::max(0, static_cast<int>(std::bit_width(n)) - 5);
-  const std::uint64_t flip = seeks_low(problem) ? ~std::uint64_t{0} : 0;
+  const std::uint64_t flip = Lane(problem, 0).seeks_low ? ~std::uint64_t{0} : 0;
   const bool reduces = problem.mode == Mode::Reduce;
   return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
     if (reduces) i = (i + key % n) % n;  // Or the one element that matters would always be near the end.
@@ -76,13 +60,15 @@ Data records(const Problem& problem, std::uint64_t seed) {
 }
 
 // For `or`, and inverted for `and`. Each bit first appears in a stretch of its own. Half of the bits never appear
-// again, so only a carry can keep them; the others go on as noise.
+// again, so only a carry can keep them; the others go on as noise. A few never appear at all, or every reduction
+// would have the same answer.
 template <typename T>
 Data rare_bits(const Problem& problem, std::uint64_t seed) {
   using Bits = std::make_unsigned_t<T>;
   constexpr std::uint64_t kBits = 8 * sizeof(T);
-  const std::uint64_t stretch = (problem.n + kBits - 1) / kBits;
-  const Bits flip = seeks_low(problem) ? ~Bits{0} : 0;
+  constexpr std::uint64_t kStretches = kBits - 3;
+  const std::uint64_t stretch = (problem.n + kStretches - 1) / kStretches;
+  const Bits flip = Lane(problem, 0).seeks_low ? ~Bits{0} : 0;
   return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
     const std::uint64_t bit = i / stretch;
     const auto debut = static_cast<std::uint64_t>(unit(draw(~key, bit)) * static_cast<double>(stretch));
@@ -152,6 +138,14 @@ Data real_data(const Problem& problem, std::uint64_t seed) {
                            [&]<typename T>(T /*zero*/) { return from_formula<T>(problem, seed, value); });
   data.exact = false;
   return data;
+}
+
+Data stored_data(std::vector<std::byte> bytes, Type type, bool exact) {
+  const auto stored = std::make_shared<const std::vector<std::byte>>(std::move(bytes));
+  const auto read = [stored, size = info(type).bytes](std::uint64_t first, std::span<std::byte> elements) {
+    std::memcpy(elements.data(), stored->data() + first * size, elements.size());
+  };
+  return {read, exact};
 }
 
 void read_in_parallel(const Data& data, Type type, std::uint64_t first, std::span<std::byte> elements) {

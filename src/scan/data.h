@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "scan/problem.h"
 
@@ -20,6 +21,9 @@ struct Data {
 
   // Whether every order of combining gives the same result. Only real-valued sums and products do not.
   bool exact = true;
+
+  // Generated data rounds at random. A user's may round the same way at every step, as 2^24 + 1 + 1 + ... does.
+  bool is_generated = true;
 };
 
 // Seeded data, shaped so that the operator's running result keeps changing and a lost carry shows.
@@ -28,6 +32,7 @@ Data exact_data(const Problem& problem, std::uint64_t seed);
 // Real values, for a problem that rounds.
 Data real_data(const Problem& problem, std::uint64_t seed);
 
+Data stored_data(std::vector<std::byte> bytes, Type type, bool exact);
 Data file_data(const Problem& problem, const std::filesystem::path& path);
 
 // The number of elements in a raw little-endian array. Refuses a file that is not one, or that holds a NaN.

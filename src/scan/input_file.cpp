@@ -40,7 +40,7 @@ Data file_data(const Problem& problem, const std::filesystem::path& path) {
   const auto read = [path, bytes = info(problem.type).bytes](std::uint64_t first, std::span<std::byte> elements) {
     read_bytes(path, first * bytes, elements);
   };
-  return {read, !problem.rounds()};
+  return {read, !problem.rounds(), false};
 }
 
 std::uint64_t inspect_input(const std::filesystem::path& path, Type type) {

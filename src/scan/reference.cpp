@@ -1,6 +1,7 @@
 #include "scan/reference.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <vector>
 
@@ -9,6 +10,8 @@
 
 namespace scanbench {
 namespace {
+
+constexpr double kNearMiss = 0x1p-7;  // bf16 rounds less than this.
 
 template <typename Value>
 Value value_at(const std::byte* values, std::size_t index) {
@@ -59,9 +62,7 @@ class ChunkedReference : public Reference {
   const Problem problem_;
   const std::size_t bytes_;
   const std::size_t chunk_;
-
- private:
-  Data data_;
+  const Data data_;
 };
 
 template <typename Rule>
@@ -90,7 +91,7 @@ class ScanReference final : public ChunkedReference {
     return state;
   }
 
-  // Calls reject(i, lane, state, actual) for each output that the rule refuses. Returns the largest error.
+  // Calls reject(i, lane, expected, actual, distance) for each output that the rule refuses. Returns the largest error.
   template <typename Reject>
   double judge(const Part& part, Reject reject) const {
     const bool reduces = problem_.mode == Mode::Reduce;
@@ -102,13 +103,13 @@ class ScanReference final : public ChunkedReference {
       State state = reduces ? prefixes_[prefixes_.size() - lanes + lane]
                             : fold(prefixes_[part.chunk * lanes + lane], input, lane, part.skipped);
       Position at{static_cast<double>(reduces ? problem_.n : part.chunk * chunk_ + part.skipped + (inclusive ? 1 : 0)),
-                  1 / static_cast<double>(part.tile)};
+                  1 / static_cast<double>(part.tile), data_.is_generated ? 0 : static_cast<double>(part.tile)};
       for (std::size_t i = 0; i < part.count; ++i, ++at.count) {
         const auto value = value_at<Value>(input, (part.skipped + i) * lanes + lane);
         const auto actual = value_at<Value>(part.output, i * lanes + lane);
         if (inclusive) state = Rule::step(state, value);
         if (!Rule::accepts(state, actual, at, max_error)) [[unlikely]]
-          reject(i, lane, Rule::expected(state), actual);
+          reject(i, lane, Rule::expected(state), actual, Rule::distance(state, actual, at));
         if (!inclusive) state = Rule::step(state, value);
       }
     }
@@ -118,13 +119,16 @@ class ScanReference final : public ChunkedReference {
   [[nodiscard]] Findings check_part(const Part& part) const override {
     Findings findings;
     std::vector<bool> bad;
-    findings.max_error = judge(part, [&](std::size_t i, std::size_t lane, Value expected, Value actual) {
+    findings.max_error = judge(part, [&](std::size_t i, std::size_t lane, Value expected, Value actual, Distance off) {
       const std::uint64_t index = part.chunk * chunk_ + part.skipped + i;
       if (bad.empty() || index < findings.first_bad) {
         findings.first_bad = index;
         findings.expected = show(expected) + (lanes_ > 1 ? fmt::format(" in lane {}", lane) : "");
         findings.actual = show(actual);
+        if constexpr (std::is_floating_point_v<Value>) findings.is_out_of_range = !std::isnormal(actual);
       }
+      if (off.error <= kNearMiss * off.scale) ++findings.near_misses;
+      if (off.allowed > 0) findings.worst_over_allowed = std::max(findings.worst_over_allowed, off.error / off.allowed);
       bad.resize(part.count);
       bad[i] = true;
     });
@@ -184,8 +188,11 @@ void Findings::add(const Findings& later) {
     first_bad = later.first_bad;
     expected = later.expected;
     actual = later.actual;
+    is_out_of_range = later.is_out_of_range;
   }
   bad_elements += later.bad_elements;
+  near_misses += later.near_misses;
+  worst_over_allowed = std::max(worst_over_allowed, later.worst_over_allowed);
   max_error = std::max(max_error, later.max_error);
 }
 

@@ -19,6 +19,11 @@ struct Findings {
   std::string actual;
   double max_error = 0;  // Over the running sum of magnitudes; for a product, over the product.
 
+  // Of floats that are refused.
+  bool is_out_of_range = false;   // The first is zero, infinite or NaN.
+  std::uint64_t near_misses = 0;  // Those whose leading digits are right.
+  double worst_over_allowed = 0;  // The largest error over its bound, where there is one.
+
   // Adds the findings of a later part.
   void add(const Findings& later);
 };

@@ -16,6 +16,14 @@ namespace scanbench {
 struct Position {
   double count;
   double tiles_per_element;
+  double serial_steps;  // How many elements of a tile may be added one by one, beyond what a tree would need.
+};
+
+// How far an output is from the right value, how far it may be, and the magnitude to set both against.
+struct Distance {
+  double error;
+  double allowed;
+  double scale;
 };
 
 template <typename T>
@@ -35,7 +43,20 @@ struct ExactRule {
   static State step(State state, Value value) { return Operator::combine(state, value); }
   static State join(State left, State right) { return Operator::combine(left, right); }
   static Value expected(State state) { return state; }
-  static bool accepts(State state, Value actual, Position /*at*/, double& /*max_error*/) { return state == actual; }
+
+  static Distance distance(State state, Value actual, Position /*at*/) {
+    if constexpr (std::is_floating_point_v<Value>) return {std::abs(actual - state), 0, std::abs(state)};
+    return {1, 0, 0};
+  }
+
+  static bool accepts(State state, Value actual, Position /*at*/, double& /*max_error*/) {
+    if constexpr (std::is_floating_point_v<Value> && Operator::kInfo.behaviour == Behaviour::Selects) {
+      // A device may take every denormal for zero, and then pick any of them.
+      constexpr Value kLeastNormal = std::numeric_limits<Value>::min();
+      return state == actual || (std::abs(state) < kLeastNormal && std::abs(actual) < kLeastNormal);
+    }
+    return state == actual;
+  }
 };
 
 template <typename T>
@@ -43,13 +64,12 @@ using Wider = std::conditional_t<std::is_same_v<T, float>, double, long double>;
 
 // Within `allowed` of the wide result, or the same infinity, or NaN where infinities cancel.
 template <typename T>
-bool is_close(Wider<T> wide, T actual, double allowed, double scale, double& max_error) {
-  const auto error = static_cast<double>(std::abs(actual - wide));
-  if (!std::isfinite(error) || !std::isfinite(allowed)) {
+bool is_close(Wider<T> wide, T actual, Distance off, double& max_error) {
+  if (!std::isfinite(off.error) || !std::isfinite(off.allowed)) {
     return actual == static_cast<T>(wide) || (std::isnan(actual) && std::isnan(wide));
   }
-  if (error > max_error * scale && scale > 0) max_error = error / scale;
-  return error <= allowed;
+  if (off.error > max_error * off.scale && off.scale > 0) max_error = off.error / off.scale;
+  return off.error <= off.allowed;
 }
 
 // Each operator that rounds has one.
@@ -80,10 +100,15 @@ struct RoundedRule<Op::Add, T> {
   static T expected(State state) { return static_cast<T>(state.sum); }
 
   // A whole ulp for each addition, since a device may round either way; and it may flush denormals.
-  static bool accepts(State state, T actual, Position at, double& max_error) {
-    const double roundings = kDepth * state.magnitude + at.count * at.tiles_per_element * state.peak;
+  static Distance distance(State state, T actual, Position at) {
+    const double depth = std::max(kDepth, std::min(at.count, at.serial_steps));
+    const double roundings = depth * state.magnitude + at.count * at.tiles_per_element * state.peak;
     const double allowed = std::numeric_limits<T>::epsilon() * roundings + at.count * std::numeric_limits<T>::min();
-    return is_close(state.sum, actual, allowed, state.magnitude, max_error);
+    return {static_cast<double>(std::abs(actual - state.sum)), allowed, state.magnitude};
+  }
+
+  static bool accepts(State state, T actual, Position at, double& max_error) {
+    return is_close(state.sum, actual, distance(state, actual, at), max_error);
   }
 };
 
@@ -98,10 +123,14 @@ struct RoundedRule<Op::Mul, T> {
   static T expected(State state) { return static_cast<T>(state); }
 
   // In any order, a product of k factors has k - 1 roundings, and each adds its relative error.
-  static bool accepts(State state, T actual, Position at, double& max_error) {
+  static Distance distance(State state, T actual, Position at) {
     const auto scale = static_cast<double>(std::abs(state));
     const double allowed = std::numeric_limits<T>::epsilon() * at.count * scale + std::numeric_limits<T>::min();
-    return is_close(state, actual, allowed, scale, max_error);
+    return {static_cast<double>(std::abs(actual - state)), allowed, scale};
+  }
+
+  static bool accepts(State state, T actual, Position at, double& max_error) {
+    return is_close(state, actual, distance(state, actual, at), max_error);
   }
 };
 

@@ -1,0 +1,98 @@
+#include "scan/families.h"
+
+#include <array>
+#include <cstring>
+#include <memory>
+
+#include "scan/random.h"
+#include "scan/shapes.h"
+
+namespace scanbench {
+namespace {
+
+constexpr std::uint32_t kNumbersPerFamily = 1000;
+
+struct Family {
+  std::string_view name;
+  const Shape& shape;
+  Coverage coverage = Coverage::Full;
+  bool exact = true;
+};
+
+// A shape knows a type and an operator only as a Lane, so new ones get every family that suits their behaviour.
+const std::array kFamilies{
+    Family{"small values", kSmallValues},
+    Family{"special values, such as 0, -1 and the ends of the range", kSpecialValues},
+    Family{"elements that are all the same", kConstants},
+    Family{"tiles whose total is a value that could be taken for a marker, such as 0 or -1", kMarkerTotals},
+    Family{"very large or very small values", kMagnitudes},
+    Family{"large values beside small ones", kMixedMagnitudes, Coverage::Full, false},
+    Family{"zero or even factors", kFactors},
+    Family{"near ties, which differ in their lowest bits only", kNearTies},
+    Family{"values from one end of the range", kOneSidedValues},
+    Family{"data in which the last element of a tile decides", kTileEnds, Coverage::TileEdges},
+    Family{"data in which the first element of a tile decides", kTileStarts, Coverage::TileEdges},
+    Family{"data in which one element inside a tile decides", kInsideTiles},
+};
+
+Layout layout_of(const Problem& problem, std::uint64_t tile, std::uint64_t seed, std::uint32_t lane) {
+  return {Lane(problem, lane), problem.n, tile, problem.mode == Mode::Reduce, draw(~seed, lane)};
+}
+
+template <typename Word>
+void reshape(const Layout& layout, const Shape& shape, std::uint32_t round, std::byte* first, std::size_t stride) {
+  Column column(layout.n);
+  for (std::size_t i = 0; i < layout.n; ++i) std::memcpy(&column[i], first + i * stride, sizeof(Word));
+  shape.fill(layout, round, column);
+  for (std::size_t i = 0; i < layout.n; ++i) std::memcpy(first + i * stride, &column[i], sizeof(Word));
+}
+
+Data make(const Problem& problem, std::uint64_t tile, std::uint64_t seed, const Family& family, std::uint32_t round) {
+  const TypeInfo& type = info(problem.type);
+  std::vector<std::byte> bytes(problem.n * type.bytes);
+  read_in_parallel(exact_data(problem, seed), problem.type, 0, bytes);
+  for (std::uint32_t lane = 0; lane < type.lanes; ++lane) {
+    const Layout layout = layout_of(problem, tile, seed, lane);
+    const auto reshape_words = layout.lane.width == 32 ? reshape<std::uint32_t> : reshape<std::uint64_t>;
+    reshape_words(layout, family.shape, round, &bytes[lane * layout.lane.width / 8], type.bytes);
+  }
+  return stored_data(std::move(bytes), problem.type, family.exact);
+}
+
+// exact_data, with the value that beats all others at one index.
+Data with_winner(const Problem& problem, std::uint64_t seed, std::uint64_t index) {
+  const Lane lane(problem, 0);
+  const Bits winner = lane.behaviour == Behaviour::Selects ? lane.of_strength(lane.top_rank()) : ~lane.identity;
+  return {[=, base = exact_data(problem, seed)](std::uint64_t first, std::span<std::byte> elements) {
+    base.read(first, elements);
+    const std::size_t bytes = info(problem.type).bytes;
+    if (index < first || index - first >= elements.size() / bytes) return;
+    for (std::size_t offset = 0; offset < bytes; offset += lane.width / 8) {
+      std::memcpy(&elements[(index - first) * bytes + offset], &winner, lane.width / 8);
+    }
+  }};
+}
+
+}  // namespace
+
+std::vector<DataSet> data_sets(const Problem& problem, std::uint64_t tile, std::uint64_t seed, Coverage coverage) {
+  std::vector<DataSet> sets;
+  const Layout layout = layout_of(problem, tile, seed, 0);
+  if (layout.lane.behaviour == Behaviour::Selects || layout.lane.behaviour == Behaviour::Latches) {
+    const std::uint64_t last = problem.n - (problem.mode == Mode::Exclusive && problem.n > 1 ? 2 : 1);
+    sets.push_back({"data in which the last element decides", 0, [=] { return with_winner(problem, ~seed, last); }});
+  }
+  std::uint32_t number = 0;
+  for (const Family& family : kFamilies) {
+    number += kNumbersPerFamily + 1;
+    const std::uint32_t rounds = family.coverage <= coverage ? family.shape.rounds(layout) : 0;
+    for (std::uint32_t round = 0; round < rounds; ++round) {
+      sets.push_back({family.name, number + round, [=, &family, own_seed = draw(seed, number + round)] {
+                        return make(problem, tile, own_seed, family, round);
+                      }});
+    }
+  }
+  return sets;
+}
+
+}  // namespace scanbench
