@@ -36,23 +36,43 @@ Json to_json(const Tuning& tuning) {
   return json;
 }
 
-const Tuning* nearest_tuning(const Profile& profile, const Group& group, const std::string& kernel) {
+const Tuning* nearest_tuning(const Profile& profile, const Case& id) {
   const auto likeness = [&](const Tuning& tuning) {
-    const Problem& problem = group.problem;
-    return std::tuple(folded(tuning.kernel) == folded(kernel) && info(tuning.type).bytes == info(problem.type).bytes,
+    const Problem& problem = id.problem;
+    return std::tuple(folded(tuning.kernel) == folded(id.kernel) && info(tuning.type).bytes == info(problem.type).bytes,
                       tuning.type == problem.type, is_float(tuning.type) == is_float(problem.type),
-                      tuning.op == problem.op, tuning.mode == problem.mode, tuning.cache == group.cache);
+                      tuning.op == problem.op, tuning.mode == problem.mode, tuning.cache == id.cache);
   };
   const auto nearest = std::ranges::max_element(profile.tunings, {}, likeness);
   return nearest != profile.tunings.end() && std::get<0>(likeness(*nearest)) ? &*nearest : nullptr;
 }
 
+Json to_json(const Profile& profile) {
+  Json json = {{"scanbench_profile", kProfileFormat},
+               {"device",
+                {{"name", profile.device},
+                 {"vendor_id", profile.vendor_id},
+                 {"device_id", profile.device_id},
+                 {"driver_version", profile.driver_version}}},
+               {"tunings", Json::array()}};
+  for (const auto& tuning : profile.tunings) json["tunings"].push_back(to_json(tuning));
+  return json;
+}
+
 }  // namespace
 
-void Profile::put(const Tuning& tuning) {
+void Profile::put(Tuning tuning, std::uint64_t up_to_n) {
   const auto key = [](const Tuning& each) { return std::tie(each.kernel, each.type, each.op, each.mode, each.cache); };
+  const auto earlier = std::ranges::find(tunings, key(tuning), key);
+  if (earlier != tunings.end() && up_to_n < kMaxSize) {
+    for (auto range : earlier->ranges) {
+      range.from_n = std::max(range.from_n, up_to_n + 1);
+      if (tuning.ranges.back().from_n == range.from_n) tuning.ranges.pop_back();
+      tuning.ranges.push_back(range);
+    }
+  }
   std::erase_if(tunings, [&](const Tuning& each) { return key(each) == key(tuning); });
-  tunings.push_back(tuning);
+  tunings.push_back(std::move(tuning));
   std::ranges::sort(tunings, {}, key);
 }
 
@@ -66,53 +86,42 @@ Profile parse_profile(const std::string& text) {
   const Json json = with_known_keys(document, {"scanbench_profile", "device", "tunings"});
   const Json& device = json.at("device");
   Profile profile{"",
-                  hash_text(dump_json(json)),
+                  "",
                   device.at("name").get<std::string>(),
                   static_cast<std::uint32_t>(whole_number(device.at("vendor_id"), UINT32_MAX)),
                   static_cast<std::uint32_t>(whole_number(device.at("device_id"), UINT32_MAX)),
                   device.value("driver_version", "")};
   for (const Json& item : json.at("tunings")) profile.tunings.push_back(read_tuning(item));
+  profile.hash = hash_text(dump_json(to_json(profile)));  // Of what it says, however that was written.
   return profile;
 }
 
 Profile read_profile(const std::filesystem::path& path) {
-  const std::string text = read_file(path, kMaxConfigBytes);
+  const std::string text = read_text(path, kMaxConfigBytes);
   Profile profile = interpret_json(path.string(), [&] { return parse_profile(text); });
   profile.name = path.stem().string();
   return profile;
 }
 
-std::string profile_text(const Profile& profile) {
-  Json json = {{"scanbench_profile", kProfileFormat},
-               {"device",
-                {{"name", profile.device},
-                 {"vendor_id", profile.vendor_id},
-                 {"device_id", profile.device_id},
-                 {"driver_version", profile.driver_version}}},
-               {"tunings", Json::array()}};
-  for (const auto& tuning : profile.tunings) json["tunings"].push_back(to_json(tuning));
-  return dump_json(json, 2) + "\n";
-}
+std::string profile_text(const Profile& profile) { return dump_json(to_json(profile), 2) + "\n"; }
 
 std::filesystem::path profiles_folder() { return data_folder() / "configs" / "profiles"; }
 
 Profile shipped_profile(const Description& device) {
-  std::error_code no_folder;
-  for (const auto& entry : std::filesystem::directory_iterator(profiles_folder(), no_folder)) {
-    if (entry.path().extension() != ".json") continue;
-    Profile profile = read_profile(entry.path());
+  for (const auto& path : json_files_in(profiles_folder())) {
+    Profile profile = read_profile(path);
     if (profile.is_for(device)) return profile;
   }
   return {};
 }
 
 void apply_profile(const Profile& profile, Group& group) {
-  for (auto& spec : group.cases) {
-    const Tuning* tuning = nearest_tuning(profile, group, spec.kernel);
+  for (auto& job : group.jobs) {
+    const Tuning* tuning = nearest_tuning(profile, job.id);
     if (tuning == nullptr) continue;
     for (const auto& range : tuning->ranges) {
-      if (group.problem.n == 0 && std::ranges::count(spec.tuned, range.params) == 0) spec.tuned.push_back(range.params);
-      if (group.problem.n >= range.from_n) spec.choice.preferred = range.params;
+      if (!job.id.has_size() && std::ranges::count(job.tuned, range.params) == 0) job.tuned.push_back(range.params);
+      if (job.id.problem.n >= range.from_n) job.preferred = range.params;
     }
   }
 }

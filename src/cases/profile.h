@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "cases/job.h"
+#include "cases/group.h"
 #include "kernel/description.h"
+#include "notation/numbers.h"
 
 namespace scanbench {
 
@@ -38,8 +39,9 @@ struct Profile {
     return vendor_id == other.vendor_id && device_id == other.device_id;
   }
 
-  // Adds it, in place of one for the same kernel, type, operator, mode and cache.
-  void put(const Tuning& tuning);
+  // Adds it, in place of one for the same kernel, type, operator, mode and cache. Of that one, what it says of sizes
+  // above `up_to_n` stays.
+  void put(Tuning tuning, std::uint64_t up_to_n = kMaxSize);
 };
 
 Profile parse_profile(const std::string& text);
@@ -51,7 +53,7 @@ std::filesystem::path profiles_folder();
 // The shipped profile for this device, or an empty one.
 Profile shipped_profile(const Description& device);
 
-// Sets each case's preferred parameters, from the tuning for its kernel and element width that is nearest in the other
+// Sets each job's preferred parameters, from the tuning for its kernel and element width that is nearest in the other
 // axes.
 void apply_profile(const Profile& profile, Group& group);
 

@@ -11,79 +11,108 @@
 namespace scanbench {
 namespace {
 
-std::vector<Problem> problems_without_sizes(const Sweep& sweep) {
-  std::vector<Problem> problems;
-  for (const Type type : sweep.types) {
-    for (const Op op : sweep.ops) {
-      for (const Mode mode : sweep.modes) {
-        if (goes_with(type, op)) problems.push_back({type, op, mode});
-      }
+// In floating point, so that a product of counts cannot wrap.
+void require_within_limit(double cases) {
+  if (cases > kMaxCases) throw usage_error("the sweep has {:.0f} cases or more; the limit is {}", cases, kMaxCases);
+}
+
+// `first` at every value of the axes of that scope, but n. Later axes change faster.
+std::vector<Case> product(const Sweep& sweep, const Case& first, Axis::Scope scope) {
+  std::vector<Case> cases{first};
+  for (const Axis& axis : axes()) {
+    if (axis.scope != scope || axis.key == "n" || !sweep.values.contains(axis.key)) continue;
+    require_within_limit(static_cast<double>(cases.size() * sweep.values.at(axis.key).size()));
+    for (const Case& each : std::exchange(cases, {})) {
+      for (const auto& value : sweep.values.at(axis.key)) axis.set(cases.emplace_back(each), value);
     }
-  }
-  if (problems.empty()) {
-    throw usage_error("no --type goes with any --op: and, or and xor need integers, and affine needs --type u32x2");
-  }
-  return problems;
-}
-
-std::vector<Parameter> swept_parameters(const Sweep& sweep, const Kernel& kernel) {
-  return sweep.params.contains(kernel.name) ? sweep.params.at(kernel.name) : std::vector<Parameter>();
-}
-
-std::vector<std::uint32_t> subgroup_sizes(const Sweep& sweep, const Kernel& kernel) {
-  return is_baseline(kernel.name) ? std::vector<std::uint32_t>{0} : sweep.subgroup_sizes;
-}
-
-// Counted before anything is made, in floating point so that it cannot wrap.
-void require_within_limit(const Sweep& sweep, std::size_t problems) {
-  double cases = 0;
-  for (const auto& kernel : sweep.kernels) {
-    auto variants = static_cast<double>(subgroup_sizes(sweep, kernel).size());
-    for (const auto& parameter : swept_parameters(sweep, kernel))
-      variants *= static_cast<double>(parameter.values.size());
-    cases += variants;
-  }
-  cases *= static_cast<double>(problems * sweep.caches.size() * sweep.sizes.size());
-  if (cases > kMaxCases) throw usage_error("the sweep has {:.0f} cases, and the limit is {}", cases, kMaxCases);
-}
-
-std::vector<Case> cases_of(const Sweep& sweep) {
-  std::vector<Case> cases;
-  for (const auto& kernel : sweep.kernels) {
-    for (const auto& params : combinations(swept_parameters(sweep, kernel), kMaxCases)) {
-      for (const std::uint32_t size : subgroup_sizes(sweep, kernel)) {
-        cases.push_back(case_of(kernel));
-        cases.back().choice = {params, {}, size};
-      }
-    }
-  }
-  if (sweep.task == Task::Measure && std::ranges::count(cases, kCopyBaseline, &Case::kernel) == 0) {
-    cases.push_back({kCopyBaseline});
-    cases.back().asked = false;
   }
   return cases;
+}
+
+bool can_be_scanned(const Case& workload) { return goes_with(workload.problem.type, workload.problem.op); }
+
+// The operators that go with none of the sweep's types.
+std::vector<Op> unused_operators(const Sweep& sweep) {
+  const std::vector<Case> workloads = product(sweep, sweep.defaults, Axis::Workload);
+  std::vector<Op> unused;
+  for (const Case& each : workloads) {
+    if (std::ranges::count(unused, each.problem.op) == 0) unused.push_back(each.problem.op);
+  }
+  for (const Case& each : workloads) {
+    if (can_be_scanned(each)) std::erase(unused, each.problem.op);
+  }
+  return unused;
+}
+
+std::vector<Case> workloads_without_sizes(const Sweep& sweep) {
+  std::vector<Case> workloads = product(sweep, sweep.defaults, Axis::Workload);
+  std::erase_if(workloads, std::not_fn(can_be_scanned));
+  if (!workloads.empty()) return workloads;
+  Names needs;
+  for (const Op op : unused_operators(sweep)) needs.push_back(fmt::format("{} scans need {}", name_of(op), op_needs(op)));
+  throw usage_error("no --type goes with any --op: {}", joined(needs));
+}
+
+std::vector<std::uint64_t> sizes_for(const Sweep& sweep, Type type) {
+  if (!sweep.input_path.empty()) return {inspect_input(sweep.input_path, type)};
+  if (!sweep.values.contains("n")) return {sweep.defaults.problem.n};
+  std::vector<std::uint64_t> sizes;
+  for (const auto& text : sweep.values.at("n")) sizes.push_back(std::stoull(text));
+  return sizes;
+}
+
+std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
+  std::vector<Job> jobs;
+  for (const Kernel& kernel : sweep.kernels) {
+    const bool is_built_in = std::ranges::count(built_in_kernels(), kernel.name, &Kernel::name) > 0;
+    const auto swept = sweep.params.contains(kernel.name) ? sweep.params.at(kernel.name) : std::vector<Parameter>();
+    double variants = 1;
+    for (const auto& parameter : swept) variants *= static_cast<double>(parameter.values.size());
+    require_within_limit(variants);
+
+    Case id = workload;
+    id.kernel = kernel.name;
+    for (const auto& params : combinations(swept, kMaxCases)) {
+      id.params = params;
+      for (Case& each : id.role() == Role::Scan ? product(sweep, id, Axis::Shader) : std::vector{id}) {
+        jobs.push_back({std::move(each), is_built_in ? "" : kernel.folder.string()});
+      }
+      require_within_limit(static_cast<double>(jobs.size()));
+    }
+  }
+  return jobs;
+}
+
+void add_copy(std::vector<Job>& jobs) {
+  if (std::ranges::any_of(jobs, [](const Job& job) { return job.id.role() == Role::Copy; })) return;
+  jobs.push_back({.id = jobs.at(0).id.its_copy(), .asked = false});
 }
 
 }  // namespace
 
 std::vector<Group> expand(const Sweep& sweep) {
-  const std::vector<Problem> problems = problems_without_sizes(sweep);
-  require_within_limit(sweep, problems.size());
-  const std::vector<Case> cases = cases_of(sweep);
   std::map<Type, std::vector<std::uint64_t>> sizes;
   std::vector<Group> groups;
-  for (Problem problem : problems) {
-    if (!sizes.contains(problem.type)) {
-      sizes[problem.type] = sweep.input.empty() ? sweep.sizes : std::vector{inspect_input(sweep.input, problem.type)};
-    }
-    for (const Cache cache : sweep.caches) {
-      for (const std::uint64_t n : sizes[problem.type]) {
-        problem.n = n;
-        groups.push_back({sweep.task, problem, cache, sweep.seed, sweep.input, {}, cases});
-      }
+  double cases = 0;
+  for (Case& workload : workloads_without_sizes(sweep)) {
+    const Type type = workload.problem.type;
+    if (!sizes.contains(type)) sizes[type] = sizes_for(sweep, type);
+    workload.input = std::filesystem::path(sweep.input_path).filename().string();
+    Group group{sweep.task, sweep.seed, sweep.input_path, {}, jobs_for(sweep, workload)};
+    require_within_limit(cases += static_cast<double>(group.jobs.size() * sizes[type].size()));
+    if (sweep.task == Task::Measure) add_copy(group.jobs);
+    for (const std::uint64_t n : sizes[type]) {
+      for (Job& job : group.jobs) job.id.problem.n = n;
+      groups.push_back(group);
     }
   }
   return groups;
+}
+
+Names left_out(const Sweep& sweep) {
+  Names unused;
+  for (const Op op : unused_operators(sweep)) unused.push_back(name_of(op));
+  return unused.empty() ? unused : Names{"for want of a --type that goes with it: " + joined(unused)};
 }
 
 std::vector<Group> shard_of(std::vector<Group> groups, std::uint64_t shard, std::uint64_t count) {
@@ -95,7 +124,7 @@ std::vector<Group> shard_of(std::vector<Group> groups, std::uint64_t shard, std:
 std::string sweep_hash(const std::vector<Group>& groups, const Settings& settings) {
   Names names;
   for (const auto& group : groups) {
-    for (const auto& spec : group.cases) names.push_back(blank_row(group, spec).name);
+    for (const auto& job : group.jobs) names.push_back(job.id.name());
   }
   std::ranges::sort(names);
   names.push_back(fmt::format("{} {} {} {}", groups.at(0).task == Task::Verify, groups[0].seed, settings.evict_bytes,

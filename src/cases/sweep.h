@@ -1,4 +1,4 @@
-// A sweep: the axes whose product is the cases of a run.
+// A sweep: the values of each axis, whose product is the cases of a run.
 #pragma once
 
 #include <cstdint>
@@ -6,26 +6,25 @@
 #include <string>
 #include <vector>
 
-#include "cases/job.h"
+#include "cases/group.h"
 
 namespace scanbench {
 
 struct Sweep {
   Task task = Task::Measure;
   std::vector<Kernel> kernels;
-  std::vector<Type> types;
-  std::vector<Op> ops;
-  std::vector<Mode> modes;
-  std::vector<Cache> caches;
-  std::vector<std::uint64_t> sizes;                      // {0} for a conformance run. An input file sets its own.
-  std::vector<std::uint32_t> subgroup_sizes;             // {0} for the device's own.
-  std::map<std::string, std::vector<Parameter>> params;  // By kernel: the values that the user set.
-  std::string input;
+  Case defaults;                                         // For the axes that have no values.
+  std::map<std::string, Names> values;                   // By an axis's key: what the user set.
+  std::map<std::string, std::vector<Parameter>> params;  // By kernel: what the user set.
+  std::string input_path;                                // It sets n.
   std::uint64_t seed = kDefaultSeed;
 };
 
 // The size changes fastest, so each variant is compiled once. Refuses a sweep that is empty or over the limit.
 std::vector<Group> expand(const Sweep& sweep);
+
+// What the user named and no case has, each with its reason. Or they could believe that it was checked.
+Names left_out(const Sweep& sweep);
 
 // Every `count`th group, from number `shard`, counting from 1.
 std::vector<Group> shard_of(std::vector<Group> groups, std::uint64_t shard, std::uint64_t count);

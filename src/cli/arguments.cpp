@@ -1,8 +1,11 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <sstream>
 
 #include "cli/commands.h"
+#include "cli/config.h"
 #include "notation/error.h"
+#include "platform/streams.h"
 #include "results/version.h"
 
 namespace scanbench {
@@ -24,7 +27,7 @@ Exit codes: 0 passed, 1 a case failed, 2 bad usage or file, 3 nothing could run,
 void add_options(CLI::App& app, Command command) {
   for (const auto& option : options()) {
     if ((option.commands & command) == 0) continue;
-    const std::string flag = std::string("--") + option.name;
+    const std::string flag = "--" + option.name;
     if (option.kind == Option::Switch) {
       app.add_flag(flag)->description(option.help)->disable_flag_override();
     } else {
@@ -34,17 +37,26 @@ void add_options(CLI::App& app, Command command) {
 }
 
 // Where an option with one value is repeated, the last one counts.
-GivenOptions given_flags(const CLI::App& app) {
+GivenOptions given_flags(const CLI::App& app, Command command) {
   GivenOptions flags;
   for (const auto& option : options()) {
-    const std::string flag = std::string("--") + option.name;
+    const std::string flag = "--" + option.name;
     const CLI::Option* parsed = app.get_option_no_throw(flag);
-    if (parsed == nullptr || parsed->empty()) continue;
+    if ((option.commands & command) == 0 || parsed->empty()) continue;
     Names values = parsed->results();
-    if (option.kind != Option::List) values = {option.kind == Option::Switch ? "true" : values.back()};
+    if (option.kind < Option::List) values = {option.kind == Option::Switch ? "true" : values.back()};
     flags[option.name] = {values, flag, {}};
   }
   return flags;
+}
+
+// The hidden ones serve the tool's own files, and are not for people.
+Names command_names(const CLI::App& app) {
+  Names names;
+  for (const auto* command : app.get_subcommands({})) {
+    if (!command->get_group().empty()) names.push_back(command->get_name());
+  }
+  return names;
 }
 
 void refuse_extras(const CLI::App& app) {
@@ -56,38 +68,39 @@ void refuse_extras(const CLI::App& app) {
       for (const auto& name : option->get_lnames()) known.push_back("--" + name);
     }
     const std::string flag = word.substr(0, word.find('='));
-    if (std::ranges::any_of(options(), [&](const Option& option) { return flag == std::string("--") + option.name; })) {
+    if (std::ranges::any_of(options(), [&](const Option& option) { return flag == "--" + option.name; })) {
       throw usage_error("{} belongs to another command; see --help", flag);
     }
     choose_name(flag, known, "flag");
   } else if (app.get_parent() == nullptr && folded(word) == "run") {
     throw usage_error("a timing run has no command: scanbench --kernel blelloch --n 1e8");
   } else if (app.get_parent() == nullptr && app.parse_order().empty()) {
-    for (const auto* command : app.get_subcommands({})) known.push_back(command->get_name());
-    choose_name(word, known, "command");
+    choose_name(word, command_names(app), "command");
   }
   throw usage_error(R"(unexpected argument "{}"; a list takes commas, as in --type u32,f32)", word);
 }
 
-std::function<int()> sweep_action(const CLI::App& app, Command command, const Names& words) {
-  const GivenOptions flags = given_flags(app);
+Request request_of(const CLI::App& app, Command command, const Names& words) {
+  const GivenOptions flags = given_flags(app, command);
   const Config config = flags.contains("config") ? read_config(flags.at("config").values[0]) : Config();
   Request request = make_request(command, flags, config);
   request.command = words;
   request.command[0] = "scanbench";
-  if (request.dry_run) return [=] { return dry_run_command(request); };
-  return [=] { return command == kTune ? tune_command(request) : run_command(request); };
+  return request;
 }
 
-void add_compare_options(CLI::App& app, CompareRequest& request) {
-  app.add_option("BASE", request.base, "A result file, or a folder of shards")->required();
-  app.add_option("NEW", request.changed, "Likewise")->required();
-  app.add_option("--threshold", request.threshold, "The smallest change that counts (default 3%)")
-      ->type_name("PERCENT");
-  app.add_option("--format", request.format, "text (default), markdown, junit or json")->type_name("FORMAT");
-  app.add_flag("--ignore-params", request.ignore_params, "Matches cases across parameters");
-  app.add_flag("--force", request.force, "Compares different devices, or an unfinished file");
-  app.add_flag("--strict", request.strict, "Exits 4 if a case is inconclusive");
+// For shell completion: the values of an option, or the commands.
+Names choices_of(const CLI::App& app, const std::string& name) {
+  if (name == "commands") return command_names(app);
+  const auto option = std::ranges::find(options(), name, &Option::name);
+  return option != options().end() && option->choices ? option->choices() : Names();
+}
+
+std::function<int()> printing(const std::string& text) {
+  return [=] {
+    print_bytes(text);
+    return kPassed;
+  };
 }
 
 }  // namespace
@@ -110,10 +123,13 @@ std::function<int()> parse_arguments(const Names& words) {
                            "scanbench tune --kernel lookback --n 2^10..2^28:x4 --budget 120 --out tuned.json");
   add_options(*tune, kTune);
 
-  CompareRequest comparison;
+  std::string base_path;
+  std::string new_path;
   auto* compare = add_command("compare", "Says which cases got slower or faster between two runs",
                               "scanbench compare base.json new.json --threshold 3% --format markdown");
-  add_compare_options(*compare, comparison);
+  compare->add_option("BASE", base_path, "A result file, or a folder of shards")->required();
+  compare->add_option("NEW", new_path, "Likewise")->required();
+  add_options(*compare, kCompare);
 
   std::string folder;
   std::string from;
@@ -127,12 +143,19 @@ std::function<int()> parse_arguments(const Names& words) {
   auto* kernels = add_command("kernels", "Lists kernels, their parameters and their needs", "scanbench kernels --json");
   kernels->add_option("KERNEL", listed, "Names or folders (default: every built-in kernel)");
   for (auto* list : {devices, kernels}) list->add_flag("--json", as_json, "Prints JSON");
+
+  std::string completed;
+  auto* schema = app.add_subcommand("schema", "Prints the schema of config files")->group("");
+  auto* choices = app.add_subcommand("choices", "Prints the values of an option")->group("");
+  choices->add_option("OPTION", completed);
   app.footer(kExamples);
 
   try {
     app.parse(Names(words.rbegin(), words.rend() - 1));
   } catch (const CLI::Success& request) {
-    return [code = app.exit(request)] { return code; };
+    std::ostringstream text;
+    app.exit(request, text);
+    return printing(text.str());
   } catch (const CLI::ParseError& error) {
     throw usage_error("{}; see --help", error.what());
   }
@@ -143,13 +166,23 @@ std::function<int()> parse_arguments(const Names& words) {
       throw usage_error("put the command first: scanbench {} --flags", command->get_name());
   }
 
-  if (verify->parsed()) return sweep_action(*verify, kVerify, words);
-  if (tune->parsed()) return sweep_action(*tune, kTune, words);
-  if (compare->parsed()) return [=] { return compare_command(comparison); };
+  const auto sweeping = [&](const CLI::App& parsed, Command command, int (*run)(const Request&)) {
+    return [run, request = request_of(parsed, command, words)] {
+      return request.dry_run ? dry_run_command(request) : run(request);
+    };
+  };
+  if (verify->parsed()) return sweeping(*verify, kVerify, run_command);
+  if (tune->parsed()) return sweeping(*tune, kTune, tune_command);
+  if (compare->parsed()) {
+    return
+        [=, request = request_of(*compare, kCompare, words)] { return compare_command(request, base_path, new_path); };
+  }
+  if (schema->parsed()) return printing(config_schema());
+  if (choices->parsed()) return printing(joined(choices_of(app, completed), " ") + "\n");
   if (create->parsed()) return [=] { return new_command(folder, from); };
   if (devices->parsed()) return [=] { return devices_command(as_json); };
   if (kernels->parsed()) return [=] { return kernels_command(listed, as_json); };
-  return sweep_action(app, kRun, words);
+  return sweeping(app, kRun, run_command);
 }
 
 }  // namespace scanbench

@@ -1,101 +1,46 @@
-#include <algorithm>
-#include <set>
-
 #include "cli/commands.h"
-#include "notation/numbers.h"
-#include "results/compare.h"
-#include "results/result_file.h"
+#include "notation/error.h"
+#include "platform/streams.h"
+#include "results/stored_run.h"
 
 namespace scanbench {
 namespace {
 
-// One side of a comparison: a file, or the shards of one run.
-struct Run {
-  std::string path;
-  Results results;
-  std::string unfinished;  // Why, if it is.
-
-  [[nodiscard]] Json key(const char* name) const { return results.run().value(name, Json()); }
-
-  [[nodiscard]] std::string title() const {
-    const std::string label = key("label").is_string() ? key("label").get<std::string>() : "";
-    return fmt::format("{}{}{}, driver {}", label, label.empty() ? "" : ", ", results.device(), results.driver());
-  }
-};
-
-Run read_shards(const std::string& folder) {
-  std::set<std::filesystem::path> paths;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (folded(entry.path().extension().string()) == ".json") paths.insert(entry.path());
-  }
-  if (paths.empty()) throw usage_error("{} has no .json files", folder);
-
-  Run run{folder};
-  std::set<std::uint64_t> shards;
-  std::uint64_t count = 0;
-  for (const auto& path : paths) {
-    const Run shard{path.string(), read_results(path)};
-    if (shards.empty()) run.results.context = shard.results.context;
-    interpret_json(shard.path, [&] {
-      if (shards.empty()) count = whole_number(shard.key("shard").at(1), kMaxCases);
-      if (shard.key("suite") != run.key("suite") || shard.key("profile") != run.key("profile") ||
-          shard.key("shard").at(1) != count || shard.results.device() != run.results.device() ||
-          shard.results.driver() != run.results.driver() ||
-          !shards.insert(whole_number(shard.key("shard").at(0), count)).second) {
-        throw usage_error("it is not another shard of the run in {}", paths.begin()->string());
-      }
-    });
-    if (!shard.results.complete()) run.unfinished = shard.path + " is unfinished";
-    run.results.rows.insert(run.results.rows.end(), shard.results.rows.begin(), shard.results.rows.end());
-  }
-  if (shards.size() < count) run.unfinished = fmt::format("{} has {} of {} shards", folder, shards.size(), count);
-  return run;
-}
-
-Run read_run(const std::string& path) {
-  if (std::filesystem::is_directory(path)) return read_shards(path);
-  Run run{path, read_results(path)};
-  if (!run.results.complete()) run.unfinished = path + " is unfinished";
-  return run;
-}
-
-double parse_threshold(const std::string& given) {
-  const std::string text = trimmed(given);
-  if (!text.ends_with('%')) throw usage_error(R"("{}" needs its % sign, as in 3%)", text);
-  return parse_real(text.substr(0, text.size() - 1), 0, 1000) / 100;
-}
-
-Names warnings_about(const Run& base, const Run& changed, bool force) {
+// A gate is there to compare drivers, builds and kernels, so those differences are no news.
+Names warnings_about(const StoredRun& base, const StoredRun& changed, bool force) {
+  using enum Aspect;
+  Names obstacles;
   Names warnings;
-  if (base.results.device() != changed.results.device()) {
-    warnings.push_back(fmt::format("the devices differ: {} and {}", base.results.device(), changed.results.device()));
+  for (const Difference& difference : differences(base.results.provenance, changed.results.provenance)) {
+    if (difference.is_in({Driver, Build, Sweep, Shard, Kernels})) continue;
+    (difference.aspect == Device ? obstacles : warnings)
+        .push_back(
+            fmt::format("the new run has another {}: {}, not {}", difference.what, difference.other, difference.one));
   }
-  for (const Run* run : {&base, &changed}) {
-    if (!run->unfinished.empty()) warnings.push_back(run->unfinished);
+  for (const StoredRun* run : {&base, &changed}) {
+    if (!run->unfinished.empty()) obstacles.push_back(run->unfinished);
+    warnings.insert(warnings.end(), run->cautions.begin(), run->cautions.end());
   }
-  if (!warnings.empty() && !force) throw usage_error("{}; add --force to compare all the same", joined(warnings, "; "));
-  for (const char* key : {"version", "profile", "timer", "evict_bytes", "lowered_limits"}) {
-    if (base.key(key) == changed.key(key)) continue;
-    warnings.push_back(
-        fmt::format("the runs differ in {}: {} and {}", key, dump_json(base.key(key)), dump_json(changed.key(key))));
+  if (!obstacles.empty() && !force) {
+    throw usage_error("{}; add --force to compare all the same", joined(obstacles, "; "));
   }
+  warnings.insert(warnings.begin(), obstacles.begin(), obstacles.end());
   return warnings;
 }
 
 }  // namespace
 
-int compare_command(const CompareRequest& request) {
-  const double threshold = in_context("--threshold", [&] { return parse_threshold(request.threshold); });
-  const auto format = static_cast<Format>(choose_name(request.format, names_of(Format{}), "--format"));
-  const Run base = read_run(request.base);
-  const Run changed = read_run(request.changed);
-  const Comparison comparison{base.title(),
-                              changed.title(),
-                              threshold,
-                              request.strict,
-                              warnings_about(base, changed, request.force),
-                              compare_rows(base.results.rows, changed.results.rows, threshold, request.ignore_params)};
-  fmt::print("{}", format_comparison(comparison, format));
+int compare_command(const Request& request, const std::string& base_path, const std::string& new_path) {
+  const StoredRun base = read_run(base_path);
+  const StoredRun changed = read_run(new_path);
+  const Comparison comparison{
+      base.results.provenance.title(),
+      changed.results.provenance.title(),
+      request.threshold,
+      request.strict,
+      warnings_about(base, changed, request.force),
+      compare_rows(base.results.rows, changed.results.rows, request.threshold, request.ignore_params)};
+  print_bytes(format_comparison(comparison, request.format));
   return comparison.exit_code();
 }
 

@@ -1,7 +1,10 @@
 #include "cli/commands.h"
 #include "kernel/catalog.h"
+#include "notation/error.h"
 #include "notation/quoting.h"
-#include "results/result_file.h"
+#include "notation/text_file.h"
+#include "platform/output_file.h"
+#include "platform/streams.h"
 
 namespace scanbench {
 namespace {
@@ -32,11 +35,12 @@ int new_command(const std::string& folder, const std::string& from) {
   }
   for (const auto& [name, text] : files) {
     write_file(target / name, text);
-    fmt::print("{}\n", (target / name).string());
+    print_text(fmt::format("{}\n", (target / name).string()));
   }
   const std::string path = shell_command({folder.find('/') == std::string::npos ? "./" + folder : folder});
-  fmt::print("\nCheck it:  scanbench verify --kernel {} --type f32,u32x2 --op add,affine --mode all\n", path);
-  fmt::print("Race it:   scanbench --kernel {},lookback\n", path);
+  print_text(
+      fmt::format("\nCheck it:  scanbench verify --kernel {} --type f32,u32x2 --op add,affine --mode all\n", path));
+  print_text(fmt::format("Race it:   scanbench --kernel {},lookback\n", path));
   return kPassed;
 }
 

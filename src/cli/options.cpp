@@ -1,123 +1,217 @@
 #include "cli/options.h"
 
 #include <algorithm>
-#include <array>
+#include <set>
 
-#include "notation/json.h"
-#include "platform/system.h"
+#include "cli/config.h"
+#include "cli/kernel_options.h"
+#include "kernel/catalog.h"
+#include "notation/error.h"
+#include "notation/numbers.h"
 
 namespace scanbench {
 namespace {
 
-constexpr auto kOptions = std::to_array<Option>({
-    {"kernel", Option::List, "NAME", kEveryCommand, "A built-in kernel, a kernel's folder, or all (default)"},
-    {"n", Option::List, "SIZE", kEveryCommand,
-     "Elements: 1e8, 64Ki, 2^20+1, 2^10..2^28, 1k..1M:x10 (default 2^24; verify: awkward sizes)"},
-    {"type", Option::List, "TYPE", kEveryCommand,
-     "u32 (default), i32, f32, u64, i64, f64, u32x2, u32x4, u32x16, or all"},
-    {"op", Option::List, "OP", kEveryCommand, "add (default), mul, min, max, and, or, xor, affine, or all"},
-    {"mode", Option::List, "MODE", kEveryCommand, "inclusive (default), exclusive, reduce, or all"},
-    {"cache", Option::List, "CACHE", kEveryCommand,
-     "cold evicts the caches before each scan (default; verify: warm); warm does not"},
-    {"subgroup-size", Option::List, "LANES", kEveryCommand, "Subgroup sizes to require (default: the device's own)"},
-    {"param", Option::List, "[KERNEL:]NAME=V,...", kEveryCommand,
-     "Values for a kernel parameter; see scanbench kernels"},
-    {"profile", Option::Single, "FILE", kRun | kVerify,
-     "Tuned parameters: auto (default), none, a shipped name, or a file from scanbench tune"},
-    {"device", Option::Single, "DEVICE", kEveryCommand, "An index, part of a name, gpu or cpu (default: the best GPU)"},
-    {"limit", Option::List, "NAME=V", kEveryCommand,
-     "Lowers a limit or removes a feature of the device; see scanbench devices"},
-    {"seed", Option::Single, "INTEGER", kEveryCommand, "Seed of the generated data (default 1)"},
-    {"input", Option::Single, "FILE", kEveryCommand, "Scans this raw little-endian array (.bin or .raw); sets n"},
-    {"save-output", Option::Single, "FILE", kRun | kVerify, "Writes one case's output in the same form"},
-    {"sample-time", Option::Single, "SECONDS", kRun | kTune,
-     "The most sampling for one case; always three samples or more (default 2; tune: 0.1)"},
-    {"timeout", Option::Single, "SECONDS", kEveryCommand, "The longest that one scan may take (default 120)"},
-    {"evict-mib", Option::Single, "MIB", kEveryCommand,
-     "What a cold case overwrites: several times the last-level cache (default 256)"},
-    {"passes", Option::Switch, "", kRun, "Also times each pass"},
-    {"repeat", Option::Single, "N", kVerify,
-     "Checks each case N more times on changing data, to find races (default 1)"},
-    {"budget", Option::Single, "SECONDS", kTune, "The time to search for (default 120)"},
-    {"validate", Option::Switch, "", kEveryCommand,
-     "Runs under the Vulkan validation layers; a finding fails the case"},
-    {"strict", Option::Switch, "", kEveryCommand, "An unsupported case fails"},
-    {"out", Option::Single, "FILE", kEveryCommand,
-     "The file to write, or - for stdout (default: a new file in results/; verify: none)"},
-    {"force", Option::Switch, "", kEveryCommand, "Lets --out replace an unfinished result file, or any other file"},
-    {"resume", Option::Switch, "", kRun | kVerify, "Runs only the cases that the --out file lacks"},
-    {"shard", Option::Single, "K/N", kRun | kVerify, "Runs part K of N, counting from 1"},
-    {"label", Option::Single, "TEXT", kRun | kVerify, "A name for this run in reports"},
-    {"dry-run", Option::Switch, "", kEveryCommand, "Lists the cases and the memory that they need, and runs nothing"},
-    {"config", Option::Single, "FILE", kEveryCommand,
-     "A JSON file of these options, or quick, ci, standard or peak; flags override it"},
-});
+using Apply = decltype(Option::apply);
 
-Names list_text(const Json& value) {
-  if (!value.is_array()) return {scalar_text(value)};
-  if (value.empty()) throw usage_error("the list is empty");
-  Names texts;
-  for (const auto& item : value) texts.push_back(scalar_text(item));
-  return texts;
+// `field` gives a place in the Request, and `parse` the value for it.
+template <typename Field, typename Parse>
+Apply store(Field field, Parse parse) {
+  return [=](Request& request, const Given& given) {
+    field(request) = static_cast<std::remove_reference_t<decltype(field(request))>>(parse(given.values[0]));
+  };
 }
 
-// {"ROWS": [4, 8]} says what --param ROWS=4,8 does.
-Names option_text(const Option& option, const Json& value) {
-  const bool takes_pairs = std::string_view(option.value_name).find('=') != std::string_view::npos;
-  Names texts;
-  if (takes_pairs && value.is_object()) {
-    for (const auto& [name, values] : value.items()) texts.push_back(name + "=" + joined(list_text(values), ","));
-    return texts;
+template <typename Field>
+Apply turn_on(Field field) {
+  return store(field, [](const std::string& text) { return choose_name(text, {"false", "true"}, "value") == 1; });
+}
+
+template <typename Field>
+Apply store_path(Field field) {
+  return [=](Request& request, const Given& given) {
+    const std::string& text = given.values[0];
+    if (text.empty()) throw usage_error("the path is empty");
+    field(request) = text == "-" ? text : (given.base / text).string();
+  };
+}
+
+auto whole(std::uint64_t lowest, std::uint64_t highest) {
+  return [=](const std::string& text) { return parse_integer(text, lowest, highest); };
+}
+
+auto seconds(double lowest) {
+  return [=](const std::string& text) { return parse_real(text, lowest, 1e6); };
+}
+
+std::uint64_t mebibytes(const std::string& text) { return parse_integer(text, 1, 2048) << 20; }
+
+double percentage(const std::string& given) {
+  const std::string text = trimmed(given);
+  if (!text.ends_with('%')) throw usage_error(R"("{}" needs its % sign, as in 3%)", text);
+  return parse_real(text.substr(0, text.size() - 1), 0, 1000) / 100;
+}
+
+std::size_t format_named(const std::string& text) { return choose_name(text, names_of(Format{}), "format"); }
+
+void set_profile(Request& request, const Given& given) {
+  const std::string& text = given.values[0];
+  if (folded(text) == "none") {
+    request.profile = Profile();
+  } else if (folded(text) != "auto") {
+    request.profile = read_profile(file_or_shipped(text, given.base, profiles_folder()));
   }
-  texts = list_text(value);
-  if (option.kind != Option::List && texts.size() > 1) throw usage_error("expected one value, not a list");
-  return texts;
 }
 
-Suite read_suite(const Json& value) {
-  if (value.is_string()) return {value.get<std::string>(), 1};
-  const Json suite = with_known_keys(value, {"name", "version"});
-  return {suite.at("name").get<std::string>(), whole_number(suite.value("version", Json(1)), UINT32_MAX)};
+void set_limits(Request& request, const Given& given) {
+  for (const auto& item : split(joined(given.values, ","), ',')) {
+    const auto [name, value] = split_pair(item);
+    request.settings.ceilings[limit_names()[choose_name(name, limit_names(), "limit")]] =
+        trimmed(value) == "0" ? 0 : parse_size(value);
+  }
+}
+
+void set_shard(Request& request, const Given& given) {
+  const Names parts = split(given.values[0], '/');
+  if (parts.size() != 2) throw usage_error(R"("{}" must be K/N, as in 1/4)", given.values[0]);
+  request.shards = parse_integer(parts[1], 1, kMaxCases);
+  request.shard = parse_integer(parts[0], 1, request.shards);
+}
+
+auto offer(const Names& words) {
+  return [=] { return words; };
+}
+
+auto offer_shipped(const Names& words, std::filesystem::path (*folder)()) {
+  return [=] { return split(joined(words, ",") + "," + joined(shipped_names(folder()), ","), ','); };
+}
+
+Option option_of(const Axis& axis) {
+  const auto apply = [&axis](Request& request, const Given& given) {
+    Names& values = request.sweep.values[axis.key];
+    std::set<std::string> seen;
+    for (const auto& text : given.values) {
+      for (const auto& value : axis.read(text)) {
+        if (seen.insert(value).second) values.push_back(value);
+      }
+      if (values.size() > kMaxCases) throw usage_error("the values pass the limit of {} cases in a sweep", kMaxCases);
+    }
+  };
+  return {axis.flag(), Option::List, axis.value_name, kSweeps, axis.help, apply, offer(axis.choices)};
+}
+
+#define FIELD(member) \
+  [](Request & request) -> auto& { return request.member; }
+
+std::vector<Option> plain_options() {
+  using enum Option::Kind;
+  return {
+      {"param", Pairs, "[KERNEL:]NAME=V,...", kSweeps, "Values for a kernel parameter; see scanbench kernels",
+       set_params},
+      {"profile", Single, "FILE", kRun | kVerify,
+       "Tuned parameters: auto (default), none, a shipped name, or a file from scanbench tune", set_profile,
+       offer_shipped({"auto", "none"}, profiles_folder)},
+      {"device", Single, "DEVICE", kSweeps, "An index, part of a name, gpu or cpu (default: the best GPU)",
+       store(FIELD(settings.device), trimmed), offer({"gpu", "cpu"})},
+      {"limit", Pairs, "NAME=V", kSweeps, "Lowers a limit or removes a feature of the device; see scanbench devices",
+       set_limits, limit_names},
+      {"seed", Single, "INTEGER", kSweeps, "Seed of the generated data (default 1)",
+       store(FIELD(sweep.seed), whole(0, UINT64_MAX))},
+      {"input", Single, "FILE", kSweeps, "Scans this raw little-endian array (.bin or .raw); sets n",
+       store_path(FIELD(sweep.input_path))},
+      {"save-output", Single, "FILE", kRun | kVerify, "Writes one case's output in the same form",
+       store_path(FIELD(settings.save_output))},
+      {"sample-time", Single, "SECONDS", kRun | kTune,
+       "The most sampling for one case; always three samples or more (default 2; tune: 0.1)",
+       store(FIELD(settings.sample_seconds), seconds(0))},
+      {"timeout", Single, "SECONDS", kSweeps, "The longest that one scan may take (default 120)",
+       store(FIELD(settings.timeout_seconds), seconds(0.001))},
+      {"evict-mib", Single, "MIB", kSweeps,
+       "What a cold case overwrites: several times the last-level cache (default 256)",
+       store(FIELD(settings.evict_bytes), mebibytes)},
+      {"passes", Switch, "", kRun, "Also times each pass", turn_on(FIELD(settings.passes))},
+      {"repeat", Single, "N", kVerify, "Checks each case N more times on changing data, to find races (default 1)",
+       store(FIELD(settings.repeat), whole(1, 1'000'000))},
+      {"budget", Single, "SECONDS", kTune, "The time to search for (default 120)",
+       store(FIELD(budget_seconds), seconds(0))},
+      {"validate", Switch, "", kSweeps, "Runs under the Vulkan validation layers; a finding fails the case",
+       turn_on(FIELD(settings.validate))},
+      {"strict", Switch, "", kSweeps, "An unsupported case fails", turn_on(FIELD(strict))},
+      {"out", Single, "FILE", kSweeps,
+       "The file to write, or - for stdout (default: a new file in results/; verify: none)", store_path(FIELD(out))},
+      {"force", Switch, "", kSweeps, "Lets --out replace an unfinished result file, or any other file",
+       turn_on(FIELD(force))},
+      {"resume", Switch, "", kRun | kVerify, "Runs only the cases that the --out file lacks", turn_on(FIELD(resume))},
+      {"shard", Single, "K/N", kRun | kVerify, "Runs part K of N, counting from 1", set_shard},
+      {"label", Single, "TEXT", kRun | kVerify, "A name for this run in reports", store(FIELD(label), trimmed)},
+      {"dry-run", Switch, "", kSweeps, "Lists the cases and the memory that they need, and runs nothing",
+       turn_on(FIELD(dry_run))},
+      {"config", Single, "FILE", kSweeps, "A JSON file of these options, or a shipped suite; flags override it",
+       nullptr, [] { return shipped_names(configs_folder()); }},
+
+      {"threshold", Single, "PERCENT", kCompare, "The smallest change that counts (default 3%)",
+       store(FIELD(threshold), percentage)},
+      {"format", Single, "FORMAT", kCompare, "text (default), markdown, junit or json",
+       store(FIELD(format), format_named), offer(names_of(Format{}))},
+      {"ignore-params", Switch, "", kCompare, "Matches cases across parameters", turn_on(FIELD(ignore_params))},
+      {"force", Switch, "", kCompare, "Compares different devices, or an unfinished file", turn_on(FIELD(force))},
+      {"strict", Switch, "", kCompare, "Exits 4 if a case is inconclusive", turn_on(FIELD(strict))},
+  };
+}
+
+Request defaults_for(Command command) {
+  Request request;
+  request.sweep.task = command == kVerify ? Task::Verify : Task::Measure;
+  request.sweep.defaults.cache = command == kVerify ? Cache::Warm : Cache::Cold;
+  request.sweep.defaults.problem.n = command == kVerify ? kAwkwardSizes : 1 << 24;
+  if (command == kTune) request.settings.sample_seconds = 0.1;  // A search is served best by many short looks.
+  if (command != kCompare) request.sweep.kernels = find_kernels("all", {});
+  return request;
+}
+
+// What is left of the config once the flags have had their say.
+GivenOptions not_overridden(GivenOptions config, const GivenOptions& flags) {
+  if (flags.contains("n") || flags.contains("input")) config.erase(flags.contains("n") ? "input" : "n");
+  for (const Option& option : options()) {
+    if (flags.contains(option.name) && option.kind != Option::Pairs) config.erase(option.name);
+  }
+  return config;
 }
 
 }  // namespace
 
-std::span<const Option> options() { return kOptions; }
-
-Config parse_config(const std::string& text, const std::filesystem::path& path) {
-  Names keys;
-  for (const auto& option : kOptions) keys.emplace_back(option.name);
-  std::erase(keys, "config");
-  keys.insert(keys.end(), {"suite", "$schema"});
-
-  Config config;
-  const Json json = interpret_json(path.string(), [&] { return with_known_keys(parse_json(text), keys); });
-  for (const auto& option : kOptions) {
-    if (!json.contains(option.name)) continue;
-    const std::string origin = path.string() + ": " + option.name;
-    config.options[option.name] = {interpret_json(origin, [&] { return option_text(option, json[option.name]); }),
-                                   origin, path.parent_path()};
-  }
-  if (json.contains("suite"))
-    config.suite = interpret_json(path.string() + ": suite", [&] { return read_suite(json["suite"]); });
-  return config;
+const std::vector<Option>& options() {
+  static const std::vector<Option> table = [] {
+    std::vector<Option> all{{"kernel", Option::List, "NAME", kSweeps,
+                             "A built-in kernel, a kernel's folder, or all (default)", set_kernels, kernel_choices}};
+    for (const Axis& axis : axes()) {
+      if (axis.read) all.push_back(option_of(axis));
+    }
+    std::ranges::move(plain_options(), std::back_inserter(all));
+    return all;
+  }();
+  return table;
 }
 
-std::filesystem::path file_or_shipped(const std::string& text, const std::filesystem::path& base,
-                                      const std::filesystem::path& shipped) {
-  std::error_code ignored;
-  if (text.find_first_of("./") != std::string::npos || is_regular_file(base / text, ignored)) return base / text;
-  Names names;
-  for (const auto& entry : std::filesystem::directory_iterator(shipped, ignored)) {
-    if (entry.path().extension() == ".json") names.push_back(entry.path().stem().string());
+Request make_request(Command command, const GivenOptions& flags, const Config& config) {
+  Request request = defaults_for(command);
+  request.suite = config.suite;
+  GivenOptions settled = not_overridden(config.options, flags);
+  for (const Option& option : options()) {
+    if ((option.commands & command) == 0 || !option.apply) continue;  // A config may serve several commands.
+    if (option.name == "param" && flags.contains("kernel")) drop_unused_params(request.sweep, settled);
+    for (const GivenOptions* source : {&std::as_const(settled), &flags}) {
+      const auto given = source->find(option.name);
+      if (given != source->end()) in_context(given->second.origin, [&] { option.apply(request, given->second); });
+    }
   }
-  std::ranges::sort(names);
-  return shipped / (names[choose_name(text, names, "file or shipped name")] + ".json");
-}
-
-Config read_config(const std::string& name) {
-  const std::filesystem::path path = file_or_shipped(name, {}, data_folder() / "configs");
-  return parse_config(read_file(path, kMaxConfigBytes), path);
+  if (!request.sweep.input_path.empty() && request.sweep.values.contains("n")) {
+    throw usage_error("--input sets n from the file's size, so leave --n out");
+  }
+  if (request.resume && (request.out.empty() || request.out == "-")) {
+    throw usage_error("--resume needs --out FILE: the file to continue");
+  }
+  return request;
 }
 
 }  // namespace scanbench

@@ -1,29 +1,18 @@
-// The options of a timing run, `verify` and `tune`. One table serves the flags, their help and the config file's keys.
+// The options. Each is declared once, in options.cpp or as an axis of a case, and that gives its flag, its help, its
+// key in configs, its schema and its completion.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
-#include <span>
 #include <string>
+#include <vector>
 
-#include "notation/names.h"
+#include "supervisor/request.h"
 
 namespace scanbench {
 
-enum Command : unsigned { kRun = 1, kVerify = 2, kTune = 4, kEveryCommand = 7 };
-
-struct Option {
-  enum Kind { Switch, Single, List };
-
-  const char* name;
-  Kind kind;
-  const char* value_name;
-  unsigned commands;
-  const char* help;
-};
-
-std::span<const Option> options();
+enum Command : unsigned { kRun = 1, kVerify = 2, kTune = 4, kCompare = 8, kSweeps = kRun | kVerify | kTune };
 
 // An option as the user gave it, still as text. A switch is "true" or "false".
 struct Given {
@@ -34,23 +23,29 @@ struct Given {
 
 using GivenOptions = std::map<std::string, Given>;
 
-struct Suite {
+struct Option {
+  // A flag replaces the config's value; but of Pairs, which are NAME=VALUE, it replaces only those with its names.
+  enum Kind { Switch, Single, List, Pairs };
+
   std::string name;
-  std::uint64_t version = 0;
+  Kind kind;
+  std::string value_name;
+  unsigned commands;
+  std::string help;
+  std::function<void(Request&, const Given&)> apply;
+  std::function<Names()> choices;  // What completion offers.
+
+  [[nodiscard]] bool is_config_key() const { return (commands & kSweeps) != 0 && name != "config"; }
 };
+
+// In the order in which they are applied. A name may stand twice, for different commands.
+const std::vector<Option>& options();
 
 struct Config {
   GivenOptions options;
   Suite suite;
 };
 
-Config parse_config(const std::string& text, const std::filesystem::path& path);
-
-// The file that `text` names from `base`; or, for a bare word that is no file, that name's .json in `shipped`.
-std::filesystem::path file_or_shipped(const std::string& text, const std::filesystem::path& base,
-                                      const std::filesystem::path& shipped);
-
-// A file, or the name of a shipped config.
-Config read_config(const std::string& name);
+Request make_request(Command command, const GivenOptions& flags, const Config& config);
 
 }  // namespace scanbench

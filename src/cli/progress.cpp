@@ -2,54 +2,89 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "notation/quoting.h"
+#include "platform/streams.h"
 #include "platform/system.h"
 
 namespace scanbench {
 namespace {
 
-constexpr std::size_t kBarWidth = 16;
+constexpr std::size_t kBarWidth = 10;
 constexpr double kLogSeconds = 10;
+
+// Before this, too little is known to tell the time left.
+constexpr double kFirstSeconds = 1;
+constexpr double kFirstShare = 0.001;
+
+std::string duration(double seconds) {
+  if (seconds < 90) return fmt::format("{:.0f} s", std::ceil(seconds));
+  return seconds < 90 * 60 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+}
 
 }  // namespace
 
-Progress::Progress(std::size_t total, bool stdout_is_taken)
-    : total_(total),
-      table_(stdout_is_taken ? stderr : stdout),
-      on_terminal_(is_terminal(stderr)),
-      start_(wall_seconds()) {}
-
-void Progress::begin(std::size_t done, std::string work) {
-  done_ = done;
-  work_ = std::move(work);
-  tick();
+std::string heading(const Description& device, const Profile& profile) {
+  std::string text =
+      fmt::format("{}, driver {} {}, profile {}\n", device.name, device.driver, device.driver_version, profile.name);
+  if (device.is_cpu()) text += "This Vulkan driver runs on the CPU: the figures are a CPU's, not a GPU's.\n";
+  if (!profile.tunings.empty() && !profile.is_for(device)) {
+    text += "The profile was tuned on another device: " + profile.device + "\n";
+  }
+  return text + "\n";
 }
 
-void Progress::tick() {
+// A case has a fixed cost, and one for each byte. They are about equal at this size.
+double effort_of(const Group& group, const Description& device) {
+  const double equal_bytes = device.is_cpu() ? 32e6 : 256e6;
+  const Problem& problem = group.workload().problem;
+  const auto bytes = static_cast<double>(problem.n * info(problem.type).bytes);
+  return static_cast<double>(group.jobs.size()) * (1 + bytes / equal_bytes);
+}
+
+Progress::Progress(std::size_t steps, double effort, bool stdout_is_taken)
+    : total_{steps, effort},
+      table_(stdout_is_taken ? stderr : stdout),
+      on_terminal_(is_terminal(stderr)),
+      start_seconds_(wall_seconds()) {}
+
+void Progress::begin(std::string work, std::size_t steps, double effort) {
+  done_ = {done_.steps + under_way_.steps, done_.effort + under_way_.effort};
+  under_way_ = {steps, effort};
+  work_ = std::move(work);
+  tick("", 0);
+}
+
+void Progress::tick(const std::string& stage, double done) {
   if (work_.empty()) return;
-  const double now = wall_seconds();
-  const std::string state = fmt::format("{}/{} done, {:.0f} s: {}", done_, total_, now - start_, work_);
+  const double seconds = wall_seconds() - start_seconds_;
+  share_ = std::clamp((done_.effort + done * under_way_.effort) / total_.effort, share_, 1.0);
+  const bool can_tell = seconds > kFirstSeconds && share_ > kFirstShare && share_ < 1;
+  const std::string state =
+      on_one_line(fmt::format("{:.0f}%{}, {}/{} done: {}", std::floor(100 * share_),
+                              can_tell ? ", about " + duration(seconds * (1 - share_) / share_) + " left" : "",
+                              done_.steps, total_.steps, trimmed(stage + " " + work_)));
   if (on_terminal_) {
     // Cut to fit a narrow terminal, where a wrapped line could not be drawn over.
-    const std::string bar(kBarWidth * done_ / total_, '#');
-    std::fputs(fmt::format("\r[{:<{}}] {:.60}\x1B[K", bar, kBarWidth, state).c_str(), stderr);
+    const std::string bar(static_cast<std::size_t>(kBarWidth * share_), '#');
+    print_bytes(fmt::format("\r[{:<{}}] {:.66}\x1B[K", bar, kBarWidth, state), stderr);
     drawn_ = true;
-  } else if (last_line_ == 0 || now - last_line_ >= kLogSeconds) {
-    std::fputs((state + "\n").c_str(), stderr);
-    last_line_ = now;
+  } else if (last_line_seconds_ == 0 || seconds - last_line_seconds_ >= kLogSeconds) {
+    print_text(state + "\n", stderr);
+    last_line_seconds_ = seconds;
   }
 }
 
-// A reader that has gone away does not stop the run, whose result file still matters.
 void Progress::print(const std::string& text) {
   erase();
-  std::fputs(text.c_str(), table_);
-  std::fflush(table_);
+  print_text(text, table_);
 }
 
 void Progress::erase() {
-  if (std::exchange(drawn_, false)) std::fputs("\r\x1B[K", stderr);
+  if (std::exchange(drawn_, false)) print_bytes("\r\x1B[K", stderr);
 }
 
 }  // namespace scanbench

@@ -3,30 +3,48 @@
 
 #include <cstdio>
 #include <string>
+#include <vector>
+
+#include "cases/profile.h"
+#include "protocol/protocol.h"
 
 namespace scanbench {
+
+// The lines above a table.
+std::string heading(const Description& device, const Profile& profile);
+
+// A guess at how long a group takes on the device, in no unit: only ratios matter.
+double effort_of(const Group& group, const Description& device);
 
 class Progress {
  public:
   // The table goes to stderr when stdout is taken by a file's contents.
-  Progress(std::size_t total, bool stdout_is_taken);
+  Progress(std::size_t steps, double effort, bool stdout_is_taken);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { erase(); }
 
-  void begin(std::size_t done, std::string work);
-  void tick();
+  // Ends the work under way, and begins the next `steps`.
+  void begin(std::string work, std::size_t steps, double effort);
+
+  // `done` is the share of the work under way.
+  void tick(const std::string& stage, double done);
   void print(const std::string& text);
 
  private:
+  struct Amount {
+    std::size_t steps = 0;
+    double effort = 0;
+  };
+
   void erase();
 
-  std::size_t total_;
+  Amount total_, done_, under_way_;
   std::FILE* table_;
   bool on_terminal_;
-  double start_;
-  double last_line_ = 0;
-  std::size_t done_ = 0;
+  double start_seconds_;
+  double last_line_seconds_ = 0;
+  double share_ = 0;  // Of all the effort. It never goes back, even when a group runs again.
   std::string work_;
   bool drawn_ = false;
 };

@@ -55,10 +55,6 @@ const Kernel& built_in_kernel(const std::string& name) {
   return built_in_kernels()[choose_name(name, names, "kernel")];
 }
 
-bool is_baseline(const std::string& name) {
-  return name == kCopyBaseline || name == kCubBaseline || name == kCpuBaseline;
-}
-
 void require_own_name(const std::string& name) {
   if (find_name(name, reserved_names())) {
     throw usage_error(R"(the name "{}" belongs to a built-in kernel; give your folder another)", name);

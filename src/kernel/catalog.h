@@ -6,19 +6,15 @@
 #include <vector>
 
 #include "kernel/manifest.h"
+#include "kernel/role.h"
 
 namespace scanbench {
-
-constexpr const char* kCopyBaseline = "copy";
-constexpr const char* kCubBaseline = "cub";
-constexpr const char* kCpuBaseline = "cpu";
 
 std::filesystem::path kernels_folder();
 
 // The scans by name, then the baselines.
 const std::vector<Kernel>& built_in_kernels();
 const Kernel& built_in_kernel(const std::string& name);
-bool is_baseline(const std::string& name);
 
 // Refuses a name that a built-in kernel has.
 void require_own_name(const std::string& name);

@@ -1,52 +1,51 @@
-// A worker process, and the channel of messages between it and the tool.
+// A worker process, and the messages between it and the tool.
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "platform/system.h"
+
 namespace scanbench {
-
-class Channel {
- public:
-  explicit Channel(int descriptor) : descriptor_(descriptor) {}
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
-  ~Channel();
-
-  void send(std::string_view message);
-
-  // Nothing if no whole message came in time, a signal arrived, or the other side has gone.
-  std::optional<std::string> receive(std::chrono::milliseconds patience);
-  [[nodiscard]] bool closed() const { return closed_; }
-  void finish_sending() const;
-
- private:
-  int descriptor_;
-  std::string unread_;
-  bool closed_ = false;
-};
 
 // This executable, started again with one argument. It ends with this object at the latest.
 class ChildProcess {
  public:
-  explicit ChildProcess(const char* argument);
+  ChildProcess(const char* argument, const Environment& environment);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
-  ~ChildProcess() { end(std::chrono::seconds(5)); }
+  ~ChildProcess();
 
-  Channel& channel() { return *channel_; }
+  void send(std::string_view message);
+
+  // Nothing if no whole message came in time, or the child has gone.
+  std::optional<std::string> receive(std::chrono::milliseconds patience);
+  [[nodiscard]] bool gone() const;
 
   // Lets it leave for that long, then kills it. Says how it ended: "was killed by signal 11 (Segmentation fault)".
   std::string end(std::chrono::milliseconds patience);
 
  private:
-  int id_ = 0;
-  std::optional<Channel> channel_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
-// In the child: arranges to die with the parent, and gives the channel's descriptor.
-int attach_to_parent();
+// The child's side. From its making on, the child dies with its parent, even while stuck in a driver.
+class ParentProcess {
+ public:
+  ParentProcess();
+
+  void send(std::string_view message);
+
+  // Waits. Nothing once the parent has no more to ask.
+  std::optional<std::string> receive();
+
+ private:
+  struct Inbox;
+  std::shared_ptr<Inbox> inbox_;
+};
 
 }  // namespace scanbench

@@ -1,13 +1,14 @@
-// With process.h, everything that the tool asks of the operating system. posix.cpp has the one implementation.
+// What the tool asks about the machine, and the signals that stop it.
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
+#include <map>
 #include <string>
-#include <string_view>
 
 namespace scanbench {
+
+using Environment = std::map<std::string, std::string>;
 
 std::filesystem::path executable_path();
 
@@ -19,13 +20,10 @@ double wall_seconds();
 
 std::string os_description();
 std::uint64_t host_memory_bytes();
-bool is_terminal(std::FILE* stream);
+Environment own_environment();
 
 // The text with the home folder, and the user's and the host's name in paths, replaced.
 std::string without_private_names(std::string text);
-
-// Readers see the old contents or the new, never a part, whatever happens meanwhile. Throws std::system_error.
-void replace_file(const std::filesystem::path& path, std::string_view contents);
 
 // From now on SIGINT and SIGTERM are only noted. stop_signal() is the one that came, or 0.
 void catch_stop_signals();

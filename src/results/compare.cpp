@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "kernel/catalog.h"
 #include "notation/error.h"
 #include "results/statistics.h"
 
@@ -14,22 +13,15 @@ namespace {
 // one process cannot show that, so smaller changes are never called.
 constexpr double kNoiseFloorNs = 300;
 
-// Parameters are the parts of a name that are in upper case.
-std::string key_of(const Row& row, bool ignore_params) {
-  if (!ignore_params) return row.name;
-  const std::string suffix = name_suffix(row);
-  std::string key = row.name.substr(0, row.name.size() - suffix.size());
-  for (const auto& part : split(suffix, '/')) {
-    const std::string setting = part.substr(0, part.find(':'));
-    if (setting != macro_name(setting)) key += "/" + part;
-  }
-  return key;
+std::string key_of(Case id, bool ignore_params) {
+  if (ignore_params) id.params.clear();
+  return id.name();
 }
 
 // Of several rows for one key, a failure must not hide behind a pass.
 bool outranks(const Row& row, const Row& other) {
   if (row.failed() != other.failed()) return row.failed();
-  return row.measured() && (!other.measured() || row.median_ns() < other.median_ns());
+  return row.measured() != nullptr && (other.measured() == nullptr || row.median_ns() < other.median_ns());
 }
 
 struct Pair {
@@ -38,8 +30,8 @@ struct Pair {
 };
 
 void judge_times(const Row& base, const Row& changed, double threshold, Change& change) {
-  const Summary before = summarize(base.samples_ns);
-  const Summary after = summarize(changed.samples_ns);
+  const Summary before = summarize(base.measured()->samples_ns);
+  const Summary after = summarize(changed.measured()->samples_ns);
   change.ratio_low = after.low / before.high;
   change.ratio_high = after.high / before.low;
   const double margin = std::max(threshold, kNoiseFloorNs / before.median);
@@ -52,7 +44,7 @@ void judge_times(const Row& base, const Row& changed, double threshold, Change& 
     change.note = "the interval spans the threshold";
   }
   for (const Row* row : {&base, &changed}) {
-    if (std::ranges::count(row->warnings, "low_clock", &Warning::code) > 0) {
+    if (std::ranges::count(row->measured()->warnings, "low_clock", &Warning::code) > 0) {
       change.note = fmt::format("the {} run's clock was low", row == &base ? "base" : "new");
     }
   }
@@ -62,8 +54,8 @@ Change judge(const std::string& name, const Pair& pair, double threshold) {
   Change change{name};
   if (pair.base != nullptr) change.base_ns = pair.base->median_ns();
   if (pair.changed != nullptr) change.new_ns = pair.changed->median_ns();
-  if (pair.changed != nullptr && pair.changed->status) {
-    change.note = name_of(*pair.changed->status) + ": " + split(pair.changed->reason, '\n')[0];
+  if (pair.changed != nullptr && pair.changed->failure() != nullptr) {
+    change.note = in_brief(*pair.changed->failure());
   }
   const bool failed_before = pair.base != nullptr && pair.base->failed();
   if (pair.base != nullptr && pair.changed != nullptr && change.compared()) {
@@ -76,11 +68,6 @@ Change judge(const std::string& name, const Pair& pair, double threshold) {
     change.verdict = change.new_ns > 0 ? Verdict::Added : Verdict::Unmeasured;
   }
   return change;
-}
-
-std::string input_of(const Row& row) {
-  return fmt::format("{}/{}/{}/{}/{}", name_of(row.problem.type), name_of(row.problem.op), name_of(row.problem.mode),
-                     name_of(row.cache), row.problem.n);
 }
 
 }  // namespace
@@ -103,7 +90,7 @@ std::vector<Change> compare_rows(const std::vector<Row>& base, const std::vector
   std::map<std::string, Pair> pairs;
   for (const auto& [rows, side] : {std::pair(&base, &Pair::base), std::pair(&changed, &Pair::changed)}) {
     for (const Row& row : *rows) {
-      const auto [pair, is_new] = pairs.try_emplace(key_of(row, ignore_params));
+      const auto [pair, is_new] = pairs.try_emplace(key_of(row.id, ignore_params));
       if (is_new) order.push_back(pair->first);
       const Row*& place = pair->second.*side;
       if (place == nullptr || outranks(row, *place)) place = &row;
@@ -114,11 +101,11 @@ std::vector<Change> compare_rows(const std::vector<Row>& base, const std::vector
   bool shares_a_case = false;
   for (const auto& [name, pair] : pairs) {
     if (pair.base == nullptr || pair.changed == nullptr) continue;
-    if (pair.base->kernel == kCopyBaseline) controls[input_of(*pair.base)] = judge(name, pair, threshold);
-    shares_a_case = shares_a_case || pair.base->kernel != kCopyBaseline;
+    if (pair.base->id.role() == Role::Copy) controls[pair.base->id.its_copy().name()] = judge(name, pair, threshold);
+    shares_a_case = shares_a_case || pair.base->id.role() != Role::Copy;
   }
   // Every run has copy rows, so they count as common ground only where the base run has nothing else.
-  const bool only_copies = std::ranges::all_of(base, [](const Row& row) { return row.kernel == kCopyBaseline; });
+  const bool only_copies = std::ranges::all_of(base, [](const Row& row) { return row.id.role() == Role::Copy; });
   if (!shares_a_case && (!only_copies || controls.empty())) {
     throw usage_error("the two runs have no case in common; if only their --param differ, add --ignore-params");
   }
@@ -128,8 +115,8 @@ std::vector<Change> compare_rows(const std::vector<Row>& base, const std::vector
     const Pair& pair = pairs[name];
     Change& change = changes.emplace_back(judge(name, pair, threshold));
     const bool moved = change.verdict == Verdict::Slower || change.verdict == Verdict::Faster;
-    if (!moved || pair.base->kernel == kCopyBaseline) continue;
-    const Change& control = controls[input_of(*pair.base)];
+    if (!moved || pair.base->id.role() == Role::Copy) continue;
+    const Change& control = controls[pair.base->id.its_copy().name()];
     if (control.verdict == change.verdict) {
       change.note += fmt::format("{}copy moved too, by {:+.1f}%: suspect the machine or the driver",
                                  change.note.empty() ? "" : "; ", 100 * (control.new_ns / control.base_ns - 1));

@@ -1,9 +1,9 @@
 // A comparison as text, Markdown, JUnit or JSON.
 #include <algorithm>
-#include <cctype>
 
 #include "notation/json.h"
 #include "notation/numbers.h"
+#include "notation/quoting.h"
 #include "results/compare.h"
 
 namespace scanbench {
@@ -28,34 +28,14 @@ std::string summary(const Comparison& comparison) {
                      100 * comparison.threshold, joined(counts));
 }
 
-// Control characters could break a line or a document, or drive a terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
-  return text;
-}
-
-// Character references keep users' text as text in both XML and Markdown.
-std::string escaped(const std::string& text, std::string_view special) {
-  std::string result;
-  for (const char letter : printable(text)) {
-    result +=
-        special.find(letter) == std::string_view::npos ? std::string(1, letter) : fmt::format("&#{};", int{letter});
-  }
-  return result;
-}
-
-std::string in_xml(const std::string& text) { return escaped(text, "&<>\"'"); }
-std::string in_markdown(const std::string& text) { return escaped(text, "&<>|\\`*_[]~$@#"); }
-
 std::string as_text(const Comparison& comparison) {
   std::string text =
-      fmt::format("base: {}\nnew:  {}\n", printable(comparison.base_title), printable(comparison.new_title));
-  for (const auto& warning : comparison.warnings) text += "warning: " + printable(warning) + "\n";
+      fmt::format("base: {}\nnew:  {}\n", on_one_line(comparison.base_title), on_one_line(comparison.new_title));
+  for (const auto& warning : comparison.warnings) text += "warning: " + on_one_line(warning) + "\n";
   std::size_t width = 0;
   for (const auto& change : comparison.changes) width = std::max(width, change.name.size());
   const auto line = [&](const Names& cells) {
-    text += trimmed(printable(fmt::format("{:<12}  {:<{}} {:>11} {:>11}  {:<24}  {}", cells[0], cells[1], width,
+    text += trimmed(on_one_line(fmt::format("{:<12}  {:<{}} {:>11} {:>11}  {:<24}  {}", cells[0], cells[1], width,
                                           cells[2], cells[3], cells[4], cells[5]))) +
             "\n";
   };

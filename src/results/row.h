@@ -1,13 +1,14 @@
-// The record of one case. schemas/result.schema.json describes its JSON.
+// A row: a case and its outcome. schemas/result.schema.json describes its JSON.
 #pragma once
 
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
-#include "kernel/manifest.h"
+#include "cases/case.h"
 #include "scan/failure.h"
 #include "scan/runner.h"
 
@@ -17,51 +18,79 @@ struct Warning {
   std::string code;
   std::string message;
 };
+SCANBENCH_FIELDS(Warning, code, message)
+SCANBENCH_FIELDS(PassTime, name, time_ns)
 
-struct Row {
-  std::string name;
-  std::string kernel;
-  Problem problem;
-  Cache cache = Cache::Cold;
-
-  // What ran.
+// What ran, as far as the case got. Zero or empty where it does not apply.
+struct VariantFacts {
   Params params;
   std::uint32_t subgroup_size = 0;
   std::uint64_t tile = 0;
   std::uint64_t scratch_bytes = 0;
   std::uint32_t registers = 0;
   std::string shader_hash;
+};
+SCANBENCH_FIELDS(VariantFacts, params, subgroup_size, tile, scratch_bytes, registers, shader_hash)
 
-  // Set if the case did not pass. It then has no samples.
-  std::optional<Status> status;
+// It did not pass, or could not run.
+struct Failed {
+  Status status = Status::Unsupported;
   std::string reason;
+  std::uint64_t at_n = 0;  // For a case of awkward sizes: the one at which it failed.
+};
+SCANBENCH_FIELDS(Failed, status, reason, at_n)
 
-  // Floats.
+// It passed every check. Floats have more to tell.
+struct Verified {
   std::optional<double> max_error;
   std::optional<bool> reproducible;
   std::string output_hash;
+};
+SCANBENCH_FIELDS(Verified, max_error, reproducible, output_hash)
 
-  // Timing runs.
-  std::vector<double> samples_ns;
+// It passed, and was timed.
+struct Measured {
+  Verified verified;
+  std::vector<double> samples_ns;  // Never empty.
   double host_ns = 0;
   double control_ns = 0;
   std::optional<double> fraction_of_copy;
   std::vector<PassTime> passes;
   std::vector<Warning> warnings;
 
-  [[nodiscard]] bool measured() const { return !samples_ns.empty(); }
-  [[nodiscard]] bool failed() const { return status && status != Status::Unsupported; }
+  [[nodiscard]] double median_ns() const;
+};
+SCANBENCH_FIELDS(Measured, verified, samples_ns, host_ns, control_ns, fraction_of_copy, passes, warnings)
+
+struct Row {
+  Case id;
+  VariantFacts variant;
+  std::variant<Failed, Verified, Measured> outcome;
+
+  // Each is null for another outcome. What was measured was verified too.
+  [[nodiscard]] const Failed* failure() const { return std::get_if<Failed>(&outcome); }
+  [[nodiscard]] const Measured* measured() const { return std::get_if<Measured>(&outcome); }
+  [[nodiscard]] const Verified* verified() const;
+
+  [[nodiscard]] bool unsupported() const { return failure() != nullptr && failure()->status == Status::Unsupported; }
+  [[nodiscard]] bool failed() const { return failure() != nullptr && !unsupported(); }
+
+  // The case as it is shown: one that failed at one of its awkward sizes has that size.
+  [[nodiscard]] Case shown() const;
+
+  // 0 unless it was measured.
   [[nodiscard]] double median_ns() const;
 
-  // Counts each input and output byte once, whatever the kernel really moves.
+  // Of a measured row. Each input and output byte counts once, whatever the kernel really moves.
   [[nodiscard]] double bytes_per_second() const;
   [[nodiscard]] double items_per_second() const;
 };
+SCANBENCH_FIELDS(Row, id, variant, outcome)
+
+// "wrong: 3 of 5 elements are wrong; ...", on one line.
+std::string in_brief(const Failed& failure);
 
 void to_json(nlohmann::ordered_json& json, const Row& row);
 void from_json(const nlohmann::ordered_json& json, Row& row);
-
-// The part of the name after the six axes: "/ROWS:4", or nothing.
-std::string name_suffix(const Row& row);
 
 }  // namespace scanbench

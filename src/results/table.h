@@ -9,12 +9,15 @@
 
 namespace scanbench {
 
+// "98.7%", or "-".
+std::string share_of_copy(const Measured& measured);
+
 class Table {
  public:
-  explicit Table(bool timed) : timed_(timed) {}
+  explicit Table(bool timed);
 
-  // Before anything is printed: makes room for a row to come.
-  void fit(const Row& row);
+  // Before anything is printed: makes room for a case to come.
+  void fit(const Case& id);
 
   [[nodiscard]] std::string header() const;
 
@@ -22,10 +25,10 @@ class Table {
   [[nodiscard]] std::string lines(const std::vector<Row>& rows) const;
 
  private:
-  [[nodiscard]] std::string axes(const std::vector<std::string>& cells) const;
+  [[nodiscard]] std::string padded(const Names& cells) const;
 
   bool timed_;
-  std::vector<std::size_t> widths_{6, 4, 2, 4, 5, 1};
+  std::vector<std::size_t> widths_;
 };
 
 }  // namespace scanbench

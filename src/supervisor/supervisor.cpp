@@ -19,25 +19,33 @@ constexpr double kGraceSeconds = 1;
 // For one step that is no scan: a compilation, or a batch of a transfer.
 constexpr double kStepSeconds = 120;
 
+// Google Benchmark takes its options from these as it loads, before any code of ours can say otherwise.
+Environment worker_environment(Environment variables) {
+  variables.merge(own_environment());
+  std::erase_if(variables, [](const auto& each) { return each.first.starts_with("BENCHMARK_") || each.first == "V"; });
+  return variables;
+}
+
 }  // namespace
 
-Supervisor::Supervisor(Settings settings) : settings_(std::move(settings)) {
+Supervisor::Supervisor(Settings settings, const Environment& variables)
+    : settings_(std::move(settings)), environment_(worker_environment(variables)) {
   catch_stop_signals();
   start_worker();
 }
 
 void Supervisor::start_worker() {
-  worker_.emplace(kWorkerArgument);
+  worker_.emplace(kWorkerArgument, environment_);
   const auto answer = ask(settings_);
   if (const auto* death = std::get_if<Death>(&answer)) {
     throw Error(kNothingRan,
                 "the Vulkan driver did not start: " + death->reason + ". Try another --device, or another driver.");
   }
-  const auto& device = std::get<Description>(std::get<Message>(answer));
-  if (!device_.name.empty() && device.name != device_.name) {
-    throw Error(kNothingRan, device_.name + " did not come back after a failure; continue with --resume once it has");
+  const auto& ready = std::get<Ready>(std::get<Message>(answer));
+  if (!device().name.empty() && ready.device.name != device().name) {
+    throw Error(kNothingRan, device().name + " did not come back after a failure; continue with --resume once it has");
   }
-  device_ = device;
+  ready_ = ready;
 }
 
 std::string Supervisor::end_worker(std::chrono::milliseconds patience) {
@@ -47,18 +55,17 @@ std::string Supervisor::end_worker(std::chrono::milliseconds patience) {
 }
 
 std::variant<Message, Supervisor::Death> Supervisor::ask(const Message& question) {
-  Channel& channel = worker_->channel();
-  channel.send(encode(question));
+  worker_->send(encode(question));
   Activity activity;
   double silent_seconds = 0;
   for (auto last_tick = Clock::now();;) {
-    const auto bytes = channel.receive(kTick);
+    const auto bytes = worker_->receive(kTick);
     if (stop_signal() != 0) {
       end_worker(0ms);
       throw Interrupted{stop_signal()};
     }
     if (Clock::now() - last_tick >= kTick) {
-      on_tick();
+      on_tick(activity);
       last_tick = Clock::now();
     }
     if (bytes) {
@@ -73,7 +80,7 @@ std::variant<Message, Supervisor::Death> Supervisor::ask(const Message& question
       silent_seconds = 0;
       continue;
     }
-    if (channel.closed()) return Death{activity, Status::Crashed, "the worker process " + end_worker(5s)};
+    if (worker_->gone()) return Death{activity, Status::Crashed, "the worker process " + end_worker(5s)};
 
     // Counting ticks, not wall time, leaves out the time for which both processes were suspended.
     silent_seconds += std::chrono::duration<double>(kTick).count();
@@ -89,14 +96,11 @@ std::variant<Message, Supervisor::Death> Supervisor::ask(const Message& question
 }
 
 std::vector<Row> Supervisor::run(Group group) {
-  std::vector<Row> rows;
-  for (auto& spec : group.cases) {
-    spec.index = rows.size();
-    rows.push_back(blank_row(group, spec));
-  }
+  std::vector<Row> rows(group.jobs.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) group.jobs[i].index = i;
 
   Order order{std::move(group)};
-  std::vector<Case>& remaining = order.group.cases;
+  std::vector<Job>& remaining = order.group.jobs;
   while (!remaining.empty()) {
     if (!worker_) start_worker();
     auto answer = ask(order);
@@ -108,16 +112,18 @@ std::vector<Row> Supervisor::run(Group group) {
 
     // A death in no case's name gets one more try, with the compilations named too. A second fails the whole group.
     const Death& death = std::get<Death>(answer);
-    if (!death.activity.has_case && !std::exchange(order.one_at_a_time, true)) continue;
-    std::erase_if(remaining, [&](const Case& spec) {
-      if (death.activity.has_case && spec.index != death.activity.index) return false;
-      rows[spec.index].status = death.status;
-      rows[spec.index].reason =
-          death.reason + "\nRepeat it with: " +
-          (death.activity.has_case ? death.activity.repeat_command
-                                   : repeat_command(settings_, order.group, spec, spec.choice.pinned));
-      return true;
-    });
+    const Activity& last = death.activity;
+    if (!last.job && !std::exchange(order.one_at_a_time, true)) continue;
+    const auto is_blamed = [&](const Job& job) { return last.job.value_or(job.index) == job.index; };
+    for (const Job& job : remaining) {
+      if (!is_blamed(job)) continue;
+      const std::string command =
+          last.job ? last.repeat_command : repeat_command(settings_, order.group, job, job.id.params);
+      rows[job.index] = {job.id,
+                         {job.id.params},
+                         Failed{death.status, death.reason + "\nRepeat it with: " + command, last.job ? last.n : 0}};
+    }
+    std::erase_if(remaining, is_blamed);
   }
   return rows;
 }

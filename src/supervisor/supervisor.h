@@ -18,16 +18,19 @@ struct Interrupted {
 
 class Supervisor {
  public:
-  // Starts the first worker, or throws an Error if there is no device to run on.
-  explicit Supervisor(Settings settings);
+  // Starts the first worker, or throws an Error if there is no device to run on. Workers get the tool's environment,
+  // with `variables` on top.
+  explicit Supervisor(Settings settings, const Environment& variables = {});
 
-  [[nodiscard]] const Description& device() const { return device_; }
+  [[nodiscard]] const Description& device() const { return ready_.device; }
+  [[nodiscard]] const std::map<std::string, std::string>& libraries() const { return ready_.libraries; }
+  [[nodiscard]] const Environment& environment() const { return environment_; }
 
-  // One row for each case, in order.
+  // One row for each job, in order.
   std::vector<Row> run(Group group);
 
   // Called several times a second while it waits.
-  std::function<void()> on_tick = [] {};
+  std::function<void(const Activity&)> on_tick = [](const Activity& /*activity*/) {};
 
  private:
   // What the worker was doing when it ended or was ended, and why.
@@ -42,7 +45,8 @@ class Supervisor {
   std::string end_worker(std::chrono::milliseconds patience);
 
   Settings settings_;
-  Description device_;
+  Environment environment_;
+  Ready ready_;
   std::optional<ChildProcess> worker_;
 };
 

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
 
-#include "notation/error.h"
+#include "platform/output_file.h"
 
 namespace scanbench {
 namespace {
+
+constexpr double kUploadShare = 0.3;  // Of the time of one check.
 
 std::uint64_t digest(Arrays& arrays, Side side) {
   std::uint64_t sum = 0;
@@ -27,14 +28,14 @@ bool holds_only(std::span<const std::byte> bytes, std::uint32_t word) {
 // A NaN in both float types. It changes with each check, so an unwritten element cannot be right by chance twice.
 std::uint32_t Checker::poison() const { return (0x7FF5A000 + checks_ % 0x1000) | checks_ << 31; }
 
-Data Checker::fresh_data() const { return exact_data(problem_, lineup_.group().seed ^ std::uint64_t{checks_} << 40); }
+Data Checker::fresh_data() const { return exact_data(problem_, group_.order().seed ^ std::uint64_t{checks_} << 40); }
 
 void Checker::check_fresh_data() { check_all(fresh_data(), false); }
 
 void Checker::check_own_data() {
-  const Group& group = lineup_.group();
-  if (!group.input.empty()) return check_all(file_data(problem_, group.input), true);
-  check_all(problem_.rounds() ? real_data(problem_, group.seed) : fresh_data(), true);
+  const Group& order = group_.order();
+  if (!order.input_path.empty()) return check_all(file_data(problem_, order.input_path), true);
+  check_all(problem_.rounds() ? real_data(problem_, order.seed) : fresh_data(), true);
 }
 
 void Checker::check_all(Data data, bool is_own) {
@@ -42,17 +43,18 @@ void Checker::check_all(Data data, bool is_own) {
   data_ = std::move(data);
   reference_.reset();
   loaded_.clear();
-  for (Entry* entry : lineup_.live()) lineup_.attempt(*entry, [&] { check_entry(*entry, is_own); });
+  group_.attempt_each([&](CaseRun& run) { check_case(run, is_own); });
   // A kernel that spoilt the input must not spoil the timing of the others.
-  for (Entry* entry : lineup_.live()) load(entry->runner->arrays());
+  for (CaseRun* run : group_.live()) load(run->runner->arrays());
 }
 
 Transfer Checker::transfer(Arrays& arrays, Side side, std::uint64_t count) const {
-  return {arrays, side, problem_.type, count, [this] { lineup_.show_life(); }};
+  return {arrays, side, problem_.type, count, [this](double share) { group_.announcer().reach(share); }};
 }
 
 void Checker::load(Arrays& arrays) {
   if (loaded_.contains(&arrays)) return;
+  const Stage stage(group_.announcer(), kUploadShare);
   for (auto& piece : arrays.pieces) piece.input->fill(~poison());
   upload_array(transfer(arrays, &Piece::input, problem_.n), [&](std::uint64_t first, std::span<std::byte> elements) {
     read_in_parallel(data_, problem_.type, first, elements);
@@ -60,21 +62,21 @@ void Checker::load(Arrays& arrays) {
   loaded_[&arrays] = digest(arrays, &Piece::input);
 }
 
-void Checker::poison_and_run(Entry& entry) {
-  for (auto& piece : entry.runner->arrays().pieces) piece.output->fill(poison());
-  entry.runner->poison_scratch(poison());
-  lineup_.run(entry);
+void Checker::poison_and_run(CaseRun& run) {
+  for (auto& piece : run.runner->arrays().pieces) piece.output->fill(poison());
+  run.runner->poison_scratch(poison());
+  group_.scan(run);
 }
 
-void Checker::check_entry(Entry& entry, bool is_own) {
-  Arrays& arrays = entry.runner->arrays();
-  const auto& facts = entry.runner->facts;
+void Checker::check_case(CaseRun& run, bool is_own) {
+  Arrays& arrays = run.runner->arrays();
+  const auto& facts = run.runner->facts;
   const std::uint64_t outputs = facts.copies ? problem_.n : problem_.outputs();
   load(arrays);
-  poison_and_run(entry);
+  poison_and_run(run);
   check_input(arrays);
-  entry.runner->check_health();
-  if (is_own && entry.spec->asked && !lineup_.rig().settings.save_output.empty()) save_output(arrays, outputs);
+  run.runner->check_health();
+  if (is_own && run.job->asked && !group_.worker().settings.save_output.empty()) save_output(arrays, outputs);
 
   if (!facts.copies && !reference_) reference_ = make_reference(problem_, data_);
   const auto copy = facts.copies ? make_copy_reference(problem_, data_) : nullptr;
@@ -82,8 +84,8 @@ void Checker::check_entry(Entry& entry, bool is_own) {
   if (findings.bad_elements > 0) {
     const std::uint64_t piece = arrays.pieces[0].count;
     std::string place;
-    if (entry.row.tile > 0) place = fmt::format(" (tile {}", findings.first_bad % piece / entry.row.tile);
-    if (entry.row.tile > 0)
+    if (run.variant.tile > 0) place = fmt::format(" (tile {}", findings.first_bad % piece / run.variant.tile);
+    if (run.variant.tile > 0)
       place += arrays.pieces.size() > 1 ? fmt::format(" of piece {})", findings.first_bad / piece) : ")";
     throw Failure(Status::Wrong, "{} of {} elements {} wrong; the first is index {}{}: expected {}, actual {}{}",
                   findings.bad_elements, outputs, findings.bad_elements == 1 ? "is" : "are", findings.first_bad, place,
@@ -95,13 +97,14 @@ void Checker::check_entry(Entry& entry, bool is_own) {
   check_output_guards(arrays, outputs);
 
   if (is_own && is_float(problem_.type) && !facts.copies) {
-    entry.row.max_error = findings.max_error;
-    entry.row.output_hash = output_hash(arrays);
+    run.verified.max_error = findings.max_error;
+    run.verified.output_hash = output_hash(arrays);
   }
 }
 
 Findings Checker::compare(Arrays& arrays, Side side, const Reference& reference, std::uint64_t count,
                           std::uint64_t tile) {
+  const Stage stage(group_.announcer(), 1);
   Findings findings;
   download_array(transfer(arrays, side, count), [&](std::uint64_t first, std::span<std::byte> elements) {
     findings.add(reference.check(first, elements, tile));
@@ -132,25 +135,23 @@ void Checker::check_input(Arrays& arrays) {
 }
 
 void Checker::save_output(Arrays& arrays, std::uint64_t outputs) {
-  const std::string& path = lineup_.rig().settings.save_output;
-  std::ofstream file(path, std::ios::binary);
+  Draft draft(group_.worker().settings.save_output);
   download_array(transfer(arrays, &Piece::output, outputs), [&](std::uint64_t /*first*/, std::span<std::byte> bytes) {
-    if (!file.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size())).flush()) {
-      throw usage_error("cannot write {}: {}", path, std::generic_category().message(errno));
-    }
+    draft.append({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   });
+  draft.publish();
 }
 
 void Checker::check_reproducibility(std::uint32_t scans) {
-  for (Entry* entry : lineup_.live()) {
-    if (entry->row.output_hash.empty()) continue;
-    lineup_.attempt(*entry, [&] {
+  for (CaseRun* run : group_.live()) {
+    if (run->verified.output_hash.empty()) continue;
+    group_.attempt(*run, [&] {
       bool same = true;
       for (std::uint32_t i = 0; i < scans && same; ++i) {
-        poison_and_run(*entry);
-        same = output_hash(entry->runner->arrays()) == entry->row.output_hash;
+        poison_and_run(*run);
+        same = output_hash(run->runner->arrays()) == run->verified.output_hash;
       }
-      entry->row.reproducible = same;
+      run->verified.reproducible = same;
     });
   }
 }

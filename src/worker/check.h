@@ -7,16 +7,16 @@
 #include <string>
 
 #include "scan/reference.h"
-#include "worker/lineup.h"
+#include "worker/group_run.h"
 #include "worker/transfer.h"
 
 namespace scanbench {
 
 class Checker {
  public:
-  explicit Checker(Lineup& lineup) : lineup_(lineup), problem_(lineup.group().problem) {}
+  explicit Checker(GroupRun& group) : group_(group), problem_(group.workload().problem) {}
 
-  // Checks every live entry on exact data that none of them has seen.
+  // Checks every live case on exact data that none of them has seen.
   void check_fresh_data();
 
   // Checks them on the case's own data, which then stays loaded: the user's, real values for floats, or exact data.
@@ -28,8 +28,8 @@ class Checker {
  private:
   void check_all(Data data, bool is_own);
   void load(Arrays& arrays);
-  void check_entry(Entry& entry, bool is_own);
-  void poison_and_run(Entry& entry);
+  void check_case(CaseRun& run, bool is_own);
+  void poison_and_run(CaseRun& run);
   Findings compare(Arrays& arrays, Side side, const Reference& reference, std::uint64_t count, std::uint64_t tile);
   void check_output_guards(Arrays& arrays, std::uint64_t outputs) const;
   void check_input(Arrays& arrays);
@@ -38,7 +38,7 @@ class Checker {
   [[nodiscard]] std::uint32_t poison() const;
   [[nodiscard]] Data fresh_data() const;
 
-  Lineup& lineup_;
+  GroupRun& group_;
   Problem problem_;
   std::uint32_t checks_ = 0;
   Data data_;

@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "worker/rig.h"
+#include "worker/worker.h"
 
 namespace scanbench {
 
-std::vector<Row> conform_group(Rig& rig, const Group& group);
+std::vector<Row> conform_group(Worker& worker, const Group& group);
 
 }  // namespace scanbench

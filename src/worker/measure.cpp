@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernel/catalog.h"
 #include "results/statistics.h"
 #include "worker/check.h"
 #include "worker/rounds.h"
@@ -14,56 +13,69 @@ constexpr std::uint32_t kReproducingScans = 3;
 constexpr std::size_t kPassSamples = 9;
 
 // In scans of their own, because the timestamps between passes would add to the scan's time.
-void time_passes(Lineup& lineup, Entry& entry) {
-  std::vector<PassTime> passes;
+void time_passes(GroupRun& group, CaseRun& run, Measured& measured) {
+  std::vector<PassTime>& passes = measured.passes;
   std::vector<std::vector<double>> samples;
-  GpuClock* clock = lineup.rig().clock();
+  GpuClock* clock = group.worker().clock();
   if (clock != nullptr) clock->bring_up();
-  for (std::size_t i = 0; i < std::min(kPassSamples, entry.row.samples_ns.size()); ++i) {
-    passes = entry.runner->time_passes(lineup.group().cache);
+  for (std::size_t i = 0; i < std::min(kPassSamples, measured.samples_ns.size()); ++i) {
+    passes = run.runner->time_passes(group.workload().cache);
     samples.resize(passes.size());
     for (std::size_t pass = 0; pass < passes.size(); ++pass) samples[pass].push_back(passes[pass].time_ns);
-    lineup.show_life();
+    group.announcer().show_life();
   }
   for (std::size_t pass = 0; pass < passes.size(); ++pass) passes[pass].time_ns = summarize(samples[pass]).median;
-  entry.row.passes = passes;
 }
 
 void set_fractions_of_copy(std::vector<Row>& rows) {
-  const auto copy = std::ranges::find(rows, kCopyBaseline, &Row::kernel);
-  if (copy == rows.end() || !copy->measured()) return;
+  const auto copy = std::ranges::find(rows, Role::Copy, [](const Row& row) { return row.id.role(); });
+  if (copy == rows.end() || copy->measured() == nullptr) return;
   for (auto& row : rows) {
-    if (row.measured()) row.fraction_of_copy = row.bytes_per_second() / copy->bytes_per_second();
+    auto* measured = std::get_if<Measured>(&row.outcome);
+    if (measured != nullptr) measured->fraction_of_copy = row.bytes_per_second() / copy->bytes_per_second();
   }
+}
+
+// Runs `work` as the next `share` of the group's.
+void in_stage(GroupRun& group, const char* name, double share, const std::function<void()>& work) {
+  const Stage stage(group.announcer(), share, name);
+  work();
 }
 
 }  // namespace
 
-std::vector<Row> measure_group(Rig& rig, const Group& group) {
-  Lineup lineup(rig, group);
-  Checker checker(lineup);
-  if (group.problem.rounds()) checker.check_fresh_data();
-  checker.check_own_data();
-  time_in_rounds(lineup);
-  if (rig.settings.passes) {
-    for (Entry* entry : lineup.live()) lineup.attempt(*entry, [&] { time_passes(lineup, *entry); });
-  }
-  checker.check_reproducibility(kReproducingScans);
-  checker.check_fresh_data();
+std::vector<Row> measure_group(Worker& worker, const Group& order) {
+  GroupRun group(worker, order);
+  Checker checker(group);
+  const bool rounds = group.workload().problem.rounds();
+  const double check_share = rounds ? 0.18 : 0.22;
+  if (rounds) in_stage(group, "checking", check_share, [&] { checker.check_fresh_data(); });
+  in_stage(group, "checking", check_share, [&] { checker.check_own_data(); });
+  in_stage(group, "timing", 1 - (rounds ? 3 : 2) * check_share, [&] {
+    time_in_rounds(group);
+    if (worker.settings.passes)
+      group.attempt_each([&](CaseRun& run) { time_passes(group, run, run.measured.value()); });
+    checker.check_reproducibility(kReproducingScans);
+  });
+  in_stage(group, "checking again", 1, [&] { checker.check_fresh_data(); });
 
-  std::vector<Row> rows = lineup.take_rows();
+  std::vector<Row> rows = group.rows();
   set_fractions_of_copy(rows);
   return rows;
 }
 
-std::vector<Row> verify_group(Rig& rig, const Group& group) {
-  Lineup lineup(rig, group);
-  Checker checker(lineup);
-  if (group.problem.rounds()) checker.check_fresh_data();
-  checker.check_own_data();
-  checker.check_reproducibility(rig.settings.repeat);
-  for (std::uint32_t i = 0; i < rig.settings.repeat; ++i) checker.check_fresh_data();
-  return lineup.take_rows();
+std::vector<Row> verify_group(Worker& worker, const Group& order) {
+  GroupRun group(worker, order);
+  Checker checker(group);
+  const bool rounds = group.workload().problem.rounds();
+  const double share = 1.0 / (worker.settings.repeat + (rounds ? 3 : 1));
+  if (rounds) in_stage(group, "checking", share, [&] { checker.check_fresh_data(); });
+  in_stage(group, "checking", share, [&] { checker.check_own_data(); });
+  in_stage(group, "checking", rounds ? share : 0, [&] { checker.check_reproducibility(worker.settings.repeat); });
+  for (std::uint32_t i = 0; i < worker.settings.repeat; ++i) {
+    in_stage(group, "checking", share, [&] { checker.check_fresh_data(); });
+  }
+  return group.rows();
 }
 
 }  // namespace scanbench

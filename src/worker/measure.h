@@ -3,14 +3,14 @@
 
 #include <vector>
 
-#include "worker/rig.h"
+#include "worker/worker.h"
 
 namespace scanbench {
 
 // Verify, time, verify again on other data.
-std::vector<Row> measure_group(Rig& rig, const Group& group);
+std::vector<Row> measure_group(Worker& worker, const Group& group);
 
 // Verify only, at the group's size.
-std::vector<Row> verify_group(Rig& rig, const Group& group);
+std::vector<Row> verify_group(Worker& worker, const Group& group);
 
 }  // namespace scanbench

@@ -1,4 +1,3 @@
-// A round is one Google Benchmark run: a benchmark for each case, and a repetition, in manual time, for each sample.
 #include "worker/rounds.h"
 
 #include <benchmark/benchmark.h>
@@ -6,134 +5,113 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
+#include <map>
 #include <optional>
 
 #include "platform/system.h"
 #include "worker/samples.h"
 
-// The library's registry owns what RegisterBenchmark allocates, which the analyzer cannot see.
-// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 namespace scanbench {
 namespace {
 
-struct Player {
-  Entry* entry;
-  Samples samples;
-  std::uint32_t taken = 0;                      // Samples, in all rounds.
-  std::vector<std::optional<double>> times_ns;  // Of this round's turn.
-  std::uint32_t repetition = 0;
-  Turn turn;
-};
-
-class Round final : public benchmark::BenchmarkReporter {
+// Gathers the time of each repetition that has one.
+class Collector final : public benchmark::BenchmarkReporter {
  public:
-  Round(Lineup& lineup, std::vector<Player*> players)
-      : lineup_(lineup), clock_(lineup.rig().clock()), players_(std::move(players)) {}
-
-  void play() {
-    for (std::size_t i = 0; i < players_.size(); ++i) {
-      Player& player = *players_[i];
-      player.times_ns.assign(has_timestamps() ? samples_in_turn(player.entry->last_scan_seconds) : 1, std::nullopt);
-      player.repetition = 0;
-      player.turn = {};
-      benchmark::RegisterBenchmark(std::to_string(i).c_str(), [&](benchmark::State& state) { repeat(player, state); })
-          ->UseManualTime()
-          ->Iterations(1)
-          ->Repetitions(static_cast<int>(player.times_ns.size()));
-    }
-    benchmark::RunSpecifiedBenchmarks(this, ".");
-    benchmark::ClearRegisteredBenchmarks();
-    if (error_) std::rethrow_exception(error_);
-    for (Player* player : players_) player->samples.add(player->turn);
-  }
-
- private:
-  [[nodiscard]] bool has_timestamps() const { return lineup_.rig().limits.timestamp_bits > 0; }
-
-  // The first repetition takes the whole turn, between its two controls. Each then reports one of the samples.
-  void repeat(Player& player, benchmark::State& state) {
-    const std::uint32_t repetition = player.repetition++;
-    try {
-      if (repetition == 0 && !error_) take_turn(player);
-    } catch (...) {
-      error_ = std::current_exception();  // The library must not be unwound.
-    }
-    const std::optional<double> time_ns = player.times_ns.at(repetition);
-    if (!time_ns) return state.SkipWithError("no sample");
-    while (state.KeepRunning()) state.SetIterationTime(*time_ns / 1e9);
-  }
-
-  void take_turn(Player& player) {
-    Entry& entry = *player.entry;
-    Turn& turn = player.turn;
-    const bool watches_clock = clock_ != nullptr && entry.runner->facts.on_device;
-    if (watches_clock) turn.control_ns = clock_->bring_up();
-    const double start = wall_seconds();
-    lineup_.attempt(entry, [&] {
-      // A scan on its own gives the time from submit to fence. Where there is no lead-in, it is the sample too.
-      const double scan_seconds = entry.last_scan_seconds;
-      const Timing alone = lineup_.run(entry);
-      turn.host_ns = alone.host_ns;
-      for (auto& time_ns : player.times_ns) {
-        const std::uint32_t lead_in = has_timestamps() ? lead_in_for(scan_seconds, player.taken++) : 0;
-        time_ns = (lead_in > 0 ? lineup_.run(entry, lead_in) : alone).sample_ns;
-      }
-    });
-    turn.seconds = wall_seconds() - start;
-    if (!watches_clock) return;
-    turn.control_ns = std::max(turn.control_ns, clock_->read_control());
-    turn.clock_can_rise = clock_->can_rise(turn.control_ns);
-  }
-
   bool ReportContext(const Context& /*context*/) override { return true; }
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
-      if (run.run_type != Run::RT_Iteration) continue;
-      Turn& turn = players_.at(std::stoul(run.run_name.function_name))->turn;
-      // A skipped repetition has a time of zero.
-      if (run.real_accumulated_time > 0) {
-        turn.samples_ns.push_back(std::round(run.real_accumulated_time * 1e12) / 1e3);
-      } else {
-        ++turn.dropped;
-      }
+      if (run.run_type != Run::RT_Iteration || run.real_accumulated_time <= 0) continue;
+      samples_ns.push_back(std::round(run.real_accumulated_time * 1e12) / 1e3);
     }
   }
 
-  Lineup& lineup_;
-  GpuClock* clock_;
-  std::vector<Player*> players_;
-  std::exception_ptr error_;
+  std::vector<double> samples_ns;
 };
+
+// Google Benchmark runs `scan` once in each repetition, with the device's time as manual time. A scan with no usable
+// time leaves its repetition empty: the library aborts if some repetitions report an error and others do not.
+std::vector<double> repeat(std::uint32_t repetitions, const std::function<std::optional<double>()>& scan) {
+  std::exception_ptr error;  // The library must not be unwound.
+  const auto repetition = [&](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      try {
+        if (const auto time_ns = error ? std::nullopt : scan()) state.SetIterationTime(*time_ns / 1e9);
+      } catch (...) {
+        error = std::current_exception();
+      }
+    }
+  };
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns what this allocates.
+  benchmark::RegisterBenchmark("scan", repetition)->UseManualTime()->Iterations(1)->Repetitions(int(repetitions));
+  Collector collector;
+  benchmark::RunSpecifiedBenchmarks(&collector, ".");
+  benchmark::ClearRegisteredBenchmarks();
+  if (error) std::rethrow_exception(error);
+  return collector.samples_ns;
+}
+
+void sample(GroupRun& group, CaseRun& run, std::uint32_t earlier_scans, Turn& turn) {
+  const bool has_timestamps = group.worker().limits.timestamp_bits > 0;
+  const double scan_seconds = run.last_scan_seconds;
+  const bool leads_in = has_timestamps && lead_in_for(scan_seconds, 0) > 0;
+  const std::uint32_t scans = has_timestamps ? samples_in_turn(scan_seconds) : 1;
+
+  // Only a scan on its own gives the time from submit to fence.
+  if (leads_in) turn.host_ns = group.scan(run).host_ns;
+  turn.samples_ns = repeat(scans, [&] {
+    const Timing timing = group.scan(run, leads_in ? lead_in_for(scan_seconds, earlier_scans++) : 0);
+    if (!leads_in) turn.host_ns = timing.host_ns;
+    return timing.sample_ns;
+  });
+  if (has_timestamps) turn.dropped = scans - static_cast<std::uint32_t>(turn.samples_ns.size());
+}
+
+Turn take_turn(GroupRun& group, CaseRun& run, std::uint32_t earlier_scans) {
+  GpuClock* clock = run.runner->facts.on_device ? group.worker().clock() : nullptr;
+  Turn turn;
+  if (clock != nullptr) turn.control_ns = clock->bring_up();
+  const double start = wall_seconds();
+  group.attempt(run, [&] { sample(group, run, earlier_scans, turn); });
+  turn.seconds = wall_seconds() - start;
+  if (clock != nullptr) {
+    turn.control_ns = std::max(turn.control_ns, clock->read_control());
+    turn.clock_can_rise = clock->can_rise(turn.control_ns);
+  }
+  return turn;
+}
+
+void add_warnings(const Runner& runner, const GpuClock* clock, Measured& measured) {
+  if (!runner.facts.caveat.empty()) measured.warnings.push_back({"unfair_build", runner.facts.caveat});
+  if (clock != nullptr && clock->is_low(measured.control_ns)) {
+    measured.warnings.push_back(
+        {"low_clock", fmt::format("the GPU ran at {:.0f}% of its best clock; is it throttled, or shared?",
+                                  100 * clock->best_ns() / measured.control_ns)});
+  }
+}
 
 }  // namespace
 
-void time_in_rounds(Lineup& lineup) {
-  std::vector<Player> players;
-  for (Entry* entry : lineup.live()) players.push_back({entry, Samples(lineup.rig().settings.sample_seconds)});
+void time_in_rounds(GroupRun& group) {
+  std::map<CaseRun*, Samples> samples;
+  for (CaseRun* run : group.live()) samples.try_emplace(run, group.worker().settings.sample_seconds);
 
   for (std::size_t round = 0;; ++round) {
-    std::vector<Player*> playing;
-    for (auto& player : players) {
-      if (!player.entry->row.status && !player.samples.enough()) playing.push_back(&player);
+    std::vector<CaseRun*> wanting = group.live();
+    std::erase_if(wanting, [&](CaseRun* run) { return samples.at(run).enough(); });
+    if (wanting.empty()) break;
+    std::rotate(wanting.begin(), wanting.begin() + static_cast<std::ptrdiff_t>(round % wanting.size()), wanting.end());
+    for (CaseRun* run : wanting) {
+      samples.at(run).add(take_turn(group, *run, samples.at(run).scans()));
+      double done = 0;
+      for (const auto& [each, taken] : samples) done += taken.share_done() / static_cast<double>(samples.size());
+      group.announcer().reach(done);
     }
-    if (playing.empty()) break;
-    std::rotate(playing.begin(), playing.begin() + static_cast<std::ptrdiff_t>(round % playing.size()), playing.end());
-    Round(lineup, playing).play();
   }
 
-  const GpuClock* clock = lineup.rig().clock();
-  for (auto& player : players) {
-    Row& row = player.entry->row;
-    if (row.status) continue;
-    player.samples.write_to(row);
-    if (clock != nullptr && clock->is_low(row.control_ns)) {
-      row.warnings.push_back(
-          {"low_clock", fmt::format("the GPU ran at {:.0f}% of its best clock; is it throttled, or shared?",
-                                    100 * clock->best_ns() / row.control_ns)});
-    }
+  for (CaseRun* run : group.live()) {
+    add_warnings(*run->runner, group.worker().clock(), run->measured.emplace(samples.at(run).measured()));
   }
 }
 
 }  // namespace scanbench
-// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "worker/lineup.h"
+#include "worker/group_run.h"
 
 namespace scanbench {
 
-// Times the live entries in turns, round after round, until each has enough samples.
-void time_in_rounds(Lineup& lineup);
+// Times the live cases in turns, round after round, until each has enough samples.
+void time_in_rounds(GroupRun& group);
 
 }  // namespace scanbench

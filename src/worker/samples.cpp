@@ -67,36 +67,57 @@ std::vector<Turn> Samples::kept() const {
   return best_samples(fast).size() >= kFewestSamples ? fast : turns_;
 }
 
+double Samples::seconds() const {
+  double seconds = 0;
+  for (const auto& turn : turns_) seconds += turn.seconds;
+  return seconds;
+}
+
+std::uint32_t Samples::scans() const {
+  std::uint32_t scans = 0;
+  for (const auto& turn : turns_) scans += static_cast<std::uint32_t>(turn.samples_ns.size()) + turn.dropped;
+  return scans;
+}
+
+double Samples::share_done() const {
+  if (enough()) return 1;
+  const auto samples = static_cast<double>(std::max<std::size_t>(scans(), turns_.size()));
+  const double of_time = most_seconds_ > 0 ? seconds() / most_seconds_ : 1;
+  return std::min({1.0, samples / kFewestSamples, std::max(of_time, samples / kMostSamples)});
+}
+
 bool Samples::enough() const {
   const std::vector<Turn> turns = kept();
   const std::vector<double> samples = best_samples(turns);
   if (samples.size() < kFewestSamples) return false;
-  double seconds = 0;
-  for (const auto& turn : turns_) seconds += turn.seconds;
-  if (seconds + turns_.back().seconds > most_seconds_) return true;
+  if (seconds() + turns_.back().seconds > most_seconds_) return true;
   if (std::ranges::any_of(turns, &Turn::clock_can_rise)) return false;
   return samples.size() >= kMostSamples || (turns.size() >= kRoundsToSettle && is_precise(samples, kGoal));
 }
 
-void Samples::write_to(Row& row) const {
+Measured Samples::measured() const {
+  Measured measured;
   const std::vector<Turn> turns = kept();
-  row.samples_ns = best_samples(turns);
-  row.host_ns = summarize(each(turns, &Turn::host_ns)).median;
-  row.control_ns = summarize(each(turns, &Turn::control_ns)).median;
+  measured.samples_ns = best_samples(turns);
+  measured.host_ns = summarize(each(turns, &Turn::host_ns)).median;
+  measured.control_ns = summarize(each(turns, &Turn::control_ns)).median;
 
   std::uint32_t dropped = 0;
   for (const auto& turn : turns) dropped += turn.dropped;
   if (needs_host_clock(turns)) {
-    row.warnings.push_back({"host_timer", "the device gave no usable timestamps, so times run from submit to fence"});
-  } else if (dropped > 0) {
-    row.warnings.push_back(
-        {"dropped_samples", fmt::format("{} samples had equal, zero or backward timestamps", dropped)});
+    measured.warnings.push_back(
+        {"host_timer", "the device gave no usable timestamps, so times run from submit to fence"});
   }
-  if (!is_precise(row.samples_ns, kAcceptable)) {
-    row.warnings.push_back({"unsettled", row.samples_ns.size() >= kMostSamples
-                                             ? "the median is not known to ±1%: the times vary too much"
-                                             : "the median is not known to ±1%; a longer --sample-time may help"});
+  if (dropped > 0) {
+    measured.warnings.push_back(
+        {"dropped_samples", fmt::format("{} samples had equal, zero, backward or wrapped timestamps", dropped)});
   }
+  if (!is_precise(measured.samples_ns, kAcceptable)) {
+    measured.warnings.push_back({"unsettled", measured.samples_ns.size() >= kMostSamples
+                                                  ? "the median is not known to ±1%: the times vary too much"
+                                                  : "the median is not known to ±1%; a longer --sample-time may help"});
+  }
+  return measured;
 }
 
 }  // namespace scanbench

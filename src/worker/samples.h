@@ -37,12 +37,20 @@ class Samples {
   // Precise enough, or out of time. Never with fewer than three samples.
   [[nodiscard]] bool enough() const;
 
-  // Sets the row's times, and adds the warnings that concern the samples alone.
-  void write_to(Row& row) const;
+  // A guess, from 0 to 1.
+  [[nodiscard]] double share_done() const;
+
+  // The scans that were meant as samples so far.
+  [[nodiscard]] std::uint32_t scans() const;
+
+  // The times, with the warnings that concern the samples alone.
+  [[nodiscard]] Measured measured() const;
 
  private:
   // The turns at full clock, if they have enough samples; else all.
   [[nodiscard]] std::vector<Turn> kept() const;
+
+  [[nodiscard]] double seconds() const;
 
   double most_seconds_;
   std::vector<Turn> turns_;

@@ -44,7 +44,7 @@ void upload_array(const Transfer& transfer, const HostWork& produce) {
     auto next = i + 1 < batches.size() ? start(produce, batches[i + 1]) : std::future<void>();
     batches[i].block.upload(batches[i].offset, batches[i].bytes);
     if (next.valid()) next.get();
-    transfer.show_life();
+    transfer.reach(static_cast<double>(i + 1) / static_cast<double>(batches.size()));
   }
 }
 
@@ -54,7 +54,7 @@ void download_array(const Transfer& transfer, const HostWork& consume) {
     auto last = i > 0 ? start(consume, batches[i - 1]) : std::future<void>();
     batches[i].block.download(batches[i].offset, batches[i].bytes);
     if (last.valid()) last.get();
-    transfer.show_life();
+    transfer.reach(static_cast<double>(i + 1) / static_cast<double>(batches.size()));
   }
   consume(batches.back().first, batches.back().bytes);
 }

@@ -13,8 +13,8 @@ struct Transfer {
   Arrays& arrays;
   Side side;
   Type type;
-  std::uint64_t count;              // The elements to move, from the start of the array.
-  std::function<void()> show_life;  // Called after each batch.
+  std::uint64_t count;                // The elements to move, from the start of the array.
+  std::function<void(double)> reach;  // Called after each batch, with the share that has been moved.
 };
 
 // Gets the batches one at a time and in order, but on any thread. `first` is the batch's index in the array.

@@ -1,56 +1,64 @@
 #include "worker/worker.h"
 
+#include "kernel/catalog.h"
 #include "notation/error.h"
-#include "platform/process.h"
-#include "worker/conformance.h"
-#include "worker/measure.h"
+#include "platform/system.h"
+#include "scan/parallel.h"
 
 namespace scanbench {
-namespace {
 
-std::optional<Message> next_message(Channel& channel) {
-  while (!channel.closed()) {
-    if (const auto bytes = channel.receive(std::chrono::hours(1))) return decode(*bytes);
-  }
-  return std::nullopt;
+Worker::Worker(Settings run_settings, Announcer to_supervisor)
+    : settings(std::move(run_settings)),
+      announcer(std::move(to_supervisor)),
+      instance_(settings.validate),
+      device_(instance_.devices()[choose_device(instance_.descriptions(), settings.device)]),
+      limits(lowered(device_.limits(), settings.ceilings)),
+      harness_(device_, limits, settings.evict_bytes) {
+  if (description().is_cpu() || limits.timestamp_bits == 0) return;
+  clock_.emplace(GpuClock::Probes{[this] { return harness_.control_ns(); }, [this] { harness_.load(); }, wall_seconds});
 }
 
-std::vector<Row> carry_out(Rig& rig, const Order& order) {
-  const Group& group = order.group;
-  const bool conforms = group.task == Task::Verify && group.problem.n == 0;
-  if (!order.one_at_a_time && !rig.settings.validate) {
-    Group wanted = group;
-    for (Case spec : conforms ? group.cases : std::vector<Case>()) {
-      spec.choice.smallest = true;
-      wanted.cases.push_back(spec);
-    }
-    rig.precompile(wanted);
-  }
-  if (conforms) return conform_group(rig, group);
-  return group.task == Task::Verify ? verify_group(rig, group) : measure_group(rig, group);
+Worker::Compiled& Worker::place_of(const Job& job) {
+  const Problem& problem = job.id.problem;
+  const std::tuple wanted(problem.type, problem.op, problem.mode);
+  if (std::exchange(compiled_for_, wanted) != wanted) compiled_.clear();
+  return compiled_[{job.id.kernel, job.choice()}];
 }
 
-void serve(Channel& channel, const Settings& settings) {
-  Rig rig(settings, [&](const Activity& activity) { channel.send(encode(activity)); });
-  Description description = rig.description();
-  description.limits = rig.limits;
-  channel.send(encode(description));
-  while (const auto message = next_message(channel)) channel.send(encode(carry_out(rig, std::get<Order>(*message))));
-}
-
-}  // namespace
-
-int worker_main() {
-  Channel channel(attach_to_parent());
+void Worker::compile(const Job& job, Compiled& compiled) const {
+  if (compiled.program || compiled.failure) return;
   try {
-    if (const auto settings = next_message(channel)) serve(channel, std::get<Settings>(*settings));
-    return kPassed;
-  } catch (const Error& error) {
-    channel.send(encode(Refusal{error.exit_code, error.what()}));
-  } catch (const std::exception& error) {
-    channel.send(encode(Breakdown{error.what()}));
+    const Kernel kernel = job.folder.empty() ? built_in_kernel(job.id.kernel) : load_kernel(job.folder);
+    compiled.program.emplace(device_, compile_variant(kernel, job.id.problem, job.choice(), limits));
+  } catch (const Failure& failure) {
+    compiled.failure = failure;
+  } catch (const Error& error) {  // The manifest has changed since the run began.
+    compiled.failure = Failure(Status::CompileError, "{}", error.what());
   }
-  return kFailed;
+}
+
+void Worker::precompile(const std::vector<Job>& jobs) {
+  std::map<Compiled*, const Job*> wanted;
+  for (const auto& job : jobs) {
+    if (!is_shader(job.id.role())) continue;
+    Compiled& compiled = place_of(job);
+    if (!compiled.program && !compiled.failure) wanted[&compiled] = &job;
+  }
+  const std::vector todo(wanted.begin(), wanted.end());
+  parallel_for(todo.size(), [&](std::size_t i) { compile(*todo[i].second, *todo[i].first); });
+}
+
+const Program& Worker::program(const Job& job) {
+  Compiled& compiled = place_of(job);
+  compile(job, compiled);
+  if (compiled.failure) throw Failure(*compiled.failure);
+  if (!std::exchange(compiled.primed, true)) compiled.program->prime(device_);
+  return *compiled.program;
+}
+
+void Worker::check_validation() {
+  const std::string finding = instance_.take_finding();
+  if (!finding.empty()) throw Failure(Status::Wrong, "the validation layers report: {}", finding);
 }
 
 }  // namespace scanbench

@@ -3,7 +3,8 @@
 #include <fstream>
 #include <random>
 
-#include "cli/request.h"
+#include "cli/config.h"
+#include "notation/json.h"
 #include "notation/numbers.h"
 #include "results/compare.h"
 #include "results/result_file.h"
@@ -42,13 +43,14 @@ void read_manifest(const std::string& text) {
 }
 
 void read_result(const std::string& text) {
-  const Results results = interpret_json("result", [&] { return parse_results(parse_json(text)); });
+  const Results results = interpret_json("result", [&] { return parse_results(text); });
   Comparison comparison;
   comparison.changes = compare_rows(results.rows, results.rows, 0.03, true);
   for (const auto format : {Format::Text, Format::Markdown, Format::Junit, Format::Json})
     format_comparison(comparison, format);
-  ResultFile file({}, results.context);
+  ResultText file;
   for (const auto& row : results.rows) file.add(row);
+  static_cast<void>(file.with(results.provenance));
   static_cast<void>(Table(true).lines(results.rows));
 }
 

@@ -55,43 +55,41 @@ TEST(Turns, WithNoLeadInHaveOneSample) {
 }
 
 // Adds the turns in a cycle until there are enough.
-Row sampled(const std::vector<Turn>& turns, double most_seconds) {
+Measured sampled(const std::vector<Turn>& turns, double most_seconds) {
   Samples samples(most_seconds);
   for (std::size_t i = 0; !samples.enough(); ++i) samples.add(turns[i % turns.size()]);
-  Row row;
-  samples.write_to(row);
-  return row;
+  return samples.measured();
 }
 
-bool warns(const Row& row, const char* code) { return std::ranges::count(row.warnings, code, &Warning::code) > 0; }
+bool warns(const Measured& row, const char* code) { return std::ranges::count(row.warnings, code, &Warning::code) > 0; }
 
 TEST(Samples, StopOnPrecision) {
-  const Row row = sampled({{{1e6, 1.001e6}, 0, 2e6, 0.01}}, 100);
+  const Measured row = sampled({{{1e6, 1.001e6}, 0, 2e6, 0.01}}, 100);
   EXPECT_EQ(row.samples_ns.size(), 12);
   EXPECT_TRUE(row.warnings.empty());
 }
 
 TEST(Samples, StopOnTimeButNeverBelowThree) {
-  const Row row = sampled({{{1e9}, 0, 1e9, 1}, {{2e9}, 0, 2e9, 2}}, 0);
+  const Measured row = sampled({{{1e9}, 0, 1e9, 1}, {{2e9}, 0, 2e9, 2}}, 0);
   EXPECT_EQ(row.samples_ns.size(), 3);
   EXPECT_TRUE(warns(row, "unsettled"));
 }
 
 TEST(Samples, DroppedOnesAreCounted) {
-  const Row row = sampled({{{1e6}, 2, 2e6, 0.01}}, 100);
+  const Measured row = sampled({{{1e6}, 2, 2e6, 0.01}}, 100);
   ASSERT_TRUE(warns(row, "dropped_samples"));
   EXPECT_TRUE(row.warnings[0].message.starts_with("12 samples"));
 }
 
 TEST(Samples, FallBackOnTheHostClockAndSaySo) {
-  const Row row = sampled({{{}, 1, 2e6, 0.01}}, 100);
+  const Measured row = sampled({{{}, 1, 2e6, 0.01}}, 100);
   EXPECT_EQ(row.median_ns(), 2e6);
   EXPECT_TRUE(warns(row, "host_timer"));
 }
 
 TEST(Samples, AtALowClockAreTakenAgain) {
   const Turn slow{{2e6, 2e6, 2e6}, 0, 3e6, 0.01, 200, true};
-  const Row row = sampled({slow, slow, {{1e6, 1e6, 1e6}, 0, 2e6, 0.01, 40}}, 100);
+  const Measured row = sampled({slow, slow, {{1e6, 1e6, 1e6}, 0, 2e6, 0.01, 40}}, 100);
   EXPECT_EQ(std::ranges::max(row.samples_ns), 1e6);
   EXPECT_EQ(row.control_ns, 40);
   EXPECT_EQ(sampled({slow}, 1).control_ns, 200);  // If no better come, the row shows its clock.

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "notation/json.h"
 #include "results/result_file.h"
 
 namespace scanbench {
@@ -39,17 +40,14 @@ TEST(Readers, RefuseOrAcceptDamagedFilesButNeverCrash) {
 }
 
 TEST(ResultFile, IsStrictJsonWithOneSampleAndAnyDeviceName) {
-  Results results = parse_results(parse_json(fixture("result.json")));
-  results.context["scanbench"]["device"]["name"] = "a \"quoted\" \\ \n \xFF name";
+  Results results = parse_results(fixture("result.json"));
+  results.provenance.device.name = "a \"quoted\" \\ \n \xFF name";
   Row row = results.rows.at(0);
-  row.samples_ns = {781.25};
-  const auto path = std::filesystem::path(testing::TempDir()) / "scanbench-one-sample.json";
-  ResultFile file(path, results.context);
-  file.add(row);
-  file.finish(true);
+  std::get<Measured>(row.outcome).samples_ns = {781.25};
+  ResultText text;
+  text.add(row);
 
-  const auto json = nlohmann::json::parse(read_file(path, kMaxConfigBytes));
-  remove(path);
+  const auto json = nlohmann::json::parse(text.with(results.provenance));
   EXPECT_EQ(json["context"]["scanbench"]["device"]["name"], "a \"quoted\" \\ \n \uFFFD name");
   EXPECT_EQ(json["benchmarks"][0]["real_time"], 781.25);
   EXPECT_EQ(json["benchmarks"][0]["interval_ns"], nlohmann::json({781.25, 781.25}));

@@ -1,4 +1,4 @@
-// What the user asked of a timing run, `verify` or `tune`, checked and in types.
+// What the user asked for, checked and in types.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +7,8 @@
 
 #include "cases/profile.h"
 #include "cases/sweep.h"
-#include "cli/options.h"
+#include "results/compare.h"
+#include "results/provenance.h"
 
 namespace scanbench {
 
@@ -18,7 +19,7 @@ struct Request {
   Suite suite;
   Names command;
   std::string label;
-  std::filesystem::path out;  // Empty if the user named none.
+  std::filesystem::path out;  // Empty if the user named none; "-" for stdout.
   std::uint64_t shard = 1;
   std::uint64_t shards = 1;
   double budget_seconds = 120;
@@ -26,9 +27,11 @@ struct Request {
   bool force = false;
   bool resume = false;
   bool dry_run = false;
-};
 
-// Flags override the config. For `param` and `limit` they do so name by name.
-Request make_request(Command command, const GivenOptions& flags, const Config& config);
+  // For comparing.
+  double threshold = 0.03;
+  Format format = Format::Text;
+  bool ignore_params = false;
+};
 
 }  // namespace scanbench

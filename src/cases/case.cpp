@@ -1,0 +1,137 @@
+#include "cases/case.h"
+
+#include <algorithm>
+
+#include "notation/error.h"
+#include "notation/numbers.h"
+
+namespace scanbench {
+namespace {
+
+template <typename Enum>
+Enum value_named(const std::string& text, const std::string& key) {
+  if constexpr (std::is_same_v<Enum, Type>) return type_named(text);
+  return static_cast<Enum>(choose_name(text, names_of(Enum{}), key));
+}
+
+// An axis over an enumeration. `field` gives the place of its value in a Case, constant or not.
+template <typename Field>
+Axis named_axis(const std::string& key, Field field, const std::string& note = "") {
+  using Enum = std::remove_cvref_t<decltype(field(std::declval<Case&>()))>;
+  Axis axis{key};
+  axis.get = [=](const Case& id) { return name_of(field(id)); };
+  axis.set = [=](Case& id, const std::string& text) { field(id) = value_named<Enum>(text, key); };
+  axis.read = [=](const std::string& text) {
+    Names values;
+    for (const auto& item : split(text, ',')) {
+      const Names named = folded(item) == "all" ? names_of(Enum{}) : Names{name_of(value_named<Enum>(item, key))};
+      values.insert(values.end(), named.begin(), named.end());
+    }
+    return values;
+  };
+  axis.choices = names_of(Enum{});
+  axis.value_name = macro_name(key);
+  axis.help = fmt::format("{}, or all (default {}{})", joined(axis.choices), axis.get(Case()), note);
+  axis.choices.emplace_back("all");
+  return axis;
+}
+
+template <typename Field>
+Axis number_axis(const std::string& key, Field field, std::vector<std::uint64_t> (*parse)(std::string_view),
+                 const char* value_name, const char* help) {
+  using Number = std::remove_cvref_t<decltype(field(std::declval<Case&>()))>;
+  Axis axis{.key = key, .is_number = true, .value_name = value_name, .help = help};
+  axis.get = [=](const Case& id) { return std::to_string(field(id)); };
+  axis.set = [=](Case& id, const std::string& text) {
+    field(id) = static_cast<Number>(parse_integer(text, 0, kMaxSize));
+  };
+  axis.read = [=](const std::string& text) {
+    Names values;
+    for (const std::uint64_t value : parse(text)) values.push_back(std::to_string(value));
+    return values;
+  };
+  return axis;
+}
+
+Axis in_every_name(Axis axis) {
+  axis.in_every_name = true;
+  return axis;
+}
+
+Axis for_shaders(Axis axis) {
+  axis.scope = Axis::Shader;
+  return axis;
+}
+
+std::vector<std::uint64_t> parse_lanes(std::string_view text) {
+  std::vector<std::uint64_t> sizes;
+  for (const auto& item : split(text, ',')) sizes.push_back(parse_integer(item, 1, 128));
+  return sizes;
+}
+
+}  // namespace
+
+#define FIELD(member) [](auto& id) -> auto& { return id.member; }
+
+const std::vector<Axis>& axes() {
+  static const std::vector<Axis> table{
+      in_every_name(named_axis("type", FIELD(problem.type))),
+      in_every_name(named_axis("op", FIELD(problem.op))),
+      in_every_name(named_axis("mode", FIELD(problem.mode))),
+      in_every_name(named_axis("cache", FIELD(cache), ", which evicts the caches before each scan; verify: warm")),
+      in_every_name(
+          number_axis("n", FIELD(problem.n), parse_sizes, "SIZE",
+                      "Elements: 1e8, 64Ki, 2^20+1, 2^10..2^28, 1k..1M:x10 (default 2^24; verify: awkward sizes)")),
+      {.key = "input", .get = &Case::input, .set = [](Case& id, const std::string& text) { id.input = text; }},
+      for_shaders(number_axis("subgroup_size", FIELD(subgroup_size), parse_lanes, "LANES",
+                              "Subgroup sizes to require (default: the device's own)")),
+  };
+  return table;
+}
+
+std::string Axis::flag() const { return joined(split(key, '_'), "-"); }
+
+std::string Case::name() const {
+  std::string text = kernel;
+  for (const Axis& axis : axes()) {
+    if (axis.in_every_name) text += "/" + axis.get(*this);
+  }
+  return text + suffix();
+}
+
+// Parameters are in upper case, so they sort before the axes.
+std::string Case::suffix() const {
+  std::string text;
+  for (const auto& [name, value] : params) text += fmt::format("/{}:{}", name, value);
+  for (const Axis& axis : axes()) {
+    if (!axis.in_every_name && axis.shows_in(*this)) text += fmt::format("/{}:{}", axis.key, axis.get(*this));
+  }
+  return text;
+}
+
+Case Case::its_copy() const {
+  Case copy{kCopyBaseline};
+  for (const Axis& axis : axes()) {
+    if (axis.scope == Axis::Workload) axis.set(copy, axis.get(*this));
+  }
+  return copy;
+}
+
+void read_suffix(const std::string& name, Case& id) {
+  for (const auto& part : split(name, '/')) {
+    const std::size_t colon = part.find(':');
+    if (colon == std::string::npos) continue;
+    const std::string key = part.substr(0, colon);
+    const std::string value = part.substr(colon + 1);
+    const auto axis = std::ranges::find(axes(), key, &Axis::key);
+    if (axis != axes().end()) {
+      axis->set(id, value);
+    } else if (key == macro_name(key)) {
+      id.params[key] = static_cast<std::uint32_t>(parse_integer(value, 0, kMaxParameterValue));
+    } else {
+      throw usage_error(R"("{}" has the axis "{}"; use a newer scanbench)", name, key);
+    }
+  }
+}
+
+}  // namespace scanbench

@@ -1,0 +1,37 @@
+#include "cases/group.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "notation/quoting.h"
+
+namespace scanbench {
+
+std::string repeat_command(const Settings& settings, const Group& group, const Job& job, const Params& params) {
+  Names words{"scanbench"};
+  const auto add = [&](const std::string& flag, const auto& value) {
+    words.insert(words.end(), {"--" + flag, fmt::format("{}", value)});
+  };
+  if (group.task == Task::Verify) words.emplace_back("verify");
+  add("kernel", job.folder.empty() ? job.id.kernel : job.folder);
+  const bool names_size = job.id.has_size() && group.input_path.empty();
+  for (const Axis& axis : axes()) {
+    if (axis.read && axis.shows_in(job.id) && (axis.key != "n" || names_size)) add(axis.flag(), axis.get(job.id));
+  }
+  if (!group.input_path.empty()) add("input", group.input_path);
+  add("seed", group.seed);
+  for (const auto& [name, value] : params) add("param", fmt::format("{}={}", name, value));
+  Ceilings ceilings = settings.ceilings;
+  for (const auto& [name, value] : group.ceilings) {
+    ceilings[name] = std::min(ceilings.emplace(name, value).first->second, value);
+  }
+  for (const auto& [name, value] : ceilings) add("limit", fmt::format("{}={}", name, value));
+  if (!settings.device.empty()) add("device", settings.device);
+  if (settings.repeat > 1) add("repeat", settings.repeat);
+  if (settings.timeout_seconds != Settings().timeout_seconds) add("timeout", settings.timeout_seconds);
+  if (settings.validate) words.emplace_back("--validate");
+  return shell_command(words);
+}
+
+}  // namespace scanbench

@@ -1,0 +1,48 @@
+// What the supervisor asks of its worker.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cases/case.h"
+#include "cases/settings.h"
+#include "kernel/choice.h"
+
+namespace scanbench {
+
+constexpr std::uint64_t kDefaultSeed = 1;
+
+// A case, with what the worker needs to run it.
+struct Job {
+  Case id;
+  std::string folder;         // Empty for a built-in kernel.
+  Params preferred;           // From the profile.
+  std::vector<Params> tuned;  // At awkward sizes: every parameter set of the profile.
+  bool smallest = false;      // As in Choice.
+  bool asked = true;          // False for the copy that joins every timed group.
+  std::size_t index = 0;      // Its place in the group that the supervisor was given.
+
+  [[nodiscard]] Choice choice() const { return {id.params, preferred, id.subgroup_size, smallest}; }
+};
+SCANBENCH_FIELDS(Job, id, folder, preferred, tuned, smallest, asked, index)
+
+enum class Task { Measure, Verify };
+
+// The unit of work: the cases that share a workload. They are checked and timed in turns, and saved together.
+struct Group {
+  Task task = Task::Measure;
+  std::uint64_t seed = kDefaultSeed;
+  std::string input_path;
+  Ceilings ceilings;  // Lower still than those of the Settings.
+  std::vector<Job> jobs;
+
+  // For the axes on which all its cases agree.
+  [[nodiscard]] const Case& workload() const { return jobs.at(0).id; }
+};
+SCANBENCH_FIELDS(Group, task, seed, input_path, ceilings, jobs)
+
+// The command that runs this case alone, with these parameters.
+std::string repeat_command(const Settings& settings, const Group& group, const Job& job, const Params& params);
+
+}  // namespace scanbench

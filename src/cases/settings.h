@@ -1,0 +1,26 @@
+// What the worker must know of a run, the same for all its cases.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "cases/fields.h"
+#include "kernel/limits.h"
+
+namespace scanbench {
+
+struct Settings {
+  std::string device;
+  Ceilings ceilings;
+  std::uint64_t evict_bytes = std::uint64_t{256} << 20;
+  double sample_seconds = 2;
+  double timeout_seconds = 120;
+  std::uint32_t repeat = 1;
+  bool passes = false;
+  bool validate = false;
+  std::string save_output;
+};
+SCANBENCH_FIELDS(Settings, device, ceilings, evict_bytes, sample_seconds, timeout_seconds, repeat, passes, validate,
+                 save_output)
+
+}  // namespace scanbench

@@ -1,0 +1,43 @@
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "notation/error.h"
+#include "notation/numbers.h"
+#include "platform/streams.h"
+
+namespace scanbench {
+namespace {
+
+// The arrays and the eviction buffer. Other scratch is a small fraction, and known only once a kernel is compiled.
+std::uint64_t memory_needed(const Request& request, const Case& id) {
+  const auto kernel = std::ranges::find(request.sweep.kernels, id.kernel, &Kernel::name);
+  const bool third_array =
+      kernel != request.sweep.kernels.end() && kernel->separate_partials && id.problem.mode != Mode::Reduce;
+  return (third_array ? 3 : 2) * id.problem.n * info(id.problem.type).bytes +
+         (id.cache == Cache::Cold ? request.settings.evict_bytes : 0);
+}
+
+}  // namespace
+
+int dry_run_command(const Request& request) {
+  std::string text;
+  std::size_t cases = 0;
+  std::uint64_t most = 0;
+  for (const Group& group : shard_of(expand(request.sweep), request.shard, request.shards)) {
+    std::uint64_t shared_bytes = 0;
+    std::uint64_t cub_bytes = 0;  // It keeps arrays of its own beside those that the shaders share.
+    for (const Job& job : group.jobs) {
+      const std::uint64_t bytes = memory_needed(request, job.id);
+      text += fmt::format("{:<60} {:>10}\n", job.id.name(), format_bytes(bytes));
+      std::uint64_t& held = job.id.role() == Role::Cub ? cub_bytes : shared_bytes;
+      held = std::max(held, bytes);
+      ++cases;
+    }
+    most = std::max(most, shared_bytes + cub_bytes);
+  }
+  print_text(text +
+             fmt::format("\n{} cases; they need about {} of device memory at once\n", cases, format_bytes(most)));
+  return kPassed;
+}
+
+}  // namespace scanbench

@@ -1,0 +1,104 @@
+#include "cli/kernel_options.h"
+
+#include <algorithm>
+#include <set>
+
+#include "kernel/catalog.h"
+#include "notation/error.h"
+#include "notation/numbers.h"
+
+namespace scanbench {
+namespace {
+
+// [KERNEL:]NAME
+struct Target {
+  explicit Target(const std::string& text)
+      : kernel(text.find(':') == std::string::npos ? "" : folded(text.substr(0, text.find(':')))),
+        name(macro_name(text.substr(text.find(':') + 1))) {}
+
+  [[nodiscard]] bool covers(const Kernel& other) const { return kernel.empty() || kernel == folded(other.name); }
+  bool operator==(const Target&) const = default;
+
+  std::string kernel;
+  std::string name;
+};
+
+Names names_in(const std::vector<Kernel>& kernels) {
+  Names names;
+  for (const Kernel& kernel : kernels) names.push_back(kernel.name);
+  return names;
+}
+
+void set_param(const Target& target, const std::string& list, Sweep& sweep) {
+  if (!target.kernel.empty()) choose_name(target.kernel, names_in(sweep.kernels), "kernel in this sweep");
+  std::vector<std::uint32_t> values;
+  std::set<std::uint64_t> seen;
+  std::set<std::string> known;
+  for (const Kernel& kernel : sweep.kernels) {
+    if (target.covers(kernel)) std::ranges::copy(kernel.parameter_names(), std::inserter(known, known.end()));
+  }
+  choose_name(target.name, Names(known.begin(), known.end()), "parameter");
+  for (const auto& item : split(list, ',')) {
+    const std::uint64_t value = parse_integer(item, 0, kMaxParameterValue);
+    if (seen.insert(value).second) values.push_back(static_cast<std::uint32_t>(value));
+  }
+  for (const Kernel& kernel : sweep.kernels) {
+    if (!target.covers(kernel) || !find_name(target.name, kernel.parameter_names())) continue;
+    auto& swept = sweep.params[kernel.name];
+    std::erase_if(swept, [&](const Parameter& earlier) { return earlier.name == target.name; });
+    swept.push_back({target.name, values});
+  }
+}
+
+}  // namespace
+
+void set_kernels(Request& request, const Given& given) {
+  std::vector<Kernel>& kernels = request.sweep.kernels;
+  kernels.clear();
+  for (const auto& item : split(joined(given.values, ","), ',')) {
+    for (Kernel& kernel : find_kernels(item, given.base)) {
+      const auto twin = find_name(kernel.name, names_in(kernels));
+      if (!twin) {
+        kernels.push_back(std::move(kernel));
+      } else if (kernels[*twin].folder != kernel.folder && !equivalent(kernels[*twin].folder, kernel.folder)) {
+        throw usage_error(R"(two kernels have the name "{}"; rename one folder)", kernel.name);
+      }
+    }
+  }
+}
+
+Names kernel_choices() {
+  Names names = names_in(built_in_kernels());
+  names.emplace_back("all");
+  return names;
+}
+
+// --param ROWS=4 --param ROWS=8 repeats an axis, like --param ROWS=4,8.
+void set_params(Request& request, const Given& given) {
+  std::vector<std::pair<Target, Names>> lists;
+  for (const auto& text : given.values) {
+    const auto [target, list] = split_pair(text);
+    auto twin = std::ranges::find(lists, Target(target), &decltype(lists)::value_type::first);
+    if (twin == lists.end()) twin = lists.emplace(twin, Target(target), Names());
+    twin->second.push_back(list);
+  }
+  for (const auto& [target, parts] : lists) set_param(target, joined(parts, ","), request.sweep);
+}
+
+void drop_unused_params(const Sweep& sweep, GivenOptions& config) {
+  if (!config.contains("param")) return;
+  std::erase_if(config["param"].values, [&](const std::string& text) {
+    const Target target(text.substr(0, text.rfind('=')));
+    return std::ranges::none_of(sweep.kernels, [&](const Kernel& kernel) {
+      return target.covers(kernel) && (!target.kernel.empty() || find_name(target.name, kernel.parameter_names()));
+    });
+  });
+}
+
+std::pair<std::string, std::string> split_pair(const std::string& text) {
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string::npos) throw usage_error(R"("{}" must be written NAME=VALUE)", text);
+  return {trimmed(text.substr(0, equals)), text.substr(equals + 1)};
+}
+
+}  // namespace scanbench

@@ -1,0 +1,23 @@
+// --kernel and --param.
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "cli/options.h"
+
+namespace scanbench {
+
+void set_kernels(Request& request, const Given& given);
+Names kernel_choices();
+
+// A parameter that no kernel of the sweep has is an error.
+void set_params(Request& request, const Given& given);
+
+// For a config whose kernels a flag has narrowed: forgets the parameters of those that are gone.
+void drop_unused_params(const Sweep& sweep, GivenOptions& config);
+
+// NAME=VALUE
+std::pair<std::string, std::string> split_pair(const std::string& text);
+
+}  // namespace scanbench

@@ -1,0 +1,30 @@
+#include "platform/streams.h"
+
+#include <cerrno>
+
+#include "notation/quoting.h"
+#include "platform/libuv.h"
+
+namespace scanbench {
+namespace {
+
+int stdout_error = 0;
+
+}  // namespace
+
+void print_text(std::string_view text, std::FILE* stream) { print_bytes(printable(text), stream); }
+
+// A failure does not stop a run, whose result file still matters.
+void print_bytes(std::string_view bytes, std::FILE* stream) {
+  const bool arrived = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && std::fflush(stream) == 0;
+  if (!arrived && stream == stdout && errno != EPIPE) stdout_error = errno;
+}
+
+std::string output_loss() {
+  if (stdout_error == EBADF) return "it is closed";
+  return stdout_error == 0 ? "" : std::generic_category().message(stdout_error);
+}
+
+bool is_terminal(std::FILE* stream) { return uv_guess_handle(fileno(stream)) == UV_TTY; }
+
+}  // namespace scanbench

@@ -1,0 +1,86 @@
+#include "platform/system.h"
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <span>
+
+#include "platform/libuv.h"
+#include "platform/posix.h"
+
+namespace scanbench {
+namespace {
+
+volatile std::sig_atomic_t caught_signal = 0;
+
+// Empty if the system has no answer.
+std::string ask_for_text(int (*ask)(char*, std::size_t*)) {
+  std::array<char, 4096> text{};
+  std::size_t length = text.size();
+  return ask(text.data(), &length) == 0 ? std::string(text.data(), length) : "";
+}
+
+std::string user_name() {
+  uv_passwd_t user{};
+  if (uv_os_get_passwd(&user) != 0) return {};
+  std::string name = user.username;
+  uv_os_free_passwd(&user);
+  return name;
+}
+
+void replace_all(std::string& text, const std::string& from, const std::string& to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+}  // namespace
+
+std::filesystem::path executable_path() { return ask_for_text(uv_exepath); }
+
+std::filesystem::path data_folder() {
+  const auto beside = executable_path().parent_path();
+  const auto in_build_tree = beside / "share" / "scanbench";
+  return exists(in_build_tree) ? in_build_tree : beside.parent_path() / "share" / "scanbench";
+}
+
+double wall_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+std::string os_description() {
+  uv_utsname_t names{};
+  check_uv(uv_os_uname(&names), "uname");
+  return std::string(names.sysname) + " " + names.release + " " + names.machine;
+}
+
+std::uint64_t host_memory_bytes() { return uv_get_total_memory(); }
+
+Environment own_environment() {
+  uv_env_item_t* items = nullptr;
+  int count = 0;
+  check_uv(uv_os_environ(&items, &count), "cannot read the environment");
+  Environment environment;
+  for (const auto& item : std::span(items, count)) environment.emplace(item.name, item.value);
+  uv_os_free_environ(items, count);
+  return environment;
+}
+
+std::string without_private_names(std::string text) {
+  static const std::filesystem::path home = ask_for_text(uv_os_homedir);
+  static const std::string user = user_name();
+  static const std::string host = ask_for_text(uv_os_gethostname);
+  if (home.has_relative_path()) replace_all(text, (home / "").string(), "~/");
+  if (!user.empty()) replace_all(text, "/" + user + "/", "/USER/");
+  if (!host.empty()) replace_all(text, "/" + host + "/", "/HOST/");
+  return text;
+}
+
+void catch_stop_signals() {
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int caught) { caught_signal = caught; });
+  survive_failed_writes();
+}
+
+int stop_signal() { return caught_signal; }
+
+}  // namespace scanbench

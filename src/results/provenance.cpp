@@ -1,0 +1,109 @@
+#include "results/provenance.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "notation/numbers.h"
+
+namespace scanbench {
+namespace {
+
+// One aspect of one run. Runs are compared by `key`, which is empty if the file does not say.
+struct Trait {
+  Aspect aspect;
+  const char* what;
+  std::string key;
+  std::string shown = key;
+};
+
+template <typename Map>
+std::string listed(const Map& map) {
+  Names pairs;
+  for (const auto& [name, value] : map) pairs.push_back(fmt::format("{}={}", name, value));
+  return pairs.empty() ? "none" : joined(pairs, " ");
+}
+
+// Drivers put their versions in brackets after a device's name. The ids alone would not do: several cards may share them.
+std::string device_key(const Description& device) {
+  return fmt::format("{} {} {}", device.vendor_id, device.device_id, device.name.substr(0, device.name.find(" (")));
+}
+
+std::vector<Trait> traits_of(const Provenance& run, const Provenance& other) {
+  auto shared_kernels = run.kernel_hashes;
+  std::erase_if(shared_kernels, [&](const auto& kernel) {
+    const auto twin = other.kernel_hashes.find(kernel.first);
+    return twin == other.kernel_hashes.end() || twin->second == kernel.second;
+  });
+  return {
+      {Aspect::Device, "device", device_key(run.device), run.device.name},
+      {Aspect::Driver, "driver", run.device.driver + " " + run.device.driver_version},
+      {Aspect::Version, "version of scanbench", run.version},
+      {Aspect::Build, "build of scanbench", run.revision},
+      {Aspect::Sweep, "sweep", run.sweep_hash},
+      {Aspect::Shard, "shard of the sweep", fmt::format("{}/{}", run.shard, run.shards)},
+      {Aspect::Profile, "profile", run.profile_name.empty() ? "" : "#" + run.profile_hash,
+       trimmed(run.profile_name + " " + run.profile_hash)},
+      {Aspect::Kernels, "version of a kernel", listed(shared_kernels)},
+      {Aspect::Data, "version of the --input data", run.input_hash},
+      {Aspect::Timer, "timer", run.timer},
+      {Aspect::Eviction, "--evict-mib", run.evict_bytes == 0 ? "" : format_bytes(run.evict_bytes)},
+      {Aspect::Limits, "--limit", listed(run.lowered_limits)},
+      {Aspect::Libraries, "version of a library", run.libraries.empty() ? "" : listed(run.libraries)},
+      {Aspect::Variables, "environment for the driver", run.environment ? listed(*run.environment) : ""},
+  };
+}
+
+bool is_for_drivers(const std::string& name) {
+  constexpr std::array kStarts{"VK_",  "MESA_", "LP_",   "GALLIUM_", "GALLIVM_",     "NIR_",  "RADV_", "ACO_",
+                               "AMD_", "ANV_",  "INTEL_", "NVK_",    "TU_",          "IR3_",  "PAN_",  "PANVK_",
+                               "MVK_", "__GL_", "__NV_", "__VK_",    "SWIFTSHADER_", "DRI_PRIME"};
+  return std::ranges::any_of(kStarts, [&](const char* start) { return name.starts_with(start); });
+}
+
+// Result files get published, and other programs share those beginnings.
+bool may_be_secret(const std::string& name) {
+  constexpr std::array kWords{"KEY", "TOKEN", "SECRET", "PASSW", "LICENSE", "CREDENTIAL"};
+  return std::ranges::any_of(kWords, [&](const char* word) { return name.find(word) != std::string::npos; });
+}
+
+std::string without_folders(const std::string& value) {
+  Names parts = split(value, ':');
+  for (auto& part : parts) {
+    const std::filesystem::path path = without_private_names(part + "/");
+    if (part.find('/') != std::string::npos) part = ".../" + path.parent_path().filename().string();
+  }
+  return joined(parts, ":");
+}
+
+}  // namespace
+
+std::string Provenance::title() const {
+  return fmt::format("{}{}{}, driver {} {}", label, label.empty() ? "" : ", ", device.name, device.driver,
+                     device.driver_version);
+}
+
+bool Difference::is_in(std::initializer_list<Aspect> aspects) const { return std::ranges::count(aspects, aspect) > 0; }
+
+std::vector<Difference> differences(const Provenance& one, const Provenance& other) {
+  const std::vector<Trait> ours = traits_of(one, other);
+  const std::vector<Trait> theirs = traits_of(other, one);
+  std::vector<Difference> found;
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    if (ours[i].key.empty() || theirs[i].key.empty() || ours[i].key == theirs[i].key) continue;
+    found.push_back({ours[i].aspect, ours[i].what, ours[i].shown, theirs[i].shown});
+  }
+  return found;
+}
+
+Environment driver_variables(const Environment& all, const Environment& chosen) {
+  Environment recorded;
+  for (const auto& [name, value] : all) {
+    if ((is_for_drivers(name) || chosen.contains(name)) && !may_be_secret(name)) recorded[name] = without_folders(value);
+  }
+  return recorded;
+}
+
+}  // namespace scanbench

@@ -1,0 +1,123 @@
+#include "supervisor/sweep_run.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <ctime>
+#include <thread>
+
+#include "notation/error.h"
+#include "notation/hash.h"
+#include "results/version.h"
+
+namespace scanbench {
+namespace {
+
+std::optional<OutputClaim> claim_saved_output(const Request& request, const std::vector<Group>& groups) {
+  require_separate_files(request);
+  const std::filesystem::path path = request.settings.save_output;
+  if (path.empty()) return std::nullopt;
+  const std::vector<Group> mine = shard_of(groups, request.shard, request.shards);
+  if (mine.size() != 1 || std::ranges::count_if(mine[0].jobs, &Job::asked) != 1 || !mine[0].workload().has_size()) {
+    throw usage_error("--save-output needs exactly one case: name one --kernel, and one --n or an --input");
+  }
+  if (!find_name(path.extension().string(), {".bin", ".raw"})) {
+    throw usage_error("--save-output writes a raw array, so name it .bin or .raw");
+  }
+  return std::optional<OutputClaim>(std::in_place, path);
+}
+
+ResultStore store_for(const Request& request) {
+  using enum ResultStore::Earlier;
+  const bool needs_name = request.out.empty() && request.sweep.task == Task::Measure;
+  return {needs_name ? default_path("run") : request.out, request.resume ? Resume : request.force ? Replace : Refuse};
+}
+
+}  // namespace
+
+Profile profile_for(const Request& request, const Description& device) {
+  return request.profile ? *request.profile : shipped_profile(device);
+}
+
+Provenance provenance_of(const Request& request, const std::vector<Group>& groups, const Supervisor& supervisor,
+                         const Profile& profile, const Environment& variables) {
+  Provenance run{.date = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+                 .version = kVersion,
+                 .revision = kRevision,
+                 .label = request.label,
+                 .seed = request.sweep.seed,
+                 .os = os_description(),
+                 .cpus = std::max(1U, std::thread::hardware_concurrency()),
+                 .suite = request.suite,
+                 .sweep_hash = sweep_hash(groups, request.settings),
+                 .shard = request.shard,
+                 .shards = request.shards,
+                 .profile_name = profile.name,
+                 .profile_hash = profile.hash,
+                 .timer = supervisor.device().limits.timestamp_bits > 0 ? "device" : "host",
+                 .evict_bytes = request.settings.evict_bytes,
+                 .lowered_limits = request.settings.ceilings,
+                 .environment = driver_variables(supervisor.environment(), variables),
+                 .device = supervisor.device()};
+  for (const auto& word : request.command) run.command.push_back(without_private_names(word));
+  for (const auto& kernel : request.sweep.kernels) {
+    if (!kernel.folder.empty()) run.kernel_hashes[kernel.name] = source_hash(kernel);
+    if (role_of(kernel.name) == Role::Cub) run.libraries = supervisor.libraries();
+  }
+  if (!request.sweep.input_path.empty()) run.input_hash = hash_file(request.sweep.input_path);
+  return run;
+}
+
+void require_separate_files(const Request& request) {
+  const std::string& saved = request.settings.save_output;
+  const std::string& input = request.sweep.input_path;
+  if (is_same_file(saved, input)) throw usage_error("--save-output would replace the --input file");
+  if (is_same_file(request.out, input)) throw usage_error("--out would replace the --input file");
+  if (is_same_file(request.out, saved)) throw usage_error("--out and --save-output name the same file");
+}
+
+SweepRun::SweepRun(const Request& request)
+    : groups_(expand(request.sweep)),
+      saved_output_(claim_saved_output(request, groups_)),
+      store_(store_for(request)),
+      supervisor_(request.settings),
+      profile_(profile_for(request, device())) {
+  const std::vector<Row> earlier = store_.begin(provenance_of(request, groups_, supervisor_, profile_));
+  groups_ = shard_of(std::move(groups_), request.shard, request.shards);
+  take_finished(earlier);
+  store_.save_if_due();
+}
+
+// A group that is whole in the earlier rows need not run again.
+void SweepRun::take_finished(const std::vector<Row>& earlier) {
+  std::map<std::string, const Row*> by_name;
+  for (const Row& row : earlier) by_name[row.id.name()] = &row;
+  std::erase_if(groups_, [&](const Group& group) {
+    if (!std::ranges::all_of(group.jobs, [&](const Job& job) { return by_name.contains(job.id.name()); })) return false;
+    for (const Job& job : group.jobs) store_.add(resumed_rows_.emplace_back(*by_name[job.id.name()]), job.asked);
+    return true;
+  });
+}
+
+void SweepRun::run(const Watcher& watcher) {
+  supervisor_.on_tick = [&](const Activity& activity) {
+    watcher.on_tick(activity);
+    store_.save_if_due();
+  };
+  try {
+    for (Group& group : groups_) {
+      watcher.on_begin(group);
+      apply_profile(profile_, group);
+      const std::vector<Row> rows = supervisor_.run(group);
+      watcher.on_rows(rows);
+      for (std::size_t i = 0; i < rows.size(); ++i) store_.add(rows[i], group.jobs[i].asked);
+      store_.save_if_due();
+    }
+  } catch (...) {
+    store_.finish(false);
+    throw;
+  }
+  store_.finish(true);
+}
+
+}  // namespace scanbench

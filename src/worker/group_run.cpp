@@ -1,0 +1,103 @@
+#include "worker/group_run.h"
+
+#include "baseline/baselines.h"
+#include "platform/system.h"
+
+namespace scanbench {
+
+GroupRun::GroupRun(Worker& worker, const Group& group)
+    : worker_(worker),
+      group_(group),
+      limits_(lowered(worker.limits, group.ceilings)),
+      workspace_(worker.harness(), workload().problem, limits_, workload().cache) {
+  for (const Job& job : group.jobs) runs_.push_back({&job, repeat_command(worker.settings, group, job, job.id.params)});
+  for (CaseRun& run : runs_) attempt(run, [&] { prepare(run); });
+}
+
+void GroupRun::prepare(CaseRun& run) {
+  const Job& job = *run.job;
+  const Problem& problem = job.id.problem;
+  if (is_shader(job.id.role())) {
+    const Program& program = worker_.program(job);
+    const Variant& variant = program.variant;
+    run.variant = {.params = variant.params,
+                   .subgroup_size = variant.subgroup_size,
+                   .tile = variant.shape.tile,
+                   .shader_hash = variant.hash};
+    run.repeat_command = repeat_command(worker_.settings, group_, job, variant.params);
+    run.runner = make_executor(workspace_, program, problem, limits_);
+  } else if (job.id.role() == Role::Cub) {
+    run.runner = make_cub_baseline(problem, worker_.settings.evict_bytes, worker_.description().uuid);
+  } else {
+    run.runner = make_cpu_baseline(problem, worker_.settings.evict_bytes);
+  }
+  run.variant.scratch_bytes = run.runner->facts.scratch_bytes;
+  run.variant.registers = run.runner->facts.registers;
+}
+
+std::vector<CaseRun*> GroupRun::live() {
+  std::vector<CaseRun*> runs;
+  for (CaseRun& run : runs_) {
+    if (!run.failure) runs.push_back(&run);
+  }
+  return runs;
+}
+
+void GroupRun::attempt(CaseRun& run, const std::function<void()>& action) {
+  Activity& activity = announcer().activity;
+  activity.job = run.job->index;
+  activity.n = workload().problem.n;
+  activity.repeat_command = run.repeat_command;
+  announcer().show_life();
+  try {
+    action();
+    worker_.check_validation();
+  } catch (const Failure& failure) {
+    run.failure = {failure.status, failure.what()};
+    if (failure.status != Status::Unsupported) run.failure->reason += "\nRepeat it with: " + run.repeat_command;
+  }
+  activity.job.reset();
+  activity.scanning = false;
+  announcer().show_life();
+}
+
+void GroupRun::attempt_each(const std::function<void(CaseRun&)>& action) {
+  const std::vector<CaseRun*> runs = live();
+  for (CaseRun* run : runs) {
+    const Stage stage(announcer(), 1.0 / static_cast<double>(runs.size()));
+    attempt(*run, [&] { action(*run); });
+  }
+}
+
+Timing GroupRun::scan(CaseRun& run, std::uint32_t lead_in) {
+  announcer().activity.scanning = true;
+  announcer().show_life();
+  const double start = wall_seconds();
+  Timing timing = run.runner->run(lead_in, workload().cache);
+  announcer().activity.scanning = false;
+  announcer().show_life();
+  if (lead_in > 0) return timing;
+
+  run.last_scan_seconds = wall_seconds() - start;
+  if (timing.host_ns / 1e9 > worker_.settings.timeout_seconds) {
+    throw Failure(Status::Timeout, "one scan took {:.3g} s, and --timeout is {} s", timing.host_ns / 1e9,
+                  worker_.settings.timeout_seconds);
+  }
+  return timing;
+}
+
+std::vector<Row> GroupRun::rows() const {
+  std::vector<Row> rows;
+  for (const CaseRun& run : runs_) {
+    Row& row = rows.emplace_back(Row{run.job->id, run.variant, run.verified});
+    if (row.variant.params.empty()) row.variant.params = row.id.params;
+    if (run.failure) {
+      row.outcome = *run.failure;
+    } else if (run.measured) {
+      row.outcome.emplace<Measured>(*run.measured).verified = run.verified;
+    }
+  }
+  return rows;
+}
+
+}  // namespace scanbench

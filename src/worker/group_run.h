@@ -1,0 +1,60 @@
+// The cases of a group, prepared and side by side. One that fails drops out, and the others go on.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "worker/worker.h"
+
+namespace scanbench {
+
+// One case while it runs. Its outcome is the failure if there is one, else what the checks and the timing found.
+struct CaseRun {
+  const Job* job;
+  std::string repeat_command;
+  VariantFacts variant;
+  std::unique_ptr<Runner> runner;
+  double last_scan_seconds = 0;  // Wall time, with the eviction.
+
+  std::optional<Failed> failure;
+  Verified verified;
+  std::optional<Measured> measured;
+};
+
+class GroupRun {
+ public:
+  GroupRun(Worker& worker, const Group& group);
+
+  [[nodiscard]] Worker& worker() const { return worker_; }
+  [[nodiscard]] Announcer& announcer() const { return worker_.announcer; }
+  [[nodiscard]] const Group& order() const { return group_; }
+  [[nodiscard]] const Case& workload() const { return group_.workload(); }
+
+  // Those that have not failed.
+  std::vector<CaseRun*> live();
+
+  // Runs `action` in the case's name. A Failure that it throws ends the case.
+  void attempt(CaseRun& run, const std::function<void()>& action);
+
+  // Attempts it for each live case, as equal parts of the Stage under way.
+  void attempt_each(const std::function<void(CaseRun&)>& action);
+
+  // Within an attempt: times a scan, under the timeout.
+  Timing scan(CaseRun& run, std::uint32_t lead_in = 0);
+
+  // One for each job, in order.
+  [[nodiscard]] std::vector<Row> rows() const;
+
+ private:
+  void prepare(CaseRun& run);
+
+  Worker& worker_;
+  const Group& group_;
+  Limits limits_;
+  Workspace workspace_;
+  std::vector<CaseRun> runs_;
+};
+
+}  // namespace scanbench

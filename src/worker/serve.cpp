@@ -1,0 +1,53 @@
+#include "worker/serve.h"
+
+#include "baseline/baselines.h"
+#include "notation/error.h"
+#include "platform/process.h"
+#include "worker/conformance.h"
+#include "worker/measure.h"
+
+namespace scanbench {
+namespace {
+
+void precompile(Worker& worker, const Group& group) {
+  const Stage stage(worker.announcer, 0, "compiling");
+  std::vector<Job> jobs = group.jobs;
+  for (Job job : group.jobs) {
+    job.smallest = true;
+    if (!job.id.has_size()) jobs.push_back(job);
+  }
+  worker.precompile(jobs);
+}
+
+std::vector<Row> carry_out(Worker& worker, const Order& order) {
+  const Group& group = order.group;
+  worker.announcer.activity = {};
+  if (!order.one_at_a_time && !worker.settings.validate) precompile(worker, group);
+  if (!group.workload().has_size()) return conform_group(worker, group);
+  return group.task == Task::Verify ? verify_group(worker, group) : measure_group(worker, group);
+}
+
+void serve(ParentProcess& parent, const Settings& settings) {
+  Worker worker(settings, Announcer([&](const Activity& activity) { parent.send(encode(activity)); }));
+  Ready ready{worker.description(), library_versions()};
+  ready.device.limits = worker.limits;
+  parent.send(encode(ready));
+  while (const auto bytes = parent.receive()) parent.send(encode(carry_out(worker, std::get<Order>(decode(*bytes)))));
+}
+
+}  // namespace
+
+int worker_main() {
+  ParentProcess parent;
+  try {
+    if (const auto bytes = parent.receive()) serve(parent, std::get<Settings>(decode(*bytes)));
+    return kPassed;
+  } catch (const Error& error) {
+    parent.send(encode(Refusal{error.exit_code, error.what()}));
+  } catch (const std::exception& error) {
+    parent.send(encode(Breakdown{error.what()}));
+  }
+  return kFailed;
+}
+
+}  // namespace scanbench
