@@ -51,6 +51,16 @@ def test_both_name_the_same_slip(cause):
         load_runs([Path("r.json")])
 
 
+def test_both_find_the_same_files_in_a_folder():
+    Path("run/plots.json").mkdir(parents=True)
+    Path("run/._R.JSON").write_bytes(b"\0\5\26\7Mac OS X")
+    Path("run/R.JSON").write_bytes(CLEAN.read_bytes())
+    Path("run/S.Json").write_bytes(CLEAN.with_name("shard-2.json").read_bytes())
+    tool, report = times_in_both("run")
+    assert tool == report
+    assert len(tool) == 2 * len(TIMES)
+
+
 def test_both_write_sizes_alike():
     rounded = [1 << exponent for exponent in range(40)] + [d * 10**e for d in (1, 3, 12) for e in range(11)]
     sizes = sorted({*rounded, *(n + 1 for n in rounded[::5]), *random.Random(1).sample(range(1, 10**7), 20)})
