@@ -14,6 +14,11 @@
 
 layout(local_size_x = WORKGROUP_SIZE) in;
 
+// The host reads these from the SPIR-V to plan the passes. Setting them changes nothing.
+layout(constant_id = 0) const uint declared_tile = uint(TILE);
+layout(constant_id = 1) const uint declared_state_bytes = uint(STATE_BYTES);
+layout(constant_id = 2) const uint declared_state_bytes_per_tile = uint(STATE_BYTES_PER_TILE);
+
 // The MEMORY_ macros are the only way in which the functions below, and the optional includes, reach a buffer.
 #if SCANBENCH_DESCRIPTORS
 #include "memory/descriptors.glsl"
@@ -24,11 +29,6 @@ layout(local_size_x = WORKGROUP_SIZE) in;
 #if SCANBENCH_EXPORT
 #include "memory/exported_pass.glsl"
 #else
-// The host reads these from the SPIR-V to plan the passes.
-layout(constant_id = 0) const uint declared_tile = uint(TILE);
-layout(constant_id = 1) const uint declared_state_bytes = uint(STATE_BYTES);
-layout(constant_id = 2) const uint declared_state_bytes_per_tile = uint(STATE_BYTES_PER_TILE);
-
 layout(push_constant) uniform Pass {
 #if !SCANBENCH_DESCRIPTORS
   uvec2 source;

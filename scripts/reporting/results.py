@@ -17,7 +17,7 @@ MAX_ELEMENTS = 1 << 40
 BASELINES = ("copy", "cub", "cpu")
 
 # The lower-case keys of a name that leave a case comparable with its neighbours. A run has one input file at most.
-SERIES_KEYS = ("subgroup_size", "input")
+SERIES_KEYS = ("subgroup_size", "bindings", "input")
 
 # Wide enough for any measurement, and narrow enough that no ratio or logarithm of them overflows.
 Positive = Annotated[float, Meta(ge=1e-9, le=1e21)]

@@ -71,7 +71,8 @@ std::vector<std::uint64_t> parse_lanes(std::string_view text) {
 
 }  // namespace
 
-#define FIELD(member) [](auto& id) -> auto& { return id.member; }
+#define FIELD(member) \
+  [](auto& id) -> auto& { return id.member; }
 
 const std::vector<Axis>& axes() {
   static const std::vector<Axis> table{
@@ -82,6 +83,7 @@ const std::vector<Axis>& axes() {
       in_every_name(
           number_axis("n", FIELD(problem.n), parse_sizes, "SIZE",
                       "Elements: 1e8, 64Ki, 2^20+1, 2^10..2^28, 1k..1M:x10 (default 2^24; verify: awkward sizes)")),
+      for_shaders(named_axis("bindings", FIELD(bindings), ": how a contract 1 kernel reaches its buffers")),
       {.key = "input", .get = &Case::input, .set = [](Case& id, const std::string& text) { id.input = text; }},
       for_shaders(number_axis("subgroup_size", FIELD(subgroup_size), parse_lanes, "LANES",
                               "Subgroup sizes to require (default: the device's own)")),

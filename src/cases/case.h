@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "cases/fields.h"
-#include "kernel/manifest.h"
+#include "kernel/choice.h"
 #include "kernel/role.h"
 #include "scan/problem.h"
 
@@ -26,6 +26,7 @@ struct Case {
   Params params;                    // Only those that the user set.
   std::uint32_t subgroup_size = 0;  // 0 for the device's own.
   std::string input;                // The name of the user's file, without its folder.
+  Bindings bindings = Bindings::Addresses;
 
   [[nodiscard]] Role role() const { return role_of(kernel); }
   [[nodiscard]] bool has_size() const { return problem.n != kAwkwardSizes; }
@@ -39,11 +40,12 @@ struct Case {
   // The case of the `copy` that shares its workload.
   [[nodiscard]] Case its_copy() const;
 };
-SCANBENCH_FIELDS(Case, kernel, problem, cache, params, subgroup_size, input)
+SCANBENCH_FIELDS(Case, kernel, problem, cache, params, subgroup_size, input, bindings)
 
 // Values are text here, in the one form that names have.
 struct Axis {
-  // The cases of a group agree on every workload axis. A shader axis is about how a scan is built, so baselines lack it.
+  // The cases of a group agree on every workload axis. A shader axis is about how a scan is built, so baselines lack
+  // it.
   enum Scope { Workload, Shader };
 
   std::string key;

@@ -31,6 +31,7 @@ std::string repeat_command(const Settings& settings, const Group& group, const J
   if (settings.repeat > 1) add("repeat", settings.repeat);
   if (settings.timeout_seconds != Settings().timeout_seconds) add("timeout", settings.timeout_seconds);
   if (settings.validate) words.emplace_back("--validate");
+  if (settings.vary_n) words.emplace_back("--vary-n");
   return shell_command(words);
 }
 

@@ -23,7 +23,7 @@ struct Job {
   bool asked = true;          // False for the copy that joins every timed group.
   std::size_t index = 0;      // Its place in the group that the supervisor was given.
 
-  [[nodiscard]] Choice choice() const { return {id.params, preferred, id.subgroup_size, smallest}; }
+  [[nodiscard]] Choice choice() const { return {id.params, preferred, id.subgroup_size, smallest, id.bindings}; }
 };
 SCANBENCH_FIELDS(Job, id, folder, preferred, tuned, smallest, asked, index)
 

@@ -18,9 +18,10 @@ struct Settings {
   std::uint32_t repeat = 1;
   bool passes = false;
   bool validate = false;
+  bool vary_n = false;
   std::string save_output;
 };
 SCANBENCH_FIELDS(Settings, device, ceilings, evict_bytes, sample_seconds, timeout_seconds, repeat, passes, validate,
-                 save_output)
+                 vary_n, save_output)
 
 }  // namespace scanbench

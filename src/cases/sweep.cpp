@@ -49,7 +49,8 @@ std::vector<Case> workloads_without_sizes(const Sweep& sweep) {
   std::erase_if(workloads, std::not_fn(can_be_scanned));
   if (!workloads.empty()) return workloads;
   Names needs;
-  for (const Op op : unused_operators(sweep)) needs.push_back(fmt::format("{} scans need {}", name_of(op), op_needs(op)));
+  for (const Op op : unused_operators(sweep))
+    needs.push_back(fmt::format("{} scans need {}", name_of(op), op_needs(op)));
   throw usage_error("no --type goes with any --op: {}", joined(needs));
 }
 
@@ -129,6 +130,7 @@ std::string sweep_hash(const std::vector<Group>& groups, const Settings& setting
   std::ranges::sort(names);
   names.push_back(fmt::format("{} {} {} {}", groups.at(0).task == Task::Verify, groups[0].seed, settings.evict_bytes,
                               settings.validate));
+  if (settings.vary_n) names.emplace_back("vary-n");
   for (const auto& [name, value] : settings.ceilings) names.push_back(fmt::format("{}={}", name, value));
   return hash_text(joined(names));
 }

@@ -132,6 +132,8 @@ std::vector<Option> plain_options() {
       {"passes", Switch, "", kRun, "Also times each pass", turn_on(FIELD(settings.passes))},
       {"repeat", Single, "N", kVerify, "Checks each case N more times on changing data, to find races (default 1)",
        store(FIELD(settings.repeat), whole(1, 1'000'000))},
+      {"vary-n", Switch, "", kVerify, "Also runs 200 scans of changing length on one kept state, up to --n if given",
+       turn_on(FIELD(settings.vary_n))},
       {"budget", Single, "SECONDS", kTune, "The time to search for (default 120)",
        store(FIELD(budget_seconds), seconds(0))},
       {"validate", Switch, "", kSweeps, "Runs under the Vulkan validation layers; a finding fails the case",

@@ -7,11 +7,20 @@
 
 namespace scanbench {
 
+// How the shaders of a contract 1 kernel reach their buffers.
+enum class Bindings { Addresses, Descriptors };
+
+inline const Names& names_of(Bindings /*tag*/) {
+  static const Names names{"addresses", "descriptors"};
+  return names;
+}
+
 struct Choice {
   Params pinned;                    // These values or none.
   Params preferred;                 // Tried before the kernel's own, and given up if they do not fit.
   std::uint32_t subgroup_size = 0;  // 0 for the device's own.
   bool smallest = false;            // Tries each parameter's values from the lowest up.
+  Bindings bindings = Bindings::Addresses;
   auto operator<=>(const Choice&) const = default;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <utility>
 
 #include "notation/hash.h"
 #include "scan/failure.h"
@@ -17,23 +18,6 @@ constexpr std::uint64_t kMaxTile = std::uint64_t{1} << 24;
 
 // The specialization constants of kernels/include/scanbench.glsl.
 enum ConstantId : std::uint32_t { kTile, kStateBytes, kStateBytesPerTile };
-
-Macros contract_macros(const Problem& problem, const Variant& variant, Slot slot, const Limits& limits) {
-  Macros macros = problem_macros(problem, limits);
-  macros.insert({
-      {"SUBGROUP_SIZE", variant.subgroup_size},
-      {"MAX_WORKGROUP_SIZE", limits.invocations},
-      {"HAS_INT64_ATOMICS", limits.int64 != 0 && limits.int64_atomics != 0},
-      {"HAS_SUBGROUP_INT64", limits.subgroup_int64},
-  });
-  define_one_of(macros, "PASS_", slot);
-  for (const auto& [name, value] : variant.params) {
-    if (!macros.emplace(name, value).second) {
-      throw Failure(Status::CompileError, "the parameter {} has the name of one of the contract's macros", name);
-    }
-  }
-  return macros;
-}
 
 bool has_any(const Names& names, const Names& known) {
   return std::ranges::find_first_of(names, known, same_name) != names.end();
@@ -92,12 +76,25 @@ Shape shape_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passe
   return shape;
 }
 
+// A shader that compiles with addresses alone is not broken: it has gone round the contract's accessors.
+Spirv compile_pass(const Kernel& kernel, Slot slot, Macros macros) {
+  const std::string& file = kernel.passes.at(slot);
+  try {
+    return compile_shader(kernel.folder, file, macros);
+  } catch (const Failure& failure) {
+    if (failure.status != Status::CompileError || std::exchange(macros["SCANBENCH_DESCRIPTORS"], 0) == 0) throw;
+    compile_shader(kernel.folder, file, macros);
+    throw Failure(Status::Unsupported, "it works out addresses of its own, so it needs --bindings addresses: {}",
+                  split(failure.what(), '\n').at(0));
+  }
+}
+
 Variant compile_with(const Kernel& kernel, const Problem& problem, Variant variant, const Limits& limits) {
   std::map<Slot, CompiledShader> passes;
   for (const auto& [slot, file] : kernel.passes) {
     if (slot == Slot::Down && problem.mode == Mode::Reduce) continue;
     CompiledShader& pass = passes[slot];
-    pass.spirv = compile_shader(kernel.folder, file, contract_macros(problem, variant, slot, limits));
+    pass.spirv = compile_pass(kernel, slot, contract_macros(problem, variant, slot, limits));
     pass.needs = read_needs(pass.spirv);
     require_contract(file, pass.needs);
     require_support(pass.needs, limits);
@@ -105,6 +102,9 @@ Variant compile_with(const Kernel& kernel, const Problem& problem, Variant varia
     drop_unknown_constants(pass.needs.push);
   }
   variant.shape = shape_of(kernel, passes);
+  if (variant.bindings == Bindings::Descriptors && !variant.shape.binds) {
+    throw Failure(Status::Unsupported, "its own copy of scanbench.glsl has no descriptors; use --bindings addresses");
+  }
 
   std::string code;
   for (auto& [slot, pass] : passes) {
@@ -140,9 +140,28 @@ void require_type_and_subgroup(Type type, std::uint32_t size, const Limits& limi
 
 }  // namespace
 
+Macros contract_macros(const Problem& problem, const Variant& variant, Slot slot, const Limits& limits) {
+  Macros macros = problem_macros(problem, limits);
+  macros.insert({
+      {"SUBGROUP_SIZE", variant.subgroup_size},
+      {"MAX_WORKGROUP_SIZE", limits.invocations},
+      {"HAS_INT64_ATOMICS", limits.int64 != 0 && limits.int64_atomics != 0},
+      {"HAS_SUBGROUP_INT64", limits.subgroup_int64},
+      {"SCANBENCH_DESCRIPTORS", variant.bindings == Bindings::Descriptors},
+  });
+  define_one_of(macros, "PASS_", slot);
+  for (const auto& [name, value] : variant.params) {
+    if (!macros.emplace(name, value).second) {
+      throw Failure(Status::CompileError, "the parameter {} has the name of one of the contract's macros", name);
+    }
+  }
+  return macros;
+}
+
 Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choice& choice, const Limits& limits) {
   Variant variant;
   variant.subgroup_size = choice.subgroup_size != 0 ? choice.subgroup_size : limits.subgroup_size;
+  variant.bindings = choice.bindings;
   require_type_and_subgroup(problem.type, variant.subgroup_size, limits);
   std::optional<Failure> first_refusal;
   for (const auto& params : combinations(in_order_of_choice(kernel.parameters, choice), kMaxAttempts)) {

@@ -5,11 +5,12 @@
 
 namespace scanbench {
 
-GroupRun::GroupRun(Worker& worker, const Group& group)
+GroupRun::GroupRun(Worker& worker, const Group& group, std::shared_ptr<KeptBuffers> kept)
     : worker_(worker),
       group_(group),
       limits_(lowered(worker.limits, group.ceilings)),
-      workspace_(worker.harness(), workload().problem, limits_, workload().cache) {
+      workspace_(worker.harness(), workload().problem, limits_, workload().cache),
+      kept_(std::move(kept)) {
   for (const Job& job : group.jobs) runs_.push_back({&job, repeat_command(worker.settings, group, job, job.id.params)});
   for (CaseRun& run : runs_) attempt(run, [&] { prepare(run); });
 }
@@ -25,7 +26,7 @@ void GroupRun::prepare(CaseRun& run) {
                    .tile = variant.shape.tile,
                    .shader_hash = variant.hash};
     run.repeat_command = repeat_command(worker_.settings, group_, job, variant.params);
-    run.runner = make_executor(workspace_, program, problem, limits_);
+    run.runner = make_executor(workspace_, program, problem, limits_, kept_ ? kept_ : std::make_shared<KeptBuffers>());
   } else if (job.id.role() == Role::Cub) {
     run.runner = make_cub_baseline(problem, worker_.settings.evict_bytes, worker_.description().uuid);
   } else {

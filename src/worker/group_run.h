@@ -25,7 +25,8 @@ struct CaseRun {
 
 class GroupRun {
  public:
-  GroupRun(Worker& worker, const Group& group);
+  // With `kept`, the group's one case finds the state that earlier groups left there.
+  GroupRun(Worker& worker, const Group& group, std::shared_ptr<KeptBuffers> kept = nullptr);
 
   [[nodiscard]] Worker& worker() const { return worker_; }
   [[nodiscard]] Announcer& announcer() const { return worker_.announcer; }
@@ -54,6 +55,7 @@ class GroupRun {
   const Group& group_;
   Limits limits_;
   Workspace workspace_;
+  std::shared_ptr<KeptBuffers> kept_;
   std::vector<CaseRun> runs_;
 };
 

@@ -5,6 +5,7 @@
 #include "platform/process.h"
 #include "worker/conformance.h"
 #include "worker/measure.h"
+#include "worker/vary_n.h"
 
 namespace scanbench {
 namespace {
@@ -19,12 +20,20 @@ void precompile(Worker& worker, const Group& group) {
   worker.precompile(jobs);
 }
 
+std::vector<Row> run_task(Worker& worker, const Group& group) {
+  const Stage stage(worker.announcer, worker.settings.vary_n ? 0.5 : 1);
+  if (!group.workload().has_size()) return conform_group(worker, group);
+  return group.task == Task::Verify ? verify_group(worker, group) : measure_group(worker, group);
+}
+
 std::vector<Row> carry_out(Worker& worker, const Order& order) {
   const Group& group = order.group;
   worker.announcer.activity = {};
   if (!order.one_at_a_time && !worker.settings.validate) precompile(worker, group);
-  if (!group.workload().has_size()) return conform_group(worker, group);
-  return group.task == Task::Verify ? verify_group(worker, group) : measure_group(worker, group);
+  std::vector<Row> rows = run_task(worker, group);
+  if (!worker.settings.vary_n) return rows;
+  const Stage stage(worker.announcer, 0.5);
+  return vary_n(worker, group, std::move(rows));
 }
 
 void serve(ParentProcess& parent, const Settings& settings) {
