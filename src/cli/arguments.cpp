@@ -22,7 +22,7 @@ Examples:
   scanbench compare base.json new.json --threshold 3%
 
 Exit codes: 0 passed, 1 a case failed, 2 bad usage or file, 3 nothing could run,
-4 inconclusive under compare --strict, 130 or 143 interrupted.)";
+4 inconclusive under --strict, 130 or 143 interrupted.)";
 
 void add_options(CLI::App& app, Command command) {
   for (const auto& option : options()) {
@@ -103,9 +103,7 @@ std::function<int()> printing(const std::string& text) {
   };
 }
 
-}  // namespace
-
-std::function<int()> parse_arguments(const Names& words) {
+std::function<int()> parse(const Names& words) {
   CLI::App app("Verifies and times GPU prefix scans through Vulkan. With no command it makes a timing run.",
                "scanbench");
   app.ignore_case()->allow_extras()->require_subcommand(0, 1);
@@ -123,11 +121,15 @@ std::function<int()> parse_arguments(const Names& words) {
                            "scanbench tune --kernel lookback --n 2^10..2^28:x4 --budget 120 --out tuned.json");
   add_options(*tune, kTune);
 
+  auto* ab = add_command("ab", "Times two drivers or settings in alternating rounds, until each case is decided",
+                         "scanbench ab --a VK_ICD_FILENAMES=old.json --b VK_ICD_FILENAMES=new.json --config ci");
+  add_options(*ab, kAb);
+
   std::string base_path;
   std::string new_path;
   auto* compare = add_command("compare", "Says which cases got slower or faster between two runs",
                               "scanbench compare base.json new.json --threshold 3% --format markdown");
-  compare->add_option("BASE", base_path, "A result file, or a folder of shards")->required();
+  compare->add_option("BASE", base_path, "A result file, or a folder of shards or of repeated runs")->required();
   compare->add_option("NEW", new_path, "Likewise")->required();
   add_options(*compare, kCompare);
 
@@ -173,6 +175,7 @@ std::function<int()> parse_arguments(const Names& words) {
   };
   if (verify->parsed()) return sweeping(*verify, kVerify, run_command);
   if (tune->parsed()) return sweeping(*tune, kTune, tune_command);
+  if (ab->parsed()) return sweeping(*ab, kAb, ab_command);
   if (compare->parsed()) {
     return
         [=, request = request_of(*compare, kCompare, words)] { return compare_command(request, base_path, new_path); };
@@ -183,6 +186,16 @@ std::function<int()> parse_arguments(const Names& words) {
   if (devices->parsed()) return [=] { return devices_command(as_json); };
   if (kernels->parsed()) return [=] { return kernels_command(listed, as_json); };
   return sweeping(app, kRun, run_command);
+}
+
+}  // namespace
+
+std::function<int()> parse_arguments(const Names& words) {
+  try {
+    return parse(words);
+  } catch (const Error& error) {
+    throw Error(find_name("--bisect", words) ? kCannotTell : error.exit_code, error.what());
+  }
 }
 
 }  // namespace scanbench

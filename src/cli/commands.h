@@ -8,8 +8,11 @@
 
 namespace scanbench {
 
+constexpr int kCannotTell = 125;  // What makes `git bisect run` skip a commit. It takes any other failure as "bad".
+
 int run_command(const Request& request);  // A timing run, or verify.
 int tune_command(const Request& request);
+int ab_command(const Request& request);
 int dry_run_command(const Request& request);
 int compare_command(const Request& request, const std::string& base_path, const std::string& new_path);
 int devices_command(bool as_json);

@@ -13,9 +13,7 @@ Names warnings_about(const StoredRun& base, const StoredRun& changed, bool force
   Names warnings;
   for (const Difference& difference : differences(base.results.provenance, changed.results.provenance)) {
     if (difference.is_in({Driver, Build, Sweep, Shard, Kernels})) continue;
-    (difference.aspect == Device ? obstacles : warnings)
-        .push_back(
-            fmt::format("the new run has another {}: {}, not {}", difference.what, difference.other, difference.one));
+    (difference.aspect == Device ? obstacles : warnings).push_back(describe(difference));
   }
   for (const StoredRun* run : {&base, &changed}) {
     if (!run->unfinished.empty()) obstacles.push_back(run->unfinished);
@@ -39,7 +37,7 @@ int compare_command(const Request& request, const std::string& base_path, const 
       request.threshold,
       request.strict,
       warnings_about(base, changed, request.force),
-      compare_rows(base.results.rows, changed.results.rows, request.threshold, request.ignore_params)};
+      compare_rows(base.results.rows, changed.results.rows, request.threshold, request.ignore_params, request.filters)};
   print_bytes(format_comparison(comparison, request.format));
   return comparison.exit_code();
 }

@@ -36,6 +36,18 @@ Apply store_path(Field field) {
   };
 }
 
+template <typename Field>
+Apply store_variables(Field field) {
+  return [=](Request& request, const Given& given) {
+    for (const auto& text : given.values) {
+      const std::string name = trimmed(text.substr(0, text.find('=')));
+      if (name.empty() || text.find('=') == std::string::npos)
+        throw usage_error(R"("{}" must be written NAME=VALUE)", text);
+      field(request)[name] = text.substr(text.find('=') + 1);
+    }
+  };
+}
+
 auto whole(std::uint64_t lowest, std::uint64_t highest) {
   return [=](const std::string& text) { return parse_integer(text, lowest, highest); };
 }
@@ -78,6 +90,8 @@ void set_shard(Request& request, const Given& given) {
   request.shard = parse_integer(parts[0], 1, request.shards);
 }
 
+void set_filters(Request& request, const Given& given) { request.filters = split(joined(given.values, ","), ','); }
+
 auto offer(const Names& words) {
   return [=] { return words; };
 }
@@ -108,7 +122,7 @@ std::vector<Option> plain_options() {
   return {
       {"param", Pairs, "[KERNEL:]NAME=V,...", kSweeps, "Values for a kernel parameter; see scanbench kernels",
        set_params},
-      {"profile", Single, "FILE", kRun | kVerify,
+      {"profile", Single, "FILE", kRun | kVerify | kAb,
        "Tuned parameters: auto (default), none, a shipped name, or a file from scanbench tune", set_profile,
        offer_shipped({"auto", "none"}, profiles_folder)},
       {"device", Single, "DEVICE", kSweeps, "An index, part of a name, gpu or cpu (default: the best GPU)",
@@ -121,43 +135,52 @@ std::vector<Option> plain_options() {
        store_path(FIELD(sweep.input_path))},
       {"save-output", Single, "FILE", kRun | kVerify, "Writes one case's output in the same form",
        store_path(FIELD(settings.save_output))},
-      {"sample-time", Single, "SECONDS", kRun | kTune,
-       "The most sampling for one case; always three samples or more (default 2; tune: 0.1)",
+      {"sample-time", Single, "SECONDS", kRun | kTune | kAb,
+       "The most sampling for one case; always three samples or more (default 2; tune and ab: 0.1)",
        store(FIELD(settings.sample_seconds), seconds(0))},
       {"timeout", Single, "SECONDS", kSweeps, "The longest that one scan may take (default 120)",
        store(FIELD(settings.timeout_seconds), seconds(0.001))},
       {"evict-mib", Single, "MIB", kSweeps,
        "What a cold case overwrites: several times the last-level cache (default 256)",
        store(FIELD(settings.evict_bytes), mebibytes)},
-      {"passes", Switch, "", kRun, "Also times each pass", turn_on(FIELD(settings.passes))},
+      {"passes", Switch, "", kRun | kAb, "Also times each pass", turn_on(FIELD(settings.passes))},
       {"repeat", Single, "N", kVerify, "Checks each case N more times on changing data, to find races (default 1)",
        store(FIELD(settings.repeat), whole(1, 1'000'000))},
       {"vary-n", Switch, "", kVerify, "Also runs 200 scans of changing length on one kept state, up to --n if given",
        turn_on(FIELD(settings.vary_n))},
-      {"budget", Single, "SECONDS", kTune, "The time to search for (default 120)",
+      {"budget", Single, "SECONDS", kTune | kAb, "The time to spend (default 120; ab: 300)",
        store(FIELD(budget_seconds), seconds(0))},
       {"validate", Switch, "", kSweeps, "Runs under the Vulkan validation layers; a finding fails the case",
        turn_on(FIELD(settings.validate))},
-      {"strict", Switch, "", kSweeps, "An unsupported case fails", turn_on(FIELD(strict))},
-      {"out", Single, "FILE", kSweeps,
+      {"strict", Switch, "", kSweeps & ~kAb, "An unsupported case fails", turn_on(FIELD(strict))},
+      {"out", Single, "FILE", kSweeps & ~kAb,
        "The file to write, or - for stdout (default: a new file in results/; verify: none)", store_path(FIELD(out))},
-      {"force", Switch, "", kSweeps, "Lets --out replace an unfinished result file, or any other file",
+      {"force", Switch, "", kSweeps & ~kAb, "Lets --out replace an unfinished result file, or any other file",
        turn_on(FIELD(force))},
-      {"resume", Switch, "", kRun | kVerify, "Runs only the cases that the --out file lacks", turn_on(FIELD(resume))},
-      {"shard", Single, "K/N", kRun | kVerify, "Runs part K of N, counting from 1", set_shard},
-      {"label", Single, "TEXT", kRun | kVerify, "A name for this run in reports", store(FIELD(label), trimmed)},
+      {"resume", Switch, "", kRun | kVerify | kAb, "Runs only the cases that the --out file lacks",
+       turn_on(FIELD(resume))},
+      {"shard", Single, "K/N", kRun | kVerify | kAb, "Runs part K of N, counting from 1", set_shard},
+      {"label", Single, "TEXT", kRun | kVerify | kAb, "A name for this run in reports", store(FIELD(label), trimmed)},
       {"dry-run", Switch, "", kSweeps, "Lists the cases and the memory that they need, and runs nothing",
        turn_on(FIELD(dry_run))},
       {"config", Single, "FILE", kSweeps, "A JSON file of these options, or a shipped suite; flags override it",
        nullptr, [] { return shipped_names(configs_folder()); }},
 
-      {"threshold", Single, "PERCENT", kCompare, "The smallest change that counts (default 3%)",
+      {"threshold", Single, "PERCENT", kCompare | kAb, "The smallest change that counts (default 3%)",
        store(FIELD(threshold), percentage)},
-      {"format", Single, "FORMAT", kCompare, "text (default), markdown, junit or json",
+      {"format", Single, "FORMAT", kCompare | kAb, "text (default), markdown, junit or json",
        store(FIELD(format), format_named), offer(names_of(Format{}))},
       {"ignore-params", Switch, "", kCompare, "Matches cases across parameters", turn_on(FIELD(ignore_params))},
       {"force", Switch, "", kCompare, "Compares different devices, or an unfinished file", turn_on(FIELD(force))},
-      {"strict", Switch, "", kCompare, "Exits 4 if a case is inconclusive", turn_on(FIELD(strict))},
+      {"strict", Switch, "", kCompare | kAb, "Exits 4 if a case is inconclusive", turn_on(FIELD(strict))},
+      {"filter", List, "REGEX", kCompare, "Judges only the cases whose names hold one of these", set_filters},
+
+      {"a", Pairs, "NAME=VALUE", kAb, "An environment variable for the base side", store_variables(FIELD(variables_a))},
+      {"b", Pairs, "NAME=VALUE", kAb, "Likewise for the new side", store_variables(FIELD(variables_b))},
+      {"out", Single, "DIR", kAb, "Where to write a.json and b.json (default: nowhere)", store_path(FIELD(out))},
+      {"force", Switch, "", kAb, "Compares different devices, and lets --out replace any files", turn_on(FIELD(force))},
+      {"bisect", Switch, "", kAb, "Exit codes for git bisect run: 0 good, 1 bad, 125 cannot tell",
+       turn_on(FIELD(bisect))},
   };
 }
 
@@ -166,7 +189,8 @@ Request defaults_for(Command command) {
   request.sweep.task = command == kVerify ? Task::Verify : Task::Measure;
   request.sweep.defaults.cache = command == kVerify ? Cache::Warm : Cache::Cold;
   request.sweep.defaults.problem.n = command == kVerify ? kAwkwardSizes : 1 << 24;
-  if (command == kTune) request.settings.sample_seconds = 0.1;  // A search is served best by many short looks.
+  if (command == kTune || command == kAb) request.settings.sample_seconds = 0.1;  // They take many short looks.
+  if (command == kAb) request.budget_seconds = 300;
   if (command != kCompare) request.sweep.kernels = find_kernels("all", {});
   return request;
 }

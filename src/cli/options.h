@@ -12,7 +12,14 @@
 
 namespace scanbench {
 
-enum Command : unsigned { kRun = 1, kVerify = 2, kTune = 4, kCompare = 8, kSweeps = kRun | kVerify | kTune };
+enum Command : unsigned {
+  kRun = 1,
+  kVerify = 2,
+  kTune = 4,
+  kCompare = 8,
+  kAb = 16,
+  kSweeps = kRun | kVerify | kTune | kAb
+};
 
 // An option as the user gave it, still as text. A switch is "true" or "false".
 struct Given {

@@ -46,10 +46,7 @@ double effort_of(const Group& group, const Description& device) {
 }
 
 Progress::Progress(std::size_t steps, double effort, bool stdout_is_taken)
-    : total_{steps, effort},
-      table_(stdout_is_taken ? stderr : stdout),
-      on_terminal_(is_terminal(stderr)),
-      start_seconds_(wall_seconds()) {}
+    : total_{steps, effort}, table_(stdout_is_taken ? stderr : stdout), start_seconds_(wall_seconds()) {}
 
 void Progress::begin(std::string work, std::size_t steps, double effort) {
   done_ = {done_.steps + under_way_.steps, done_.effort + under_way_.effort};
@@ -63,27 +60,29 @@ void Progress::tick(const std::string& stage, double done) {
   const double seconds = wall_seconds() - start_seconds_;
   share_ = std::clamp((done_.effort + done * under_way_.effort) / total_.effort, share_, 1.0);
   const bool can_tell = seconds > kFirstSeconds && share_ > kFirstShare && share_ < 1;
-  const std::string state =
-      on_one_line(fmt::format("{:.0f}%{}, {}/{} done: {}", std::floor(100 * share_),
-                              can_tell ? ", about " + duration(seconds * (1 - share_) / share_) + " left" : "",
-                              done_.steps, total_.steps, trimmed(stage + " " + work_)));
-  if (on_terminal_) {
-    // Cut to fit a narrow terminal, where a wrapped line could not be drawn over.
-    const std::string bar(static_cast<std::size_t>(kBarWidth * share_), '#');
-    print_bytes(fmt::format("\r[{:<{}}] {:.66}\x1B[K", bar, kBarWidth, state), stderr);
-    drawn_ = true;
-  } else if (last_line_seconds_ == 0 || seconds - last_line_seconds_ >= kLogSeconds) {
-    print_text(state + "\n", stderr);
-    last_line_seconds_ = seconds;
-  }
+  status_.show(share_, fmt::format("{:.0f}%{}, {}/{} done: {}", std::floor(100 * share_),
+                                   can_tell ? ", about " + duration(seconds * (1 - share_) / share_) + " left" : "",
+                                   done_.steps, total_.steps, trimmed(stage + " " + work_)));
 }
 
 void Progress::print(const std::string& text) {
-  erase();
+  status_.erase();
   print_text(text, table_);
 }
 
-void Progress::erase() {
+void StatusLine::show(double share, const std::string& state) {
+  if (is_terminal(stderr)) {
+    // Cut to fit a narrow terminal, where a wrapped line could not be drawn over.
+    const std::string bar(static_cast<std::size_t>(kBarWidth * std::min(1.0, share)), '#');
+    print_bytes(fmt::format("\r[{:<{}}] {:.66}\x1B[K", bar, kBarWidth, on_one_line(state)), stderr);
+    drawn_ = true;
+  } else if (wall_seconds() >= next_line_seconds_) {
+    print_text(state + "\n", stderr);
+    next_line_seconds_ = wall_seconds() + kLogSeconds;
+  }
+}
+
+void StatusLine::erase() {
   if (std::exchange(drawn_, false)) print_bytes("\r\x1B[K", stderr);
 }
 

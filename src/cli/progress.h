@@ -16,13 +16,26 @@ std::string heading(const Description& device, const Profile& profile);
 // A guess at how long a group takes on the device, in no unit: only ratios matter.
 double effort_of(const Group& group, const Description& device);
 
+// What is under way, on stderr.
+class StatusLine {
+ public:
+  StatusLine() = default;
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  ~StatusLine() { erase(); }
+
+  void show(double share, const std::string& state);
+  void erase();
+
+ private:
+  double next_line_seconds_ = 0;
+  bool drawn_ = false;
+};
+
 class Progress {
  public:
   // The table goes to stderr when stdout is taken by a file's contents.
   Progress(std::size_t steps, double effort, bool stdout_is_taken);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() { erase(); }
 
   // Ends the work under way, and begins the next `steps`.
   void begin(std::string work, std::size_t steps, double effort);
@@ -37,16 +50,12 @@ class Progress {
     double effort = 0;
   };
 
-  void erase();
-
   Amount total_, done_, under_way_;
   std::FILE* table_;
-  bool on_terminal_;
   double start_seconds_;
-  double last_line_seconds_ = 0;
   double share_ = 0;  // Of all the effort. It never goes back, even when a group runs again.
   std::string work_;
-  bool drawn_ = false;
+  StatusLine status_;
 };
 
 }  // namespace scanbench

@@ -5,27 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "results/row.h"
+#include "results/change.h"
+#include "results/provenance.h"
 
 namespace scanbench {
-
-// From the worst to the harmless. The first three count against the new run.
-enum class Verdict { Slower, Failed, Missing, Inconclusive, Faster, Same, Added, Unmeasured };
-
-const Names& names_of(Verdict);
-
-struct Change {
-  std::string name;
-  Verdict verdict = Verdict::Same;
-  double base_ns = 0;  // Medians; 0 for a side with no time.
-  double new_ns = 0;
-  double ratio_low = 0;  // The interval of new over base.
-  double ratio_high = 0;
-  std::string note;
-
-  [[nodiscard]] bool compared() const { return base_ns > 0 && new_ns > 0; }
-  [[nodiscard]] bool counts_against() const { return verdict <= Verdict::Missing; }
-};
 
 struct Comparison {
   std::string base_title;
@@ -37,11 +20,21 @@ struct Comparison {
 
   [[nodiscard]] std::size_t count(Verdict verdict) const;
   [[nodiscard]] int exit_code() const;
+
+  // Whether the time of any scan got a verdict. The copy beside the scans counts only if it is alone.
+  [[nodiscard]] bool decided() const;
 };
 
-// With `ignore_params`, the fastest of the rows that differ only in parameters stands for them all.
+// With `ignore_params`, the fastest of the rows that differ only in parameters stands for them all. With `filters`,
+// only the cases count whose names hold one of these regular expressions.
 std::vector<Change> compare_rows(const std::vector<Row>& base, const std::vector<Row>& changed, double threshold,
-                                 bool ignore_params);
+                                 bool ignore_params, const Names& filters = {});
+
+// Says of a change when its copy moved too, and puts the worst first. `copies` names each one's copy.
+void put_in_context(std::vector<Change>& changes, const Names& copies);
+
+// "the new run has another profile: ..."
+std::string describe(const Difference& from_base_to_new);
 
 enum class Format { Text, Markdown, Junit, Json };
 

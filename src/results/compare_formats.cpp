@@ -24,8 +24,31 @@ std::string summary(const Comparison& comparison) {
     if (comparison.count(verdict) > 0)
       counts.push_back(fmt::format("{} {}", comparison.count(verdict), name_of(verdict)));
   }
-  return fmt::format("{} at a threshold of {:g}%: {}", comparison.exit_code() == kPassed ? "Passed" : "Failed",
-                     100 * comparison.threshold, joined(counts));
+  const char* outcome = comparison.exit_code() != kPassed ? "Failed" : comparison.decided() ? "Passed" : "Undecided";
+  return fmt::format("{} at a threshold of {:g}%: {}", outcome, 100 * comparison.threshold, joined(counts));
+}
+
+// What the summary alone would hide.
+Names remarks(const Comparison& comparison) {
+  constexpr std::size_t kMostNamed = 10;
+  Names failing;
+  bool rests_on_two_processes = false;
+  for (const auto& change : comparison.changes) {
+    if (change.fails_on_both) failing.push_back(change.name);
+    rests_on_two_processes |= change.counts_against() && change.processes == 2;
+  }
+  Names texts;
+  if (const std::size_t count = failing.size(); count > 0) {
+    failing.resize(std::min(count, kMostNamed));
+    texts.push_back(fmt::format("Failing on both sides: {}{}", joined(failing),
+                                count > kMostNamed ? fmt::format(", and {} more", count - kMostNamed) : ""));
+  }
+  if (rests_on_two_processes) {
+    texts.emplace_back(
+        "One run a side cannot show how much runs differ. On a machine with other work, confirm it with a folder of "
+        "repeated runs, or with scanbench ab.");
+  }
+  return texts;
 }
 
 std::string as_text(const Comparison& comparison) {
@@ -36,7 +59,7 @@ std::string as_text(const Comparison& comparison) {
   for (const auto& change : comparison.changes) width = std::max(width, change.name.size());
   const auto line = [&](const Names& cells) {
     text += trimmed(on_one_line(fmt::format("{:<12}  {:<{}} {:>11} {:>11}  {:<24}  {}", cells[0], cells[1], width,
-                                          cells[2], cells[3], cells[4], cells[5]))) +
+                                            cells[2], cells[3], cells[4], cells[5]))) +
             "\n";
   };
   text += '\n';
@@ -45,13 +68,16 @@ std::string as_text(const Comparison& comparison) {
     line({name_of(change.verdict), change.name, time_or_dash(change.base_ns), time_or_dash(change.new_ns),
           percent_change(change), change.note});
   }
-  return text + "\n" + summary(comparison) + "\n";
+  text += "\n" + summary(comparison) + "\n";
+  for (const auto& remark : remarks(comparison)) text += on_one_line(remark) + "\n";
+  return text;
 }
 
 std::string as_markdown(const Comparison& comparison) {
   std::string text = fmt::format("### {}\n\n- Base: {}\n- New: {}\n", summary(comparison),
                                  in_markdown(comparison.base_title), in_markdown(comparison.new_title));
   for (const auto& warning : comparison.warnings) text += "- **Warning:** " + in_markdown(warning) + "\n";
+  for (const auto& remark : remarks(comparison)) text += "- " + in_markdown(remark) + "\n";
   const std::string head =
       "\n| Verdict | Case | Base | New | Change in time (interval) | Note |\n|---|---|--:|--:|--:|---|\n";
   std::string notable;
@@ -72,7 +98,7 @@ std::string as_junit(const Comparison& comparison) {
   std::size_t skipped = 0;
   for (const auto& change : comparison.changes) {
     const bool undecided = change.verdict == Verdict::Inconclusive;
-    const bool fails = change.counts_against() || (undecided && comparison.strict);
+    const bool fails = change.counts_against() || (change.undecided() && comparison.strict);
     const bool skips = !fails && (undecided || change.verdict == Verdict::Unmeasured);
     failures += fails ? 1 : 0;
     skipped += skips ? 1 : 0;
@@ -108,15 +134,19 @@ std::string as_json(const Comparison& comparison) {
                {"new", comparison.new_title},
                {"threshold", comparison.threshold},
                {"passed", comparison.exit_code() == kPassed},
+               {"decided", comparison.decided()},
                {"warnings", comparison.warnings}};
   for (const auto& name : names_of(Verdict{})) json["counts"][name] = 0;
   for (const auto& change : comparison.changes) {
     Json& count = json["counts"][name_of(change.verdict)];
     count = count.get<int>() + 1;
     Json item = {{"name", change.name}, {"verdict", name_of(change.verdict)}, {"note", change.note}};
+    if (!change.gates()) item["gates"] = false;
+    if (change.fails_on_both) item["fails_on_both"] = true;
     if (change.base_ns > 0) item["base_ns"] = change.base_ns;
     if (change.new_ns > 0) item["new_ns"] = change.new_ns;
     if (change.compared()) {
+      item["processes"] = change.processes;
       item["ratio"] = change.new_ns / change.base_ns;
       item["ratio_interval"] = {change.ratio_low, change.ratio_high};
     }

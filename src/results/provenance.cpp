@@ -26,7 +26,8 @@ std::string listed(const Map& map) {
   return pairs.empty() ? "none" : joined(pairs, " ");
 }
 
-// Drivers put their versions in brackets after a device's name. The ids alone would not do: several cards may share them.
+// Drivers put their versions in brackets after a device's name. The ids alone would not do: several cards may share
+// them.
 std::string device_key(const Description& device) {
   return fmt::format("{} {} {}", device.vendor_id, device.device_id, device.name.substr(0, device.name.find(" (")));
 }
@@ -57,9 +58,10 @@ std::vector<Trait> traits_of(const Provenance& run, const Provenance& other) {
 }
 
 bool is_for_drivers(const std::string& name) {
-  constexpr std::array kStarts{"VK_",  "MESA_", "LP_",   "GALLIUM_", "GALLIVM_",     "NIR_",  "RADV_", "ACO_",
-                               "AMD_", "ANV_",  "INTEL_", "NVK_",    "TU_",          "IR3_",  "PAN_",  "PANVK_",
-                               "MVK_", "__GL_", "__NV_", "__VK_",    "SWIFTSHADER_", "DRI_PRIME"};
+  constexpr std::array kStarts{"VK_",   "MESA_", "LP_",          "GALLIUM_",  "GALLIVM_",       "NIR_",
+                               "RADV_", "ACO_",  "AMD_",         "ANV_",      "INTEL_",         "NVK_",
+                               "TU_",   "IR3_",  "PAN_",         "PANVK_",    "MVK_",           "__GL_",
+                               "__NV_", "__VK_", "SWIFTSHADER_", "DRI_PRIME", "SCANBENCH_TEST_"};
   return std::ranges::any_of(kStarts, [&](const char* start) { return name.starts_with(start); });
 }
 
@@ -101,7 +103,8 @@ std::vector<Difference> differences(const Provenance& one, const Provenance& oth
 Environment driver_variables(const Environment& all, const Environment& chosen) {
   Environment recorded;
   for (const auto& [name, value] : all) {
-    if ((is_for_drivers(name) || chosen.contains(name)) && !may_be_secret(name)) recorded[name] = without_folders(value);
+    if ((is_for_drivers(name) || chosen.contains(name)) && !may_be_secret(name))
+      recorded[name] = without_folders(value);
   }
   return recorded;
 }

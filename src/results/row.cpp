@@ -1,10 +1,16 @@
 #include "results/row.h"
 
+#include <algorithm>
+
 #include "results/statistics.h"
 
 namespace scanbench {
 
 double Measured::median_ns() const { return summarize(samples_ns).median; }
+
+std::vector<double> Measured::process_medians() const {
+  return process_ns.empty() ? std::vector{median_ns()} : process_ns;
+}
 
 const Verified* Row::verified() const {
   return measured() != nullptr ? &measured()->verified : std::get_if<Verified>(&outcome);
@@ -25,6 +31,31 @@ double Row::bytes_per_second() const {
 }
 
 double Row::items_per_second() const { return static_cast<double>(id.problem.n) / median_ns() * 1e9; }
+
+void add_repeat(Row& all, const Row& repeat) {
+  if (all.failed() || repeat.unsupported()) return;
+  auto* sum = std::get_if<Measured>(&all.outcome);
+  const Measured* more = repeat.measured();
+  if (sum == nullptr || more == nullptr) {
+    all = repeat;
+    return;
+  }
+  sum->process_ns = sum->process_medians();
+  for (const double median : more->process_medians()) sum->process_ns.push_back(median);
+  sum->samples_ns.insert(sum->samples_ns.end(), more->samples_ns.begin(), more->samples_ns.end());
+  for (const Warning& warning : more->warnings) {
+    if (std::ranges::count(sum->warnings, warning.code, &Warning::code) == 0) sum->warnings.push_back(warning);
+  }
+}
+
+void set_fractions_of_copy(std::vector<Row>& rows) {
+  const auto copy = std::ranges::find(rows, Role::Copy, [](const Row& row) { return row.id.role(); });
+  if (copy == rows.end() || copy->measured() == nullptr) return;
+  for (auto& row : rows) {
+    auto* measured = std::get_if<Measured>(&row.outcome);
+    if (measured != nullptr) measured->fraction_of_copy = row.bytes_per_second() / copy->bytes_per_second();
+  }
+}
 
 std::string in_brief(const Failed& failure) { return name_of(failure.status) + ": " + split(failure.reason, '\n')[0]; }
 

@@ -57,10 +57,12 @@ struct Measured {
   std::optional<double> fraction_of_copy;
   std::vector<PassTime> passes;
   std::vector<Warning> warnings;
+  std::vector<double> process_ns;  // If the samples are from several processes: the median of each.
 
   [[nodiscard]] double median_ns() const;
+  [[nodiscard]] std::vector<double> process_medians() const;
 };
-SCANBENCH_FIELDS(Measured, verified, samples_ns, host_ns, control_ns, fraction_of_copy, passes, warnings)
+SCANBENCH_FIELDS(Measured, verified, samples_ns, host_ns, control_ns, fraction_of_copy, passes, warnings, process_ns)
 
 struct Row {
   Case id;
@@ -86,6 +88,12 @@ struct Row {
   [[nodiscard]] double items_per_second() const;
 };
 SCANBENCH_FIELDS(Row, id, variant, outcome)
+
+// Joins the outcome of another process to a case's row. A failure in any of them stands.
+void add_repeat(Row& all, const Row& repeat);
+
+// For the rows of one group.
+void set_fractions_of_copy(std::vector<Row>& rows);
 
 // "wrong: 3 of 5 elements are wrong; ...", on one line.
 std::string in_brief(const Failed& failure);

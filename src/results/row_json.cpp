@@ -62,6 +62,7 @@ void write_measured(Json& json, const Row& row, const Measured& measured) {
   for (const auto& warning : measured.warnings) {
     json["warnings"].push_back({{"code", warning.code}, {"message", warning.message}});
   }
+  for (const double median : measured.process_ns) json["process_ns"].push_back(nanoseconds(median));
   for (const double sample : measured.samples_ns) json["samples_ns"].push_back(nanoseconds(sample));
 }
 
@@ -115,6 +116,8 @@ Measured read_measured(const Json& json) {
   if (measured.samples_ns.empty() || !std::ranges::all_of(measured.samples_ns, is_time)) {
     throw usage_error("samples_ns must be a list of positive times");
   }
+  measured.process_ns = json.value("process_ns", std::vector<double>());
+  if (!std::ranges::all_of(measured.process_ns, is_time)) throw usage_error("process_ns must hold positive times");
   if (json.value("fraction_of_copy", Json()).is_number()) {
     measured.fraction_of_copy = json["fraction_of_copy"].get<double>();
   }

@@ -1,42 +1,69 @@
 #include "results/stored_run.h"
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 #include "notation/error.h"
+#include "notation/hash.h"
 #include "notation/text_file.h"
 
 namespace scanbench {
+namespace {
 
-StoredRun read_run(const std::string& path) {
-  const auto files = std::filesystem::is_directory(path) ? json_files_in(path) : std::vector<std::filesystem::path>{path};
-  if (files.empty()) throw usage_error("{} has no .json files", path);
+[[noreturn]] void refuse(const std::filesystem::path& file, const std::filesystem::path& first,
+                         const std::string& why) {
+  throw usage_error("{} is not another shard or a repeat of the run in {}: {}", file.string(), first.string(), why);
+}
+
+StoredRun read_folder(const std::string& folder) {
+  const std::vector<std::filesystem::path> files = json_files_in(folder);
+  if (files.empty()) throw usage_error("{} has no .json files", folder);
 
   StoredRun run;
-  std::set<std::uint64_t> shards;
+  const Provenance& first = run.results.provenance;
+  std::map<std::uint64_t, std::vector<std::filesystem::path>> shards;
+  std::map<std::string, std::size_t> places;
+  std::set<std::string> contents;
   for (const auto& file : files) {
-    const Results shard = read_results(file);
-    if (shards.empty()) run.results.provenance = shard.provenance;
-    const auto refuse = [&](const std::string& why) {
-      throw usage_error("{}: it is not another shard of the run in {}: {}", file.string(), files[0].string(), why);
-    };
-    for (const Difference& difference : differences(shard.provenance, run.results.provenance)) {
-      if (difference.is_in({Aspect::Device, Aspect::Driver, Aspect::Sweep, Aspect::Profile})) {
-        refuse("it is from another " + difference.what);
-      }
-      if (difference.aspect == Aspect::Shard) continue;
-      run.cautions.push_back(fmt::format("{} is from another {} than {}", file.string(), difference.what,
-                                         files[0].string()));
+    const auto [provenance, rows] = read_results(file);
+    if (shards.empty()) run.results.provenance = provenance;
+    for (const Difference& difference : differences(provenance, first)) {
+      using enum Aspect;
+      if (difference.is_in({Device, Driver, Sweep, Profile}))
+        refuse(file, files[0], "it has another " + difference.what);
+      if (difference.aspect == Shard) continue;
+      run.cautions.push_back(
+          fmt::format("{} has another {} than {}", file.string(), difference.what, files[0].string()));
     }
-    if (shard.provenance.shards != run.results.provenance.shards || !shards.insert(shard.provenance.shard).second) {
-      refuse(fmt::format("it is shard {}/{}", shard.provenance.shard, shard.provenance.shards));
+    if (provenance.shards != first.shards) refuse(file, files[0], "its sweep was cut into another number of shards");
+    shards[provenance.shard].push_back(file);
+    if (!provenance.complete) run.unfinished = file.string() + " is unfinished";
+    if (!contents.insert(hash_file(file)).second) continue;  // A copy of a file is no new evidence.
+    for (const Row& row : rows) {
+      const auto [place, is_new] = places.emplace(row.id.name(), run.results.rows.size());
+      is_new ? run.results.rows.push_back(row) : add_repeat(run.results.rows[place->second], row);
     }
-    if (!shard.provenance.complete) run.unfinished = file.string() + " is unfinished";
-    run.results.rows.insert(run.results.rows.end(), shard.rows.begin(), shard.rows.end());
   }
-  const std::uint64_t count = run.results.provenance.shards;
-  if (files[0] != path && shards.size() < count) {
-    run.unfinished = fmt::format("{} has {} of {} shards", path, shards.size(), count);
+
+  const auto [rarest, commonest] =
+      std::ranges::minmax_element(shards, {}, [](const auto& each) { return each.second.size(); });
+  if (rarest->second.size() < commonest->second.size()) {
+    refuse(commonest->second.back(), files[0],
+           fmt::format("shard {} is there more often than shard {}", commonest->first, rarest->first));
   }
+  if (shards.size() < first.shards) {
+    run.unfinished = fmt::format("{} has {} of {} shards", folder, shards.size(), first.shards);
+  }
+  return run;
+}
+
+}  // namespace
+
+StoredRun read_run(const std::string& path) {
+  if (std::filesystem::is_directory(path)) return read_folder(path);
+  StoredRun run{read_results(path)};
+  if (!run.results.provenance.complete) run.unfinished = path + " is unfinished";
   return run;
 }
 

@@ -1,4 +1,4 @@
-// A run as it is stored: one result file, or a folder with its shards.
+// One side of a comparison as it is stored: a result file, or a folder with the shards of a run, or with repeats of it.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 namespace scanbench {
 
 struct StoredRun {
-  Results results;         // With the provenance of its first file.
+  Results results;         // With the provenance of its first file, and one row for all the repeats of a case.
   std::string unfinished;  // Why, if it is.
   Names cautions;          // What differs among its files, though they belong together.
 };

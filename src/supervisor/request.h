@@ -32,6 +32,9 @@ struct Request {
   double threshold = 0.03;
   Format format = Format::Text;
   bool ignore_params = false;
+  Names filters;
+  Environment variables_a, variables_b;
+  bool bisect = false;
 };
 
 }  // namespace scanbench

@@ -19,9 +19,11 @@ constexpr double kGraceSeconds = 1;
 // For one step that is no scan: a compilation, or a batch of a transfer.
 constexpr double kStepSeconds = 120;
 
-// Google Benchmark takes its options from these as it loads, before any code of ours can say otherwise.
 Environment worker_environment(Environment variables) {
-  variables.merge(own_environment());
+  Environment inherited = own_environment();
+  if (variables.contains("VK_ICD_FILENAMES")) inherited.erase("VK_DRIVER_FILES");  // The loader would prefer it.
+  variables.merge(inherited);
+  // Google Benchmark takes its options from these as it loads, before any code of ours can say otherwise.
   std::erase_if(variables, [](const auto& each) { return each.first.starts_with("BENCHMARK_") || each.first == "V"; });
   return variables;
 }
@@ -65,7 +67,12 @@ std::variant<Message, Supervisor::Death> Supervisor::ask(const Message& question
       throw Interrupted{stop_signal()};
     }
     if (Clock::now() - last_tick >= kTick) {
-      on_tick(activity);
+      try {
+        on_tick(activity);
+      } catch (...) {
+        end_worker(0ms);
+        throw;
+      }
       last_tick = Clock::now();
     }
     if (bytes) {

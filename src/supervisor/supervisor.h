@@ -29,7 +29,7 @@ class Supervisor {
   // One row for each job, in order.
   std::vector<Row> run(Group group);
 
-  // Called several times a second while it waits.
+  // Called several times a second while it waits. An exception from it ends the worker.
   std::function<void(const Activity&)> on_tick = [](const Activity& /*activity*/) {};
 
  private:

@@ -27,13 +27,16 @@ std::optional<OutputClaim> claim_saved_output(const Request& request, const std:
   return std::optional<OutputClaim>(std::in_place, path);
 }
 
-ResultStore store_for(const Request& request) {
-  using enum ResultStore::Earlier;
-  const bool needs_name = request.out.empty() && request.sweep.task == Task::Measure;
-  return {needs_name ? default_path("run") : request.out, request.resume ? Resume : request.force ? Replace : Refuse};
+std::filesystem::path result_path(const Request& request) {
+  return request.out.empty() && request.sweep.task == Task::Measure ? default_path("run") : request.out;
 }
 
 }  // namespace
+
+ResultStore store_for(const Request& request, const std::filesystem::path& path) {
+  using enum ResultStore::Earlier;
+  return {path, request.resume ? Resume : request.force ? Replace : Refuse};
+}
 
 Profile profile_for(const Request& request, const Description& device) {
   return request.profile ? *request.profile : shipped_profile(device);
@@ -79,7 +82,7 @@ void require_separate_files(const Request& request) {
 SweepRun::SweepRun(const Request& request)
     : groups_(expand(request.sweep)),
       saved_output_(claim_saved_output(request, groups_)),
-      store_(store_for(request)),
+      store_(store_for(request, result_path(request))),
       supervisor_(request.settings),
       profile_(profile_for(request, device())) {
   const std::vector<Row> earlier = store_.begin(provenance_of(request, groups_, supervisor_, profile_));

@@ -21,6 +21,9 @@ Provenance provenance_of(const Request& request, const std::vector<Group>& group
 // Refuses an --out or a --save-output that would replace a file which the run needs, or each other.
 void require_separate_files(const Request& request);
 
+// For this file, as --resume and --force have it.
+ResultStore store_for(const Request& request, const std::filesystem::path& path);
+
 class SweepRun {
  public:
   struct Watcher {

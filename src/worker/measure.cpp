@@ -27,15 +27,6 @@ void time_passes(GroupRun& group, CaseRun& run, Measured& measured) {
   for (std::size_t pass = 0; pass < passes.size(); ++pass) passes[pass].time_ns = summarize(samples[pass]).median;
 }
 
-void set_fractions_of_copy(std::vector<Row>& rows) {
-  const auto copy = std::ranges::find(rows, Role::Copy, [](const Row& row) { return row.id.role(); });
-  if (copy == rows.end() || copy->measured() == nullptr) return;
-  for (auto& row : rows) {
-    auto* measured = std::get_if<Measured>(&row.outcome);
-    if (measured != nullptr) measured->fraction_of_copy = row.bytes_per_second() / copy->bytes_per_second();
-  }
-}
-
 // Runs `work` as the next `share` of the group's.
 void in_stage(GroupRun& group, const char* name, double share, const std::function<void()>& work) {
   const Stage stage(group.announcer(), share, name);

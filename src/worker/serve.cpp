@@ -1,7 +1,10 @@
 #include "worker/serve.h"
 
+#include <cstdlib>
+
 #include "baseline/baselines.h"
 #include "notation/error.h"
+#include "notation/numbers.h"
 #include "platform/process.h"
 #include "worker/conformance.h"
 #include "worker/measure.h"
@@ -20,10 +23,23 @@ void precompile(Worker& worker, const Group& group) {
   worker.precompile(jobs);
 }
 
+// For testing a gate: with SCANBENCH_TEST_EXTRA_PERCENT=2, every timed case scans 2% more elements than its row says.
+std::vector<Row> measure_with_test_load(Worker& worker, const Group& group) {
+  const char* percent = std::getenv("SCANBENCH_TEST_EXTRA_PERCENT");
+  if (percent == nullptr || !group.input_path.empty()) return measure_group(worker, group);
+  const std::uint64_t n = group.workload().problem.n;
+  const std::uint64_t extra = n * parse_integer(percent, 0, 1'000'000) / 100;
+  Group larger = group;
+  for (Job& job : larger.jobs) job.id.problem.n += extra;
+  std::vector<Row> rows = measure_group(worker, larger);
+  for (Row& row : rows) row.id.problem.n = n;
+  return rows;
+}
+
 std::vector<Row> run_task(Worker& worker, const Group& group) {
   const Stage stage(worker.announcer, worker.settings.vary_n ? 0.5 : 1);
   if (!group.workload().has_size()) return conform_group(worker, group);
-  return group.task == Task::Verify ? verify_group(worker, group) : measure_group(worker, group);
+  return group.task == Task::Verify ? verify_group(worker, group) : measure_with_test_load(worker, group);
 }
 
 std::vector<Row> carry_out(Worker& worker, const Order& order) {

@@ -140,3 +140,75 @@ def test_a_file_over_the_limit_is_refused_unread():
     with Path("huge.json").open("wb") as file:
         file.truncate(2**30 + 1)
     assert "limit of 1 GiB" in scanbench("compare", "huge.json", "huge.json", code=2).stderr
+
+
+def repeats(folder, factors, **others):
+    for i, factor in enumerate(factors):
+        write(f"{folder}/{i}.json", {"a": steady(1e6 * factor), **others})
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("new", "verdict", "code"),
+    [
+        ([1.3, 1.01, 1.31, 0.99], "inconclusive", 0),  # Each run alone is steady, and the first would fail a gate.
+        ([1.2, 1.21, 1.19, 1.2], "slower", 1),
+        ([1.001, 1.003, 0.997], "same", 0),
+        ([1.2], "slower", 1),
+        ([1.2, 1.2, 1.2], "slower", 1),
+    ],
+)
+def test_repeated_runs_are_judged_by_how_runs_differ(new, verdict, code):
+    sides = [repeats("base", [1, 1.004, 0.996, 1.002]), repeats("new", new)]
+    (case,) = scanbench("compare", *sides, "--format", "json", code=code).json["cases"]
+    assert case["verdict"] == verdict
+    assert case["processes"] == 4 + len(set(new))  # A copy of a file is no further run.
+
+
+def test_a_failure_in_one_repeat_stands():
+    write("new/last.json", {"a": "wrong"})
+    assert "1 failed" in scanbench("compare", repeats("base", [1]), repeats("new", [1, 1.001]), code=1).stdout
+
+
+def test_another_run_is_no_repeat():
+    write("new/other.json", {"a": steady(1e6)}, suite={"name": "", "version": 0, "hash": "other"})
+    assert "another sweep" in scanbench("compare", repeats("base", [1]), repeats("new", [1]), code=2).stderr
+
+
+def test_a_filter_picks_the_cases():
+    base = {"a": steady(1e6), "b": steady(1e6), "copy": steady(1e6)}
+    new = {"a": steady(1e6), "b": steady(2e6), "copy": steady(2e6)}
+    assert list(compare(base, new, "--filter", "^A/.*/1000$")) == ["a"]
+    assert "copy moved too" in compare(base, new, "--filter", "^a/,^b/", code=1)["b"]["note"]
+    assert "matches no case" in scanbench("compare", "a.json", "b.json", "--filter", "f64", code=2).stderr
+    assert "no regular expression" in scanbench("compare", "a.json", "b.json", "--filter", "*b", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("cpu", "verdict"), [(steady(2e6), "slower"), ("wrong", "failed"), ([1e5, 1e7], "inconclusive")]
+)
+def test_cpu_rows_are_reported_but_never_fail_a_gate(cpu, verdict):
+    cases = compare({"a": steady(1e6), "cpu": steady(1e6)}, {"a": steady(1e6), "cpu": cpu}, "--strict")
+    assert (cases["cpu"]["verdict"], cases["cpu"]["gates"]) == (verdict, False)
+    junit = ElementTree.fromstring(scanbench("compare", "a.json", "b.json", "--strict", "--format", "junit").stdout)
+    assert junit.find("testsuite").get("failures") == "0"
+
+
+@pytest.mark.parametrize("format_", ["text", "markdown"])
+def test_the_summary_says_when_nothing_was_decided_and_what_fails_on_both_sides(format_):
+    cases = {"noisy": [1e6, 2e6, 3e6], "broken": "wrong", "copy": steady(1e6), "cpu": steady(1e6)}
+    text = scanbench("compare", write("a.json", cases), "a.json", "--format", format_).stdout
+    assert "Undecided at a threshold of 3%" in text
+    assert "Passed" not in text
+    assert "Failing on both sides: broken/f32/add/inclusive/warm/1000\n" in text
+
+
+def test_a_drivers_version_in_a_devices_name_makes_no_other_device():
+    cases = {"a": steady(1e6)}
+    device = read_json(write("a.json", cases))["context"]["scanbench"]["device"]
+    newer = device | {"name": "llvmpipe (LLVM 19.1.7, 256 bits)", "driver_version": "Mesa 25"}
+    assert "warning" not in scanbench("compare", "a.json", write("b.json", cases, device=newer)).stdout
+    assert (
+        "--force"
+        in scanbench("compare", "a.json", write("c.json", cases, device=device | {"device_id": 7}), code=2).stderr
+    )

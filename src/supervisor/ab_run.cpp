@@ -1,0 +1,163 @@
+#include "supervisor/ab_run.h"
+
+#include <algorithm>
+
+#include "notation/error.h"
+#include "supervisor/sweep_run.h"
+
+namespace scanbench {
+namespace {
+
+struct BudgetSpent {};
+
+std::size_t count_jobs(const std::vector<Group>& groups) {
+  std::size_t count = 0;
+  for (const Group& group : groups) count += group.jobs.size();
+  return count;
+}
+
+// Two drivers may call one card by different names, but one that fails to load must not be replaced by a CPU's.
+Names warnings_about(const Provenance& a, const Provenance& b, bool force) {
+  if (!force && (a.device.vendor_id != b.device.vendor_id || a.device.device_id != b.device.device_id)) {
+    throw usage_error("side a runs on {}, and side b on {}; add --force to compare all the same", a.device.name,
+                      b.device.name);
+  }
+  Names warnings;
+  for (const Difference& difference : differences(a, b)) {
+    if (!difference.is_in({Aspect::Driver, Aspect::Variables})) warnings.push_back(describe(difference));
+  }
+  return warnings;
+}
+
+}  // namespace
+
+const Row* AbRun::Side::row_of(const Job& job) const {
+  const auto row = rows.find(job.id.name());
+  return row == rows.end() ? nullptr : &row->second;
+}
+
+AbRun::Side AbRun::make_side(const std::string& name, const Environment& variables) const {
+  if (request_.out == "-") throw usage_error("ab writes two files, so its --out is a folder");
+  return {name, variables, store_for(request_, request_.out.empty() ? "" : request_.out / (name + ".json"))};
+}
+
+void AbRun::start(const Side& side, std::optional<Supervisor>& supervisor) const {
+  in_context("side " + side.name, [&] { supervisor.emplace(request_.settings, side.variables); });
+}
+
+AbRun::AbRun(const Request& request)
+    : request_(request),
+      deadline_(wall_seconds() + request.budget_seconds),
+      groups_(expand(request.sweep)),
+      sides_{make_side("a", request.variables_a), make_side("b", request.variables_b)} {
+  std::optional<Profile> profile;  // One for both sides, so that they run the same code.
+  for (Side& side : sides_) {
+    std::optional<Supervisor> supervisor;
+    start(side, supervisor);
+    if (!profile) profile = profile_for(request, supervisor->device());
+    side.provenance = provenance_of(request, groups_, *supervisor, *profile, side.variables);
+    side.provenance.label = trimmed(request.label + " " + side.name);
+    for (const Row& row : side.store.begin(side.provenance)) side.rows[row.id.name()] = row;
+  }
+  warnings_ = warnings_about(sides_[0].provenance, sides_[1].provenance, request.force);
+  groups_ = shard_of(std::move(groups_), request.shard, request.shards);
+  for (Group& group : groups_) apply_profile(*profile, group);
+  criteria_ = criteria_for_rounds(request.threshold, std::max<std::size_t>(1, count_jobs(groups_)));
+}
+
+Change AbRun::change_of(const Job& job) const {
+  const Row* a = sides_[0].row_of(job);
+  const Row* b = sides_[1].row_of(job);
+  if (a != nullptr && b != nullptr) return judge(a, b, criteria_);
+  return {
+      .name = job.id.name(), .verdict = Verdict::Inconclusive, .note = "it did not get to run", .role = job.id.role()};
+}
+
+// A bisection asks only whether anything is slower.
+std::vector<Group> AbRun::undecided_groups() const {
+  bool found_slower = false;
+  std::vector<Group> groups = groups_;
+  for (Group& group : groups) {
+    std::erase_if(group.jobs, [&](const Job& job) {
+      const Change change = change_of(job);
+      found_slower |= change.counts_against() && change.verdict == Verdict::Slower;
+      const bool has_enough =
+          change.gates() ? request_.bisect && change.not_slower : change.processes >= 2 * criteria_.processes_for_same;
+      return change.verdict != Verdict::Inconclusive || has_enough;
+    });
+  }
+  std::erase_if(groups, [&](const Group& group) { return group.jobs.empty() || (request_.bisect && found_slower); });
+  return groups;
+}
+
+void AbRun::take_turn(Side& side, const std::vector<Group>& groups, const Watcher& watcher) {
+  const auto keep_to_budget = [&] {
+    if (wall_seconds() > deadline_) throw BudgetSpent();
+  };
+  keep_to_budget();
+  std::optional<Supervisor> supervisor;
+  start(side, supervisor);
+  supervisor->on_tick = [&](const Activity& activity) {
+    keep_to_budget();
+    watcher.on_tick(activity);
+  };
+  for (const Group& group : groups) {
+    for (const Row& row : supervisor->run(group)) {
+      const auto [all, is_first] = side.rows.emplace(row.id.name(), row);
+      if (!is_first) add_repeat(all->second, row);
+    }
+  }
+}
+
+Comparison AbRun::run(const Watcher& watcher) {
+  try {
+    std::size_t round = 0;
+    for (auto groups = undecided_groups(); !groups.empty(); groups = undecided_groups(), ++round) {
+      watcher.on_round(round + 1, count_jobs(groups));
+      for (const std::size_t turn : {round, round + 1}) take_turn(sides_.at(turn % 2), groups, watcher);
+    }
+  } catch (const BudgetSpent&) {
+    warnings_.push_back(fmt::format("the --budget of {} s ran out", request_.budget_seconds));
+  } catch (...) {
+    save(false);
+    throw;
+  }
+  save(true);
+  return comparison();
+}
+
+void AbRun::save(bool ended) {
+  for (Side& side : sides_) {
+    for (const Group& group : groups_) {
+      std::vector<Row> rows;
+      bool asked = false;
+      for (const Job& job : group.jobs) {
+        if (const Row* row = side.row_of(job)) asked |= job.asked && !rows.emplace_back(*row).unsupported();
+      }
+      set_fractions_of_copy(rows);
+      for (const Row& row : rows) side.store.add(row, asked);
+    }
+    side.store.finish(ended && side.rows.size() == count_jobs(groups_));
+  }
+}
+
+Comparison AbRun::comparison() const {
+  const auto title = [](const Side& side) {
+    std::string text = side.provenance.title();
+    for (const auto& [name, value] : driver_variables(side.variables, side.variables))
+      text += ", " + name + "=" + value;
+    return text;
+  };
+  Comparison result{title(sides_[0]), title(sides_[1]), request_.threshold, request_.strict, warnings_};
+  Names copies;
+  for (const Group& group : groups_) {
+    for (const Job& job : group.jobs) {
+      result.changes.push_back(change_of(job));
+      copies.push_back(job.id.its_copy().name());
+    }
+  }
+  put_in_context(result.changes, copies);
+  return result;
+}
+
+}  // namespace scanbench
