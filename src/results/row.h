@@ -45,8 +45,9 @@ struct Verified {
   std::optional<double> max_error;
   std::optional<bool> reproducible;
   std::string output_hash;
+  std::vector<Warning> notes;  // What the checks left out, or saw beside the case itself.
 };
-SCANBENCH_FIELDS(Verified, max_error, reproducible, output_hash)
+SCANBENCH_FIELDS(Verified, max_error, reproducible, output_hash, notes)
 
 // It passed, and was timed.
 struct Measured {

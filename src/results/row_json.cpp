@@ -38,6 +38,7 @@ void write_verified(Json& json, const Verified& verified) {
   if (verified.max_error) json["max_error"] = *verified.max_error;
   if (verified.reproducible) json["reproducible"] = *verified.reproducible;
   if (!verified.output_hash.empty()) json["output_hash"] = verified.output_hash;
+  for (const auto& note : verified.notes) json["notes"].push_back({{"code", note.code}, {"message", note.message}});
 }
 
 void write_measured(Json& json, const Row& row, const Measured& measured) {
@@ -106,6 +107,9 @@ Verified read_verified(const Json& json) {
   Verified verified{.output_hash = json.value("output_hash", "")};
   if (json.contains("max_error")) verified.max_error = json["max_error"].get<double>();
   if (json.contains("reproducible")) verified.reproducible = json["reproducible"].get<bool>();
+  for (const auto& note : json.value("notes", Json::array())) {
+    verified.notes.push_back({note.at("code").get<std::string>(), note.at("message").get<std::string>()});
+  }
   return verified;
 }
 

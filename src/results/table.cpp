@@ -51,8 +51,10 @@ std::string verdict(const Row& row) {
   std::string text = "verified";
   if (verified.max_error) text += fmt::format(", error {:.1e}", *verified.max_error);
   if (verified.reproducible) text += *verified.reproducible ? ", same bits" : ", bits vary";
-  if (row.measured() == nullptr) return text;
-  for (const auto& warning : row.measured()->warnings) text += " [" + warning.code + "]";
+  if (const Measured* measured = row.measured()) {
+    for (const auto& warning : measured->warnings) text += " [" + warning.code + "]";
+  }
+  for (const auto& note : verified.notes) text += "\n    note: " + note.message;
   return text;
 }
 

@@ -1,34 +1,35 @@
 #include "worker/check.h"
 
 #include <algorithm>
-#include <cstring>
+#include <array>
+#include <set>
 
-#include "platform/output_file.h"
+#include "notation/error.h"
+#include "scan/range.h"
 
 namespace scanbench {
 namespace {
 
-constexpr double kUploadShare = 0.3;  // Of the time of one check.
+constexpr double kQuickScanSeconds = 0.1;
+constexpr std::uint64_t kQuickUploadBytes = std::uint64_t{16} << 20;
+constexpr int kReplays = 4;
 
-std::uint64_t digest(Arrays& arrays, Side side) {
-  std::uint64_t sum = 0;
-  for (auto& piece : arrays.pieces) sum = sum * 0x9E3779B97F4A7C15 + (piece.*side)->digest();
-  return sum;
-}
+// A read past the input must change the answer, so these take turns at being great and small, in every type.
+constexpr std::array<std::uint32_t, 4> kGarbage{0x7E5A5A5B, 0xFE5A5A5B, 0x815A5A5A, 0x015A5A5A};
 
-std::string output_hash(Arrays& arrays) { return fmt::format("{:016x}", digest(arrays, &Piece::output)); }
-
-bool holds_only(std::span<const std::byte> bytes, std::uint32_t word) {
-  return std::memcmp(bytes.data(), &word, sizeof word) == 0 &&
-         std::memcmp(bytes.data(), bytes.data() + sizeof word, bytes.size() - sizeof word) == 0;
-}
+std::string output_hash(const CaseRun& run) { return fmt::format("{:016x}", output_digest(run)); }
 
 }  // namespace
 
-// A NaN in both float types. It changes with each check, so an unwritten element cannot be right by chance twice.
-std::uint32_t Checker::poison() const { return (0x7FF5A000 + checks_ % 0x1000) | checks_ << 31; }
-
 Data Checker::fresh_data() const { return exact_data(problem_, group_.order().seed ^ std::uint64_t{checks_} << 40); }
+
+void Checker::use(Data data, std::uint32_t number, std::string_view family) {
+  if (checks_++ > 0) previous_ = inspector_.contents();
+  family_ = family;
+  // A NaN in both float types. It changes with each check, so an unwritten element cannot be right by chance twice.
+  const std::uint32_t poison = (0x7FF5A000 + number % 0x1000) | number << 31;
+  inspector_.use({std::move(data), kGarbage[number % kGarbage.size()], poison});
+}
 
 void Checker::check_fresh_data() { check_all(fresh_data(), false); }
 
@@ -39,107 +40,119 @@ void Checker::check_own_data() {
 }
 
 void Checker::check_all(Data data, bool is_own) {
-  ++checks_;
-  data_ = std::move(data);
-  reference_.reset();
-  loaded_.clear();
-  group_.attempt_each([&](CaseRun& run) { check_case(run, is_own); });
+  use(std::move(data), checks_ + 1);
+  group_.attempt_each([&](CaseRun& run) { check(run, is_own); });
   // A kernel that spoilt the input must not spoil the timing of the others.
-  for (CaseRun* run : group_.live()) load(run->runner->arrays());
+  for (const CaseRun* run : group_.live()) inspector_.load(*run);
 }
 
-Transfer Checker::transfer(Arrays& arrays, Side side, std::uint64_t count) const {
-  return {arrays, side, problem_.type, count, [this](double share) { group_.announcer().reach(share); }};
+void Checker::check_families(CaseRun& run, Coverage coverage, std::string_view only) {
+  std::vector<DataSet> sets = data_sets(problem_, run.runner->facts.tile, group_.order().seed, coverage);
+  std::erase_if(sets, [&](const DataSet& set) { return !only.empty() && set.family != only; });
+  for (const DataSet& set : sets) {
+    const Stage stage(group_.announcer(), 1.0 / static_cast<double>(sets.size()));
+    use(set.make(), set.number, set.family);
+    check(run, false);
+  }
 }
 
-void Checker::load(Arrays& arrays) {
-  if (loaded_.contains(&arrays)) return;
-  const Stage stage(group_.announcer(), kUploadShare);
-  for (auto& piece : arrays.pieces) piece.input->fill(~poison());
-  upload_array(transfer(arrays, &Piece::input, problem_.n), [&](std::uint64_t first, std::span<std::byte> elements) {
-    read_in_parallel(data_, problem_.type, first, elements);
-  });
-  loaded_[&arrays] = digest(arrays, &Piece::input);
+void Checker::check(CaseRun& run, bool is_own) {
+  try {
+    scan_and_compare(run, is_own);
+  } catch (const Failure&) {
+    require_claimed_subgroups(run);
+    throw;
+  }
 }
 
-void Checker::poison_and_run(CaseRun& run) {
-  for (auto& piece : run.runner->arrays().pieces) piece.output->fill(poison());
-  run.runner->poison_scratch(poison());
-  group_.scan(run);
-}
-
-void Checker::check_case(CaseRun& run, bool is_own) {
-  Arrays& arrays = run.runner->arrays();
-  const auto& facts = run.runner->facts;
-  const std::uint64_t outputs = facts.copies ? problem_.n : problem_.outputs();
-  load(arrays);
-  poison_and_run(run);
-  check_input(arrays);
+void Checker::scan_and_compare(CaseRun& run, bool is_own) {
+  inspector_.scan(run);
+  inspector_.check_input(run);
   run.runner->check_health();
-  if (is_own && run.job->asked && !group_.worker().settings.save_output.empty()) save_output(arrays, outputs);
+  const std::string& save_path = group_.worker().settings.save_output;
+  if (is_own && run.job->asked && !save_path.empty()) inspector_.save_output(run, save_path);
 
-  if (!facts.copies && !reference_) reference_ = make_reference(problem_, data_);
-  const auto copy = facts.copies ? make_copy_reference(problem_, data_) : nullptr;
-  const Findings findings = compare(arrays, &Piece::output, copy ? *copy : *reference_, outputs, facts.tile);
+  const Findings findings = inspector_.check_output(run);
   if (findings.bad_elements > 0) {
-    const std::uint64_t piece = arrays.pieces[0].count;
-    std::string place;
-    if (run.variant.tile > 0) place = fmt::format(" (tile {}", findings.first_bad % piece / run.variant.tile);
-    if (run.variant.tile > 0)
-      place += arrays.pieces.size() > 1 ? fmt::format(" of piece {})", findings.first_bad / piece) : ")";
-    throw Failure(Status::Wrong, "{} of {} elements {} wrong; the first is index {}{}: expected {}, actual {}{}",
-                  findings.bad_elements, outputs, findings.bad_elements == 1 ? "is" : "are", findings.first_bad, place,
-                  findings.expected, findings.actual,
-                  checks_ > 1 ? "\nIt passed on other data first, so look for a race, for state kept between scans, or "
-                                "for lost precision."
-                              : "");
+    if (!run.runner->facts.copies) require_range(findings);
+    symptoms_ = examine(run, findings);
+    throw Failure(Status::Wrong, "{}", describe(*symptoms_));
   }
-  check_output_guards(arrays, outputs);
+  inspector_.check_output_guards(run);
 
-  if (is_own && is_float(problem_.type) && !facts.copies) {
+  if (is_own && is_float(problem_.type) && !run.runner->facts.copies) {
     run.verified.max_error = findings.max_error;
-    run.verified.output_hash = output_hash(arrays);
+    run.verified.output_hash = output_hash(run);
   }
 }
 
-Findings Checker::compare(Arrays& arrays, Side side, const Reference& reference, std::uint64_t count,
-                          std::uint64_t tile) {
-  const Stage stage(group_.announcer(), 1);
-  Findings findings;
-  download_array(transfer(arrays, side, count), [&](std::uint64_t first, std::span<std::byte> elements) {
-    findings.add(reference.check(first, elements, tile));
-  });
-  return findings;
+// Only once an output differs: products that fade to zero, say, have one answer in practice.
+void Checker::require_range(const Findings& findings) const {
+  const Data& data = inspector_.contents().data;
+  const std::uint64_t count = problem_.mode == Mode::Reduce ? problem_.n : findings.first_bad + 1;
+  const Grouping grouping = findings.is_out_of_range ? Grouping::Any : Grouping::Neighbours;
+  if (data.is_generated || !can_leave_range(problem_, data, count, grouping)) return;
+  throw usage_error(
+      "partial results of {} leave the range of {} under {}, so the answer depends on the grouping: at index {} one "
+      "gives {}, and another {}. Scale the data, or use a wider type",
+      group_.workload().input, name_of(problem_.type), name_of(problem_.op), findings.first_bad, findings.expected,
+      findings.actual);
 }
 
-void Checker::check_output_guards(Arrays& arrays, std::uint64_t outputs) const {
-  for (auto& piece : arrays.pieces) {
-    const std::uint64_t written = std::min(piece.count, outputs - std::min(outputs, piece.first));
-    for (const std::uint64_t offset : {std::uint64_t{0}, kGuardBytes + written * info(problem_.type).bytes}) {
-      const auto guard = arrays.staging.first(kGuardBytes);
-      piece.output->download(offset, guard);
-      if (holds_only(guard, poison())) continue;
-      throw Failure(Status::Wrong, "it wrote {} of the output{}", offset == 0 ? "before the start" : "past the end",
-                    arrays.pieces.size() > 1 ? fmt::format("'s piece from index {}", piece.first) : "");
+void Checker::require_claimed_subgroups(const CaseRun& run) const {
+  if (!is_shader(run.job->id.role())) return;
+  const Variant& variant = group_.worker().program(*run.job).variant;
+  const auto uses_subgroups = [](const auto& shader) { return shader.second.needs.uses_subgroups(); };
+  if (std::ranges::none_of(variant.shaders, uses_subgroups)) return;
+  const std::uint32_t real = group_.worker().probes().subgroup_size(variant.subgroup_size);
+  if (real == variant.subgroup_size) return;
+  throw Failure(Status::Unsupported,
+                "the driver is at fault: it claims a subgroup size of {} and runs {}, so this kernel cannot work on it",
+                variant.subgroup_size, real);
+}
+
+Symptoms Checker::examine(CaseRun& run, const Findings& findings) {
+  const auto& pieces = run.runner->arrays().pieces;
+  Symptoms seen{.problem = problem_,
+                .findings = findings,
+                .outputs = inspector_.outputs(run),
+                .tile = run.variant.tile,
+                .piece = pieces.size() > 1 ? pieces[0].count : 0,
+                .tiles_per_dispatch = run.variant.tile > 0 ? group_.limits().workgroups : 0,
+                .family = family_,
+                .is_exact = inspector_.contents().data.exact,
+                .is_unwritten = inspector_.holds_poison(run, findings.first_bad)};
+  if (!is_shader(run.job->id.role())) return seen;
+  if (may_have_looped_long(seen)) seen.loop_cap = group_.worker().probes().loop_cap();
+  if (replays) seen.replay = replay(run);
+  return seen;
+}
+
+// Stale state is right on a second scan of the same data, just as a race may be. So each replay begins with the scan
+// before the failed one, where that is quick.
+Replay Checker::replay(CaseRun& run) {
+  const Contents failed = inspector_.contents();
+  const bool is_small = problem_.n * info(problem_.type).bytes <= kQuickUploadBytes;
+  std::set<std::uint64_t> digests{output_digest(run)};
+  const int count = run.last_scan_seconds < kQuickScanSeconds ? kReplays : 1;
+  for (int i = 0; i < count && !group_.inherits_state(); ++i) {
+    if (previous_ && is_small) {
+      inspector_.use(*previous_);
+      inspector_.scan(run);
+      inspector_.use(failed);
     }
+    inspector_.scan(run);
+    digests.insert(output_digest(run));
   }
-}
-
-void Checker::check_input(Arrays& arrays) {
-  if (digest(arrays, &Piece::input) == loaded_.at(&arrays)) return;
-  loaded_.erase(&arrays);
-  const Findings changes = compare(arrays, &Piece::input, *make_copy_reference(problem_, data_), problem_.n, 1);
-  if (changes.bad_elements == 0) throw Failure(Status::Wrong, "it wrote just outside its input");
-  throw Failure(Status::Wrong, "it changed its input in {} of {} elements; the first is index {}: it was {}, and is {}",
-                changes.bad_elements, problem_.n, changes.first_bad, changes.expected, changes.actual);
-}
-
-void Checker::save_output(Arrays& arrays, std::uint64_t outputs) {
-  Draft draft(group_.worker().settings.save_output);
-  download_array(transfer(arrays, &Piece::output, outputs), [&](std::uint64_t /*first*/, std::span<std::byte> bytes) {
-    draft.append({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  });
-  draft.publish();
+  bool is_right_afresh = false;
+  if (previous_ || group_.inherits_state()) {
+    group_.renew(run);
+    inspector_.scan(run);
+    is_right_afresh = digests.insert(output_digest(run)).second && inspector_.check_output(run).bad_elements == 0;
+  }
+  inspector_.use(failed);  // The replays may have spoilt the input of the others.
+  if (is_right_afresh) return Replay::RightAfresh;
+  return digests.size() > 1 ? Replay::Varies : Replay::Same;
 }
 
 void Checker::check_reproducibility(std::uint32_t scans) {
@@ -148,8 +161,8 @@ void Checker::check_reproducibility(std::uint32_t scans) {
     group_.attempt(*run, [&] {
       bool same = true;
       for (std::uint32_t i = 0; i < scans && same; ++i) {
-        poison_and_run(*run);
-        same = output_hash(run->runner->arrays()) == run->verified.output_hash;
+        inspector_.scan(*run);
+        same = output_hash(*run) == run->verified.output_hash;
       }
       run->verified.reproducible = same;
     });

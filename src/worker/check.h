@@ -1,20 +1,20 @@
-// Verification: every element of the output, the guards around it, and the input, after a scan of known data.
+// Checks the cases of a group at its size, on one set of data after another. A case that fails is run again, to find
+// out what kind of failure it is.
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <memory>
-#include <string>
+#include <optional>
+#include <string_view>
 
-#include "scan/reference.h"
-#include "worker/group_run.h"
-#include "worker/transfer.h"
+#include "scan/families.h"
+#include "worker/diagnosis.h"
+#include "worker/inspector.h"
 
 namespace scanbench {
 
 class Checker {
  public:
-  explicit Checker(GroupRun& group) : group_(group), problem_(group.workload().problem) {}
+  explicit Checker(GroupRun& group) : group_(group), problem_(group.workload().problem), inspector_(group) {}
 
   // Checks every live case on exact data that none of them has seen.
   void check_fresh_data();
@@ -25,25 +25,33 @@ class Checker {
   // For floats, while the own data is loaded: notes whether this many more scans give the same bits.
   void check_reproducibility(std::uint32_t scans);
 
+  // Checks one case on the families, or on the one that is named. Their data depends on its tile.
+  void check_families(CaseRun& run, Coverage coverage, std::string_view only = {});
+
+  // Of the last wrong output.
+  [[nodiscard]] const std::optional<Symptoms>& symptoms() const { return symptoms_; }
+  [[nodiscard]] std::uint32_t checks() const { return checks_; }
+
+  bool replays = true;  // Not worth the time if the message will not be shown.
+
  private:
+  void use(Data data, std::uint32_t number, std::string_view family = {});
   void check_all(Data data, bool is_own);
-  void load(Arrays& arrays);
-  void check_case(CaseRun& run, bool is_own);
-  void poison_and_run(CaseRun& run);
-  Findings compare(Arrays& arrays, Side side, const Reference& reference, std::uint64_t count, std::uint64_t tile);
-  void check_output_guards(Arrays& arrays, std::uint64_t outputs) const;
-  void check_input(Arrays& arrays);
-  void save_output(Arrays& arrays, std::uint64_t outputs);
-  [[nodiscard]] Transfer transfer(Arrays& arrays, Side side, std::uint64_t count) const;
-  [[nodiscard]] std::uint32_t poison() const;
+  void check(CaseRun& run, bool is_own);
+  void scan_and_compare(CaseRun& run, bool is_own);
+  void require_range(const Findings& findings) const;
+  void require_claimed_subgroups(const CaseRun& run) const;
+  Symptoms examine(CaseRun& run, const Findings& findings);
+  Replay replay(CaseRun& run);
   [[nodiscard]] Data fresh_data() const;
 
   GroupRun& group_;
   Problem problem_;
+  Inspector inspector_;
   std::uint32_t checks_ = 0;
-  Data data_;
-  std::unique_ptr<Reference> reference_;
-  std::map<Arrays*, std::uint64_t> loaded_;  // The digest of each input that holds data_.
+  std::string_view family_;
+  std::optional<Contents> previous_;  // Of the check before this one.
+  std::optional<Symptoms> symptoms_;
 };
 
 }  // namespace scanbench

@@ -1,119 +1,194 @@
 #include "worker/conformance.h"
 
 #include <algorithm>
-#include <set>
 
-#include "worker/measure.h"
+#include "kernel/catalog.h"
+#include "notation/error.h"
+#include "worker/trials.h"
 
 namespace scanbench {
 namespace {
 
-constexpr std::uint64_t kMostBytes = std::uint64_t{5} << 20;  // Of input. With the output and scratch, under 16 MiB.
-constexpr std::uint64_t kLargePrime = 100'003;
-constexpr double kUsualSizes = 21;
+constexpr std::uint64_t kCheapLevelBytes = std::uint64_t{5} << 20;
 
-// One case, verified at size after size until it fails.
-class Trials {
- public:
-  Trials(Worker& worker, Group group, const Job& job) : worker_(worker), group_(std::move(group)), job_(job) {}
-
-  Row run() {
-    // Ragged tails, and a few dozen tiles.
-    const std::uint64_t tile = tails(job_);
-    const VariantFacts own = row_.variant;
-    if (!is_shader(job_.id.role())) return finish(own);
-
-    for (const auto& params : job_.tuned) {
-      Job tuned = job_;
-      tuned.preferred = params;
-      tails(tuned);
-    }
-
-    // Three pieces, each of several dispatches, as on a device with very low limits.
-    const std::uint64_t piece = 3 * tile + tile / 2;
-    group_.ceilings = {{"allocation_bytes", guarded_bytes(piece * element_bytes())}, {"workgroups", 3}};
-    verify_at(job_, {2 * piece + tile + 5});
-    group_.ceilings.clear();
-
-    // The smallest tile reaches the deepest levels.
-    Job smallest = job_;
-    smallest.smallest = true;
-    verify_at(smallest, {1});
-    const std::uint64_t t = std::min(row_.variant.tile, std::uint64_t{1} << 20);
-    verify_at(smallest, {t + 1, t * t - 1, t * t, t * t + 1, t * t * t + 1});
-    return finish(own);
+// Those of the job's parameters that the user left open, and that have a choice of values.
+std::vector<Parameter> open_parameters(const Job& job) {
+  if (!is_shader(job.id.role())) return {};
+  try {
+    auto parameters = (job.folder.empty() ? built_in_kernel(job.id.kernel) : load_kernel(job.folder)).parameters;
+    std::erase_if(parameters,
+                  [&](const Parameter& each) { return job.id.params.contains(each.name) || each.values.size() < 2; });
+    return parameters;
+  } catch (const Error&) {  // The manifest has changed since the run began, which compiling reports.
+    return {};
   }
+}
 
- private:
-  [[nodiscard]] std::uint64_t element_bytes() const { return info(job_.id.problem.type).bytes; }
+bool is_smallest(const Job& job, const Params& params) {
+  return std::ranges::all_of(open_parameters(job), [&](const Parameter& each) {
+    return !params.contains(each.name) || params.at(each.name) == std::ranges::min(each.values);
+  });
+}
 
-  static bool is_wrong(const Row& row) { return row.failed() && row.failure()->status == Status::Wrong; }
+// For a row whose own size passed.
+Failed found_elsewhere(Failed failure) {
+  if (failure.at_n > 0) failure.reason = fmt::format("at n = {}, {}", failure.at_n, failure.reason);
+  failure.at_n = 0;
+  return failure;
+}
 
-  std::uint64_t tails(const Job& job) {
-    verify_at(job, {1});
-    const std::uint64_t t = std::max<std::uint64_t>(row_.variant.tile, 1);
-    verify_at(job, {2, 3, 42, 128, t - 1, t, t + 1, 2 * t, 2 * t + 1, 3 * t + 1, 35 * t + 7, kLargePrime});
-    return t;
+// What every variant gets, in `verify` and in a timing run alike.
+std::vector<Trial> trials_of(Worker& worker, const Job& job, const VariantFacts& variant) {
+  const Type type = job.id.problem.type;
+  std::vector<Trial> trials = tail_trials(type, std::max<std::uint64_t>(variant.tile, 1));
+  if (variant.tile == 0) return trials;
+  trials.push_back(piece_trial(type, variant.tile));
+
+  // Levels are left to the smallest variant, where they cost least. Only a top that loops has edges of its own.
+  const Shape& shape = worker.program(job).variant.shape;
+  const bool has_all_levels = is_smallest(job, variant.params);
+  for (const Trial& level : level_trials(type, shape)) {
+    const bool is_cheap = level.n <= kCheapLevelBytes / info(type).bytes;
+    if (has_all_levels || (is_cheap && shape.schedule == Schedule::ThreeStep)) trials.push_back(level);
   }
+  return trials;
+}
 
-  void verify_at(const Job& job, const std::set<std::uint64_t>& sizes) {
-    std::uint64_t passed = 0;
-    for (const std::uint64_t n : sizes) {
-      if (row_.failure() != nullptr) return;
-      if (n == 0 || n > kMostBytes / element_bytes()) continue;
-      row_ = verify(job, n);
-      if (is_wrong(row_)) narrow(job, passed, n);
-      passed = n;
-    }
-  }
+void try_variant(Worker& worker, Trials& trials, const Job& job, double share) {
+  if (const auto variant = trials.prepare(job)) trials.run(job, trials_of(worker, job, *variant), share);
+}
 
-  // Bisects between a size that passes and one that does not.
-  void narrow(const Job& job, std::uint64_t passed, std::uint64_t failed) {
-    while (failed - passed > 1) {
-      const std::uint64_t middle = passed + (failed - passed) / 2;
-      Row row = verify(job, middle);
-      (is_wrong(row) ? failed : passed) = middle;
-      if (is_wrong(row)) row_ = std::move(row);
-    }
-  }
-
-  Row verify(const Job& job, std::uint64_t n) {
-    const Stage stage(worker_.announcer, 1 / kUsualSizes / static_cast<double>(1 + job_.tuned.size()));
-    Group one = group_;
-    one.jobs = {job};
-    one.jobs[0].id.problem.n = n;
-    Row row = verify_group(worker_, one)[0];
-    if (const Verified* verified = row.verified()) {
-      all_.max_error = std::max(all_.max_error, verified->max_error);
-      if (verified->reproducible) all_.reproducible = all_.reproducible.value_or(true) && *verified->reproducible;
-    }
-    return row;
-  }
-
-  // A failure keeps its size. A pass stands for all sizes, and shows the case's own parameters.
-  [[nodiscard]] Row finish(const VariantFacts& own) const {
-    if (row_.failure() == nullptr) return {job_.id, own, all_};
-    Failed failure = *row_.failure();
-    if (row_.failed()) failure.at_n = row_.id.problem.n;
-    return {job_.id, row_.variant, failure};
-  }
-
-  Worker& worker_;
-  Group group_;
-  const Job& job_;
-  Row row_{.outcome = Verified()};  // The last that was verified, or the failure.
-  Verified all_;
-};
+// The smallest tile reaches the deepest levels.
+void try_smallest(Worker& worker, Trials& trials, Job job, double share) {
+  job.smallest = true;
+  const auto variant = trials.prepare(job);
+  if (!variant || variant->tile == 0) return;
+  const Type type = job.id.problem.type;
+  trials.run(job, {{.n = 1}, {.n = variant->tile + 1}, family_trial(type, variant->tile)}, share / 2);
+  trials.run(job, level_trials(type, worker.program(job).variant.shape), share / 2);
+}
 
 }  // namespace
 
-std::vector<Row> conform_group(Worker& worker, const Group& group) {
+std::vector<Job> jobs_to_compile(const Group& group) {
+  std::vector<Job> jobs = group.jobs;
+  for (Job job : group.jobs) {
+    job.smallest = true;
+    if (!job.id.has_size() && !open_parameters(job).empty()) jobs.push_back(job);
+  }
+  return jobs;
+}
+
+std::vector<Row> Conformance::verify(const Group& group) {
+  if (group.workload().has_size()) return verify_at_size(group);
   std::vector<Row> rows;
   for (const Job& job : group.jobs) {
-    const Stage stage(worker.announcer, 1.0 / static_cast<double>(group.jobs.size()));
-    rows.push_back(Trials(worker, group, job).run());
+    const Stage stage(worker_.announcer, 0.9 / static_cast<double>(group.jobs.size()));
+    rows.push_back(verify_at_awkward_sizes(group, job));
+  }
+  // Last, because the worker keeps the variants of one type and operator only.
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    auto* verified = std::get_if<Verified>(&rows[i].outcome);
+    if (verified == nullptr || rows[i].id.role() != Role::Scan || rows[i].id.problem.op != Problem().op) continue;
+    for (const Warning& note : try_swapped_operands(group, group.jobs[i])) verified->notes.push_back(note);
   }
   return rows;
+}
+
+std::vector<Row> Conformance::verify_at_size(const Group& order) {
+  const Problem& problem = order.workload().problem;
+  std::vector<Row> rows;
+  std::map<std::size_t, std::uint64_t> tiles;  // By the job's index.
+  {
+    GroupRun group(worker_, order);
+    Checker checker(group);
+    {
+      const Stage stage(worker_.announcer, 0.9);
+      check_ordinary_data(group, checker);
+    }
+    group.attempt_each([&](CaseRun& run) {
+      const std::uint64_t tile = tiles[run.job->index] = run.runner->facts.tile;
+      checker.check_families(run, coverage_at(problem, tile));
+    });
+    rows = group.rows();
+  }
+  // A size too large for every family gets them at a smaller one.
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Job& job = order.jobs[i];
+    if (rows[i].failure() != nullptr || coverage_at(problem, tiles.at(job.index)) == Coverage::Full) continue;
+    Trials trials(worker_, order);
+    trials.run(job, {family_trial(problem.type, tiles.at(job.index))}, 0);
+    if (trials.failed()) rows[i].outcome = found_elsewhere(*trials.failed()->failure());
+  }
+  return rows;
+}
+
+Row Conformance::verify_at_awkward_sizes(const Group& group, const Job& job) {
+  Trials trials(worker_, group);
+  const double share = 1 / static_cast<double>(2 + job.tuned.size());
+  const auto own = trials.prepare(job);
+  try_variant(worker_, trials, job, share);
+  for (const Params& params : job.tuned) {
+    Job tuned = job;
+    tuned.preferred = params;
+    try_variant(worker_, trials, tuned, share);
+  }
+  if (own && !is_smallest(job, own->params)) try_smallest(worker_, trials, job, share);
+  return trials.row(job);
+}
+
+// The default operator commutes, so it cannot show this mistake. It is no failure, as the case itself is right.
+std::vector<Warning> Conformance::try_swapped_operands(const Group& group, Job job) {
+  job.id.problem.type = Type::U32x2;
+  job.id.problem.op = Op::Affine;
+  job.preferred.clear();
+  const auto [found, is_new] = swapped_.try_emplace(job.id.name());
+  if (!is_new) return found->second;
+
+  Trials trials(worker_, group);
+  if (const auto variant = trials.prepare(job)) {
+    const std::uint64_t tile = std::clamp<std::uint64_t>(variant->tile, 32, 16'384);
+    trials.run(job, {{.n = 35 * tile + 7, .is_brief = true}}, 0);
+  }
+  const Failed* failure = trials.failed() ? trials.failed()->failure() : nullptr;
+  if (failure == nullptr || failure->status != Status::Wrong) return {};
+  found->second = {
+      {"swapped_operands",
+       fmt::format("{} is wrong under an operator that does not commute, so it seems to swap operands: the "
+                   "earlier one must go left. See: {}",
+                   job.id.kernel, split(failure->reason, '\n').back().substr(kRepeatLabel.size()))}};
+  return found->second;
+}
+
+Conformance::Verdict Conformance::screen_variant(const Group& group, const Job& job) {
+  Trials trials(worker_, group);
+  if (const auto variant = trials.prepare(job)) {
+    std::vector<Trial> all = trials_of(worker_, job, *variant);
+    // The others scan again and again on one state.
+    for (Trial& trial : all) trial.is_brief = trial.is_brief || trial.coverage == Coverage::Basic;
+    trials.run(job, all, 1);
+  }
+  if (!trials.failed()) return {};
+  const Failed failure = found_elsewhere(*trials.failed()->failure());
+  if (!trials.driver_may_be_at_fault()) return {failure};
+  return {std::nullopt, {{"driver_fault", joined(split(failure.reason, '\n'), " ")}}};
+}
+
+void Conformance::screen(const Group& group, std::vector<Row>& rows) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Stage stage(worker_.announcer, 1.0 / static_cast<double>(rows.size()));
+    auto* measured = std::get_if<Measured>(&rows[i].outcome);
+    if (measured == nullptr || !group.jobs[i].asked) continue;
+    Case variant = rows[i].id;
+    variant.problem.n = kAwkwardSizes;
+    variant.cache = Cache::Warm;
+    variant.params = rows[i].variant.params;
+    const std::string key = variant.name() + rows[i].variant.shader_hash;
+    if (!screened_.contains(key)) screened_[key] = screen_variant(group, group.jobs[i]);
+    const Verdict& verdict = screened_[key];
+    measured->verified.notes = verdict.notes;
+    if (verdict.failure) rows[i].outcome = *verdict.failure;
+  }
 }
 
 }  // namespace scanbench

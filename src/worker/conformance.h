@@ -1,12 +1,43 @@
-// The conformance run: verifies a kernel at the sizes where scans break, which depend on its tile.
+// What `verify` does with a group, and how a timing run comes to the same verdict.
 #pragma once
 
+#include <map>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "worker/worker.h"
 
 namespace scanbench {
 
-std::vector<Row> conform_group(Worker& worker, const Group& group);
+// The group's own, and at awkward sizes each with its smallest parameters too.
+std::vector<Job> jobs_to_compile(const Group& group);
+
+// It keeps what it has found, since a sweep meets a variant at many sizes.
+class Conformance {
+ public:
+  explicit Conformance(Worker& worker) : worker_(worker) {}
+
+  // One row for each case, in order: at the group's size, or at awkward sizes if it has none.
+  std::vector<Row> verify(const Group& group);
+
+  // Gives each measured row's variant the trials that `verify` would, and takes away the time of one that fails.
+  void screen(const Group& group, std::vector<Row>& rows);
+
+ private:
+  struct Verdict {
+    std::optional<Failed> failure;
+    std::vector<Warning> notes;
+  };
+
+  std::vector<Row> verify_at_size(const Group& group);
+  Row verify_at_awkward_sizes(const Group& group, const Job& job);
+  Verdict screen_variant(const Group& group, const Job& job);
+  std::vector<Warning> try_swapped_operands(const Group& group, Job job);
+
+  Worker& worker_;
+  std::map<std::string, Verdict> screened_;              // By variant.
+  std::map<std::string, std::vector<Warning>> swapped_;  // By the name of the case that was tried.
+};
 
 }  // namespace scanbench

@@ -36,6 +36,11 @@ void GroupRun::prepare(CaseRun& run) {
   run.variant.registers = run.runner->facts.registers;
 }
 
+void GroupRun::renew(CaseRun& run) {
+  kept_.reset();
+  prepare(run);
+}
+
 std::vector<CaseRun*> GroupRun::live() {
   std::vector<CaseRun*> runs;
   for (CaseRun& run : runs_) {
@@ -55,7 +60,8 @@ void GroupRun::attempt(CaseRun& run, const std::function<void()>& action) {
     worker_.check_validation();
   } catch (const Failure& failure) {
     run.failure = {failure.status, failure.what()};
-    if (failure.status != Status::Unsupported) run.failure->reason += "\nRepeat it with: " + run.repeat_command;
+    if (failure.status != Status::Unsupported)
+      run.failure->reason += fmt::format("\n{}{}", kRepeatLabel, run.repeat_command);
   }
   activity.job.reset();
   activity.scanning = false;

@@ -10,6 +10,9 @@
 
 namespace scanbench {
 
+// Begins the last line of a failure's reason.
+constexpr std::string_view kRepeatLabel = "Repeat it with: ";
+
 // One case while it runs. Its outcome is the failure if there is one, else what the checks and the timing found.
 struct CaseRun {
   const Job* job;
@@ -31,7 +34,13 @@ class GroupRun {
   [[nodiscard]] Worker& worker() const { return worker_; }
   [[nodiscard]] Announcer& announcer() const { return worker_.announcer; }
   [[nodiscard]] const Group& order() const { return group_; }
+  [[nodiscard]] const Limits& limits() const { return limits_; }
   [[nodiscard]] const Case& workload() const { return group_.workload(); }
+
+  [[nodiscard]] bool inherits_state() const { return kept_ != nullptr; }
+
+  // Gives the case a new runner, with new state.
+  void renew(CaseRun& run);
 
   // Those that have not failed.
   std::vector<CaseRun*> live();

@@ -12,6 +12,9 @@ namespace {
 constexpr std::uint32_t kReproducingScans = 3;
 constexpr std::size_t kPassSamples = 9;
 
+// A reduction only reads, which some memory does a little faster than it copies.
+constexpr double kMostCredibleFraction = 1.5;
+
 // In scans of their own, because the timestamps between passes would add to the scan's time.
 void time_passes(GroupRun& group, CaseRun& run, Measured& measured) {
   std::vector<PassTime>& passes = measured.passes;
@@ -33,40 +36,46 @@ void in_stage(GroupRun& group, const char* name, double share, const std::functi
   work();
 }
 
-}  // namespace
-
-std::vector<Row> measure_group(Worker& worker, const Group& order) {
+std::vector<Row> check_and_time(Worker& worker, const Group& order) {
   GroupRun group(worker, order);
   Checker checker(group);
   const bool rounds = group.workload().problem.rounds();
-  const double check_share = rounds ? 0.18 : 0.22;
+  const double check_share = rounds ? 0.17 : 0.21;
   if (rounds) in_stage(group, "checking", check_share, [&] { checker.check_fresh_data(); });
   in_stage(group, "checking", check_share, [&] { checker.check_own_data(); });
-  in_stage(group, "timing", 1 - (rounds ? 3 : 2) * check_share, [&] {
+  in_stage(group, "timing", 0.97 - (rounds ? 3 : 2) * check_share, [&] {
     time_in_rounds(group);
     if (worker.settings.passes)
       group.attempt_each([&](CaseRun& run) { time_passes(group, run, run.measured.value()); });
     checker.check_reproducibility(kReproducingScans);
   });
-  in_stage(group, "checking again", 1, [&] { checker.check_fresh_data(); });
-
-  std::vector<Row> rows = group.rows();
-  set_fractions_of_copy(rows);
-  return rows;
+  in_stage(group, "checking again", check_share, [&] { checker.check_fresh_data(); });
+  return group.rows();
 }
 
-std::vector<Row> verify_group(Worker& worker, const Group& order) {
-  GroupRun group(worker, order);
-  Checker checker(group);
-  const bool rounds = group.workload().problem.rounds();
-  const double share = 1.0 / (worker.settings.repeat + (rounds ? 3 : 1));
-  if (rounds) in_stage(group, "checking", share, [&] { checker.check_fresh_data(); });
-  in_stage(group, "checking", share, [&] { checker.check_own_data(); });
-  in_stage(group, "checking", rounds ? share : 0, [&] { checker.check_reproducibility(worker.settings.repeat); });
-  for (std::uint32_t i = 0; i < worker.settings.repeat; ++i) {
-    in_stage(group, "checking", share, [&] { checker.check_fresh_data(); });
+}  // namespace
+
+void warn_of_incredible_rates(std::vector<Row>& rows) {
+  for (Row& row : rows) {
+    auto* measured = std::get_if<Measured>(&row.outcome);
+    if (measured == nullptr || row.id.cache != Cache::Cold || row.id.role() != Role::Scan) continue;
+    const double fraction = measured->fraction_of_copy.value_or(0);
+    if (fraction <= kMostCredibleFraction) continue;
+    measured->warnings.push_back(
+        {"faster_than_copy", fmt::format("{:.1f} times the rate of a copy, from a cold cache: does it skip work, or "
+                                         "does the cache outlast the eviction (--evict-mib)?",
+                                         fraction)});
   }
-  return group.rows();
+}
+
+std::vector<Row> measure_group(Worker& worker, Conformance& conformance, const Group& order) {
+  std::vector<Row> rows = check_and_time(worker, order);
+  // Last, so that a fault is shown at the size that was asked for if it can be, and the arrays are free again.
+  const Stage stage(worker.announcer, 1, "checking small sizes");
+  conformance.screen(order, rows);
+  set_fractions_of_copy(rows);
+  warn_of_incredible_rates(rows);
+  return rows;
 }
 
 }  // namespace scanbench

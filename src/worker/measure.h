@@ -1,16 +1,16 @@
-// What the worker does with a group. Each gives one row for each case, in order.
+// What a timing run does with a group.
 #pragma once
 
 #include <vector>
 
-#include "worker/worker.h"
+#include "worker/conformance.h"
 
 namespace scanbench {
 
-// Verify, time, verify again on other data.
-std::vector<Row> measure_group(Worker& worker, const Group& group);
+// Verify, time, verify again on other data, and screen each new variant. One row for each case, in order.
+std::vector<Row> measure_group(Worker& worker, Conformance& conformance, const Group& order);
 
-// Verify only, at the group's size.
-std::vector<Row> verify_group(Worker& worker, const Group& group);
+// No scan can move cold data much faster than a copy does.
+void warn_of_incredible_rates(std::vector<Row>& rows);
 
 }  // namespace scanbench

@@ -15,38 +15,32 @@ namespace {
 
 void precompile(Worker& worker, const Group& group) {
   const Stage stage(worker.announcer, 0, "compiling");
-  std::vector<Job> jobs = group.jobs;
-  for (Job job : group.jobs) {
-    job.smallest = true;
-    if (!job.id.has_size()) jobs.push_back(job);
-  }
-  worker.precompile(jobs);
+  worker.precompile(jobs_to_compile(group));
 }
 
 // For testing a gate: with SCANBENCH_TEST_EXTRA_PERCENT=2, every timed case scans 2% more elements than its row says.
-std::vector<Row> measure_with_test_load(Worker& worker, const Group& group) {
+std::vector<Row> measure_with_test_load(Worker& worker, Conformance& conformance, const Group& group) {
   const char* percent = std::getenv("SCANBENCH_TEST_EXTRA_PERCENT");
-  if (percent == nullptr || !group.input_path.empty()) return measure_group(worker, group);
+  if (percent == nullptr || !group.input_path.empty()) return measure_group(worker, conformance, group);
   const std::uint64_t n = group.workload().problem.n;
   const std::uint64_t extra = n * parse_integer(percent, 0, 1'000'000) / 100;
   Group larger = group;
   for (Job& job : larger.jobs) job.id.problem.n += extra;
-  std::vector<Row> rows = measure_group(worker, larger);
+  std::vector<Row> rows = measure_group(worker, conformance, larger);
   for (Row& row : rows) row.id.problem.n = n;
   return rows;
 }
 
-std::vector<Row> run_task(Worker& worker, const Group& group) {
+std::vector<Row> run_task(Worker& worker, Conformance& conformance, const Group& group) {
   const Stage stage(worker.announcer, worker.settings.vary_n ? 0.5 : 1);
-  if (!group.workload().has_size()) return conform_group(worker, group);
-  return group.task == Task::Verify ? verify_group(worker, group) : measure_with_test_load(worker, group);
+  return group.task == Task::Verify ? conformance.verify(group) : measure_with_test_load(worker, conformance, group);
 }
 
-std::vector<Row> carry_out(Worker& worker, const Order& order) {
+std::vector<Row> carry_out(Worker& worker, Conformance& conformance, const Order& order) {
   const Group& group = order.group;
   worker.announcer.activity = {};
   if (!order.one_at_a_time && !worker.settings.validate) precompile(worker, group);
-  std::vector<Row> rows = run_task(worker, group);
+  std::vector<Row> rows = run_task(worker, conformance, group);
   if (!worker.settings.vary_n) return rows;
   const Stage stage(worker.announcer, 0.5);
   return vary_n(worker, group, std::move(rows));
@@ -57,7 +51,9 @@ void serve(ParentProcess& parent, const Settings& settings) {
   Ready ready{worker.description(), library_versions()};
   ready.device.limits = worker.limits;
   parent.send(encode(ready));
-  while (const auto bytes = parent.receive()) parent.send(encode(carry_out(worker, std::get<Order>(decode(*bytes)))));
+  Conformance conformance(worker);
+  while (const auto bytes = parent.receive())
+    parent.send(encode(carry_out(worker, conformance, std::get<Order>(decode(*bytes)))));
 }
 
 }  // namespace

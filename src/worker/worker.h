@@ -8,6 +8,7 @@
 
 #include "gpu/executor.h"
 #include "gpu/instance.h"
+#include "gpu/probes.h"
 #include "worker/announcer.h"
 #include "worker/clock.h"
 
@@ -19,6 +20,7 @@ class Worker {
 
   [[nodiscard]] const Description& description() const { return device_.physical().description; }
   [[nodiscard]] Harness& harness() { return harness_; }
+  [[nodiscard]] DriverProbes& probes() { return probes_; }
 
   // Null where the clock cannot be watched: on a CPU, or without timestamps.
   [[nodiscard]] GpuClock* clock() { return clock_ ? &*clock_ : nullptr; }
@@ -53,6 +55,7 @@ class Worker {
 
  private:
   Harness harness_;
+  DriverProbes probes_{harness_};
   std::optional<GpuClock> clock_;
 
   // Sweeps change type, operator and mode last, so only the variants for the current ones are kept.

@@ -1,0 +1,56 @@
+// Puts known data into a runner's arrays, and examines them after a scan.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "scan/reference.h"
+#include "worker/group_run.h"
+#include "worker/transfer.h"
+
+namespace scanbench {
+
+// What the arrays hold before a scan.
+struct Contents {
+  Data data;
+  std::uint32_t garbage = 0;  // The word around the input.
+  std::uint32_t poison = 0;   // The word in and around the output, and in the scratch.
+};
+
+class Inspector {
+ public:
+  explicit Inspector(GroupRun& group) : group_(group), problem_(group.workload().problem) {}
+
+  // For all that follows. Cases that share arrays share one upload, and one reference.
+  void use(Contents contents);
+  [[nodiscard]] const Contents& contents() const { return contents_; }
+
+  void load(const CaseRun& run);
+  void scan(CaseRun& run);
+
+  // These throw a Failure for a stray write.
+  void check_input(const CaseRun& run);
+  void check_output_guards(const CaseRun& run) const;
+
+  Findings check_output(const CaseRun& run);
+  [[nodiscard]] bool holds_poison(const CaseRun& run, std::uint64_t index) const;
+  [[nodiscard]] std::uint64_t outputs(const CaseRun& run) const;
+  void save_output(const CaseRun& run, const std::string& path) const;
+
+ private:
+  [[nodiscard]] Transfer transfer(Arrays& arrays, Side side, std::uint64_t count) const;
+  [[nodiscard]] Findings compare(const Transfer& elements, const Reference& reference, std::uint64_t tile) const;
+
+  GroupRun& group_;
+  Problem problem_;
+  Contents contents_;
+  std::unique_ptr<Reference> reference_;
+  std::map<Arrays*, std::uint64_t> loaded_;  // The digest of each input that holds the data.
+};
+
+// Of the output with its guards.
+std::uint64_t output_digest(const CaseRun& run);
+
+}  // namespace scanbench

@@ -1,0 +1,37 @@
+// The sizes at which scans break, and the data to try at each. A trial is the checks of one variant at one size.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "kernel/schedule.h"
+#include "scan/families.h"
+
+namespace scanbench {
+
+struct Trial {
+  std::uint64_t n = 0;
+  Coverage coverage = Coverage::Basic;
+  Ceilings ceilings;
+  bool is_brief = false;  // One set of ordinary data, where a usual trial has two or more.
+  bool is_too_large = false;
+  std::string_view only_family;
+};
+
+// A few tiles and a ragged one: enough for every family of data.
+Trial family_trial(Type type, std::uint64_t tile);
+
+// The most that is affordable at this size. No trial has more, so `verify --n` repeats whatever a trial finds.
+Coverage coverage_at(const Problem& problem, std::uint64_t tile);
+
+// Ragged tails, every family, and a few dozen tiles.
+std::vector<Trial> tail_trials(Type type, std::uint64_t tile);
+
+// Three pieces, each of several dispatches, as on a device with very low limits.
+Trial piece_trial(Type type, std::uint64_t tile);
+
+// Where a schedule needs another level, or its top has many totals to scan. The first is the most telling.
+std::vector<Trial> level_trials(Type type, const Shape& shape);
+
+}  // namespace scanbench
