@@ -1,6 +1,6 @@
 # The layout is fixed, because the tool finds share/scanbench from the place of its executable.
 install(TARGETS scanbench DESTINATION bin)
-install(DIRECTORY kernels configs schemas DESTINATION share/scanbench)
+install(DIRECTORY kernels configs examples schemas DESTINATION share/scanbench)
 install(PROGRAMS scripts/plot scripts/report scripts/python-env DESTINATION share/scanbench/scripts)
 install(FILES scripts/requirements.txt DESTINATION share/scanbench/scripts)
 install(DIRECTORY scripts/reporting DESTINATION share/scanbench/scripts USE_SOURCE_PERMISSIONS

@@ -1,6 +1,7 @@
 #include "cases/sweep.h"
 
 #include <algorithm>
+#include <set>
 
 #include "kernel/catalog.h"
 #include "notation/error.h"
@@ -65,6 +66,7 @@ std::vector<std::uint64_t> sizes_for(const Sweep& sweep, Type type) {
 std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
   std::vector<Job> jobs;
   for (const Kernel& kernel : sweep.kernels) {
+    if (!kernel.declines(workload.problem).empty()) continue;
     const bool is_built_in = std::ranges::count(built_in_kernels(), kernel.name, &Kernel::name) > 0;
     const auto swept = sweep.params.contains(kernel.name) ? sweep.params.at(kernel.name) : std::vector<Parameter>();
     double variants = 1;
@@ -76,12 +78,31 @@ std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
     for (const auto& params : combinations(swept, kMaxCases)) {
       id.params = params;
       for (Case& each : id.role() == Role::Scan ? product(sweep, id, Axis::Shader) : std::vector{id}) {
+        // Under contract 2, how a shader reaches its buffers is its own affair, so it runs once.
+        if (kernel.contract() == 2 && sweep.values.contains("bindings")) {
+          if (name_of(each.bindings) != sweep.values.at("bindings")[0]) continue;
+          each.bindings = Case().bindings;
+        }
         jobs.push_back({std::move(each), is_built_in ? "" : kernel.folder.string()});
       }
       require_within_limit(static_cast<double>(jobs.size()));
     }
   }
   return jobs;
+}
+
+// For each kernel that its manifest keeps out of some workload, the reasons.
+Names declined(const Sweep& sweep) {
+  Names lines;
+  for (const Kernel& kernel : sweep.kernels) {
+    std::set<std::string> reasons;
+    for (const Case& workload : workloads_without_sizes(sweep)) reasons.insert(kernel.declines(workload.problem));
+    reasons.erase("");
+    if (!reasons.empty())
+      lines.push_back(fmt::format("for {}, what its manifest does not list: it has {}", kernel.name,
+                                  joined({reasons.begin(), reasons.end()}, "; ")));
+  }
+  return lines;
 }
 
 void add_copy(std::vector<Job>& jobs) {
@@ -100,6 +121,7 @@ std::vector<Group> expand(const Sweep& sweep) {
     if (!sizes.contains(type)) sizes[type] = sizes_for(sweep, type);
     workload.input = std::filesystem::path(sweep.input_path).filename().string();
     Group group{sweep.task, sweep.seed, sweep.input_path, {}, jobs_for(sweep, workload)};
+    if (group.jobs.empty()) continue;
     require_within_limit(cases += static_cast<double>(group.jobs.size() * sizes[type].size()));
     if (sweep.task == Task::Measure) add_copy(group.jobs);
     for (const std::uint64_t n : sizes[type]) {
@@ -107,13 +129,30 @@ std::vector<Group> expand(const Sweep& sweep) {
       groups.push_back(group);
     }
   }
+  if (groups.empty()) throw usage_error("every case is left out: {}", joined(declined(sweep), "; and "));
   return groups;
+}
+
+void take_defaults_from_kernels(Sweep& sweep) {
+  const auto take = [&](const char* key, auto claims) {
+    Names defaults;
+    for (const Kernel& kernel : sweep.kernels) {
+      if (!(kernel.*claims).empty() && !find_name(name_of((kernel.*claims)[0]), defaults))
+        defaults.push_back(name_of((kernel.*claims)[0]));
+    }
+    if (!defaults.empty()) sweep.values.try_emplace(key, defaults);
+  };
+  take("type", &Kernel::types);
+  take("op", &Kernel::ops);
+  take("mode", &Kernel::modes);
 }
 
 Names left_out(const Sweep& sweep) {
   Names unused;
   for (const Op op : unused_operators(sweep)) unused.push_back(name_of(op));
-  return unused.empty() ? unused : Names{"for want of a --type that goes with it: " + joined(unused)};
+  Names lines = declined(sweep);
+  if (!unused.empty()) lines.push_back("for want of a --type that goes with it: " + joined(unused));
+  return lines;
 }
 
 std::vector<Group> shard_of(std::vector<Group> groups, std::uint64_t shard, std::uint64_t count) {

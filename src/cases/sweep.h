@@ -20,6 +20,9 @@ struct Sweep {
   std::uint64_t seed = kDefaultSeed;
 };
 
+// Where the user named no type, operator or mode, the sweep takes the first that each kernel's manifest lists.
+void take_defaults_from_kernels(Sweep& sweep);
+
 // The size changes fastest, so each variant is compiled once. Refuses a sweep that is empty or over the limit.
 std::vector<Group> expand(const Sweep& sweep);
 

@@ -137,7 +137,14 @@ std::function<int()> parse(const Names& words) {
   std::string from;
   auto* create = add_command("new", "Writes a kernel folder of your own", "scanbench new my-scan --from subgroup");
   create->add_option("NAME", folder, "The folder to create")->required();
-  create->add_option("--from", from, "The kernel to copy (default: a short, commented starter)")->type_name("KERNEL");
+  auto* copied = create->add_option("--from", from, "The kernel to copy (default: a short, commented starter)")
+                     ->type_name("KERNEL");
+  Names shaders;
+  Names macros;
+  auto* shipped =
+      create->add_option("--from-shaders", shaders, "Your own .comp, .glsl, .hlsl or .spv files, to draft a plan for");
+  shipped->type_name("FILE")->excludes(copied);
+  create->add_option("--define", macros, "A macro that those shaders need")->type_name("NAME=VALUE")->needs(shipped);
 
   bool as_json = false;
   Names listed;
@@ -182,6 +189,7 @@ std::function<int()> parse(const Names& words) {
   }
   if (schema->parsed()) return printing(config_schema());
   if (choices->parsed()) return printing(joined(choices_of(app, completed), " ") + "\n");
+  if (!shaders.empty()) return [=] { return new_from_shaders_command(folder, shaders, macros); };
   if (create->parsed()) return [=] { return new_command(folder, from); };
   if (devices->parsed()) return [=] { return devices_command(as_json); };
   if (kernels->parsed()) return [=] { return kernels_command(listed, as_json); };

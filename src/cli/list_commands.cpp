@@ -43,20 +43,41 @@ Names needs_of(const Kernel& kernel) {
   return needs;
 }
 
+// What the manifest says that it does, by key. A key that it leaves open is missing.
+std::vector<std::pair<std::string, Names>> claims_of(const Kernel& kernel) {
+  std::vector<std::pair<std::string, Names>> claims;
+  const auto add = [&](const char* key, const auto& values) {
+    if (!values.empty()) claims.emplace_back(key, Names());
+    for (const auto value : values) claims.back().second.push_back(name_of(value));
+  };
+  add("types", kernel.types);
+  add("ops", kernel.ops);
+  add("modes", kernel.modes);
+  return claims;
+}
+
 Json kernel_json(const Kernel& kernel) {
   Json json = {{"name", kernel.name},
                {"description", kernel.description},
                {"baseline", is_baseline(kernel.name)},
-               {"schedule", kernel.folder.empty() ? Json() : Json(name_of(kernel.schedule))},
+               {"contract", kernel.folder.empty() ? Json() : Json(kernel.contract())},
+               {"schedule", kernel.passes.empty() ? Json() : Json(name_of(kernel.schedule))},
                {"needs", needs_of(kernel)},
                {"parameters", Json::object()}};
+  if (kernel.contract() == 2) json["plan"] = kernel.plan;
+  for (const auto& [key, names] : claims_of(kernel)) json[key] = names;
   for (const auto& parameter : kernel.parameters) json["parameters"][parameter.name] = parameter.values;
   return json;
 }
 
 void print_kernel(const Kernel& kernel) {
   print_text(fmt::format("{}\n   {}\n", kernel.name, kernel.description));
-  if (!is_baseline(kernel.name)) print_text(fmt::format("   {:<15} {}\n", "schedule", name_of(kernel.schedule)));
+  if (kernel.contract() == 2) {
+    print_text(fmt::format("   {:<15} {}\n", "plan", kernel.plan));
+  } else if (!is_baseline(kernel.name)) {
+    print_text(fmt::format("   {:<15} {}\n", "schedule", name_of(kernel.schedule)));
+  }
+  for (const auto& [key, names] : claims_of(kernel)) print_text(fmt::format("   {:<15} {}\n", key, joined(names)));
   if (!needs_of(kernel).empty()) print_text(fmt::format("   {:<15} {}\n", "needs", joined(needs_of(kernel))));
   for (const auto& parameter : kernel.parameters) {
     Names values;

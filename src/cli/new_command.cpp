@@ -1,46 +1,154 @@
+#include <algorithm>
+#include <cctype>
+#include <map>
+
 #include "cli/commands.h"
+#include "cli/kernel_options.h"
 #include "kernel/catalog.h"
+#include "kernel/sources.h"
 #include "notation/error.h"
 #include "notation/quoting.h"
 #include "notation/text_file.h"
 #include "platform/output_file.h"
 #include "platform/streams.h"
+#include "scan/failure.h"
+#include "shader/draft.h"
 
 namespace scanbench {
 namespace {
 
-std::filesystem::path source_folder(const std::string& from) {
-  if (from.empty()) return kernels_folder() / "templates" / "starter";
+namespace fs = std::filesystem;
+
+// By their place in the new folder.
+using Files = std::map<fs::path, std::string>;
+
+fs::path target_folder(const std::string& folder) {
+  if (trimmed(folder).empty()) throw usage_error("new needs a name for the kernel's folder");
+  require_own_name(kernel_name(folder));
+  return folder;
+}
+
+bool is_free(const fs::path& folder) { return !exists(folder) || (is_directory(folder) && is_empty(folder)); }
+
+// Written afresh, not copied, so that the files are the user's even where the installation is read-only.
+void write_files(const fs::path& target, const Files& files) {
+  for (const auto& [name, text] : files) {
+    write_file(target / name, text);
+    print_text(fmt::format("{}\n", (target / name).string()));
+  }
+}
+
+void print_next_steps(const std::string& folder, const std::string& verify_flags) {
+  const std::string path = shell_command({folder.find('/') == std::string::npos ? "./" + folder : folder});
+  print_text(fmt::format("\nCheck it:  scanbench verify --kernel {}{}\n", path, verify_flags));
+  print_text(fmt::format("Race it:   scanbench --kernel {},lookback\n", path));
+}
+
+Kernel source_kernel(const std::string& from) {
+  if (from.empty()) return load_kernel(kernels_folder() / "templates" / "starter");
   const std::vector<Kernel> kernels = in_context("--from", [&] { return find_kernels(from, {}); });
   if (kernels.size() != 1 || is_baseline(kernels[0].name))
     throw usage_error("--from needs one scan kernel; see scanbench kernels");
-  return kernels[0].folder;
+  return kernels[0];
+}
+
+Files files_in(const fs::path& folder) {
+  Files files;
+  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
+    if (is_dot_file(entry->path())) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_regular_file()) {
+      files[entry->path().lexically_relative(folder)] = read_file(entry->path(), kMaxSpirvBytes);
+    }
+  }
+  return files;
+}
+
+Defines read_defines(const Names& given) {
+  Defines defines;
+  for (const auto& text : given) {
+    const auto [name, value] = in_context("--define", [&] { return split_pair(text); });
+    const std::string macro = trimmed(name);
+    const auto in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+    if (macro.empty() || std::isdigit(static_cast<unsigned char>(macro[0])) != 0 ||
+        !std::ranges::all_of(macro, in_word))
+      throw usage_error(R"(--define: "{}" is no name for a macro)", macro);
+    defines[macro] = trimmed(value);
+  }
+  return defines;
+}
+
+fs::path whole_path(const fs::path& path) { return absolute(path).lexically_normal(); }
+
+bool is_within(const fs::path& file, const fs::path& folder) {
+  return *file.lexically_relative(folder).begin() != "..";
+}
+
+// The shaders and their own includes; those of the tool are found from anywhere.
+std::vector<fs::path> sources_of(const std::vector<ShaderFile>& shaders) {
+  std::vector<fs::path> sources;
+  for (const ShaderFile& shader : shaders) {
+    for (const auto& file : with_includes(shader.path)) {
+      if (file == shader.path || !is_within(whole_path(file), whole_path(kernels_folder() / "include")))
+        sources.push_back(whole_path(file));
+    }
+  }
+  return sources;
+}
+
+fs::path common_folder(const std::vector<fs::path>& files) {
+  fs::path folder = files.at(0).parent_path();
+  for (const auto& file : files) {
+    while (!is_within(file, folder)) folder = folder.parent_path();
+  }
+  return folder;
 }
 
 }  // namespace
 
 int new_command(const std::string& folder, const std::string& from) {
-  const std::filesystem::path target = folder;
-  if (trimmed(folder).empty()) throw usage_error("new needs a name for the kernel's folder");
-  require_own_name(kernel_name(target));
-  const auto source = source_folder(from);
-  if (exists(target) && !(is_directory(target) && is_empty(target)))
-    throw usage_error("{} exists already; choose another name", folder);
+  const fs::path target = target_folder(folder);
+  const Kernel source = source_kernel(from);
+  if (!is_free(target)) throw usage_error("{} exists already; choose another name", folder);
+  write_files(target, files_in(source.folder));
+  print_next_steps(folder, source.contract() == 1 ? " --type f32,u32x2 --op add,affine --mode all" : "");
+  return kPassed;
+}
 
-  // Written afresh, not copied, so that the files are the user's even where the installation is read-only.
-  std::map<std::filesystem::path, std::string> files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(source)) {
-    if (entry.is_regular_file())
-      files[entry.path().lexically_relative(source)] = read_file(entry.path(), kMaxConfigBytes);
+int new_from_shaders_command(const std::string& folder, const Names& shader_paths, const Names& macros) {
+  const fs::path target = target_folder(folder);
+  const Defines defines = read_defines(macros);
+  std::vector<ShaderFile> shaders;
+  for (const auto& path : shader_paths) {
+    if (!is_dot_file(path)) shaders.push_back({whole_path(path)});
   }
-  for (const auto& [name, text] : files) {
-    write_file(target / name, text);
-    print_text(fmt::format("{}\n", (target / name).string()));
+  if (shaders.empty()) throw usage_error("--from-shaders needs a shader's file");
+
+  // Shaders that are in the folder already stay where they are. Others are copied, each where its includes expect it.
+  const bool in_place =
+      std::ranges::all_of(shaders, [&](const auto& each) { return is_within(each.path, whole_path(target)); });
+  if (in_place ? exists(target / kManifestName) || exists(target / "plan.lua") : !is_free(target))
+    throw usage_error("{} exists already; choose another name", in_place ? "a kernel in " + folder : folder);
+  const std::vector<fs::path> sources = sources_of(shaders);
+  const fs::path root = in_place ? whole_path(target) : common_folder(sources);
+  for (ShaderFile& shader : shaders) shader.name = shader.path.lexically_relative(root).generic_string();
+
+  Files files{{kManifestName, draft_manifest(defines)}};
+  try {
+    files["plan.lua"] = draft_plan(shaders, defines);
+  } catch (const Failure& failure) {
+    const bool may_lack_macro =
+        std::string_view(failure.what()).find("error:") != std::string::npos || failure.status == Status::Unsupported;
+    throw usage_error("{}{}", failure.what(),
+                      may_lack_macro ? "\nIf your build passes macros, give each as --define NAME=VALUE." : "");
   }
-  const std::string path = shell_command({folder.find('/') == std::string::npos ? "./" + folder : folder});
-  print_text(
-      fmt::format("\nCheck it:  scanbench verify --kernel {} --type f32,u32x2 --op add,affine --mode all\n", path));
-  print_text(fmt::format("Race it:   scanbench --kernel {},lookback\n", path));
+  for (const auto& file : in_place ? std::vector<fs::path>() : sources)
+    files[file.lexically_relative(root)] = read_file(file, kMaxSpirvBytes);
+  write_files(target, files);
+  print_text(fmt::format(
+      "\nReplace each FILL_IN in plan.lua. In {}, say what the scan does: for now, inclusive sums of u32.\n",
+      kManifestName));
+  print_next_steps(folder, " --device cpu");
   return kPassed;
 }
 

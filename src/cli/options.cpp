@@ -231,6 +231,7 @@ Request make_request(Command command, const GivenOptions& flags, const Config& c
       if (given != source->end()) in_context(given->second.origin, [&] { option.apply(request, given->second); });
     }
   }
+  take_defaults_from_kernels(request.sweep);
   if (!request.sweep.input_path.empty() && request.sweep.values.contains("n")) {
     throw usage_error("--input sets n from the file's size, so leave --n out");
   }

@@ -15,18 +15,9 @@ const Pipeline& Program::add(const Shader& shader, const CompiledShader& compile
       .first->second;
 }
 
-void Program::prime(Device& device) const {
-  device.submit([&](VkCommandBuffer commands) {
-    for (const auto& [shader, pipeline] : pipelines_) {
-      if (!pipeline.set_layouts().empty()) continue;
-      pipeline.bind(commands, std::vector<std::byte>(pipeline.needs().push_bytes()));
-      vkCmdDispatch(commands, 0, 1, 1);
-    }
-  });
-}
-
-const Pipeline& Program::pipeline(const Shader& shader, const Limits& /*limits*/) const {
-  return pipelines_.at(shader);
+const Pipeline& Program::pipeline(const Step& step, const Limits& limits) const {
+  const Shader& shader = std::get<Dispatch>(step.action).shader;
+  return pipelines_.contains(shader) ? pipelines_.at(shader) : add(shader, compile_for(variant, step, limits));
 }
 
 }  // namespace scanbench

@@ -13,12 +13,8 @@ class Program {
   // Any thread may build one.
   Program(const Device& device, Variant compiled);
 
-  // Some drivers finish compiling at the first dispatch, which must not count against a scan's timeout. This covers
-  // the shaders that need no descriptors; an executor sees to the others.
-  void prime(Device& device) const;
-
   // A plan may call for a shader at one size only, so what the variant lacks is compiled now. Throws a Failure.
-  const Pipeline& pipeline(const Shader& shader, const Limits& limits) const;
+  const Pipeline& pipeline(const Step& step, const Limits& limits) const;
 
   const Variant variant;
 

@@ -68,7 +68,7 @@ Recording::Recording(Device& device, const std::vector<Step>& steps, const Progr
     Launch& launch = launches_.emplace_back();
     const auto* dispatch = std::get_if<Dispatch>(&step.action);
     if (dispatch == nullptr) continue;
-    launch.pipeline = &program.pipeline(dispatch->shader, limits);
+    launch.pipeline = &program.pipeline(step, limits);
     launch.call = match_arguments(step, launch.pipeline->needs(), limits, address_of);
     launch.reads_parameters = reads_parameters(*dispatch, launch.call);
   }
@@ -170,11 +170,10 @@ void Recording::record(VkCommandBuffer commands, const Dispatch& dispatch, const
 }
 
 void Recording::prime(Device& device) const {
-  if (!pool_) return;
   device.submit([&](VkCommandBuffer commands) {
     std::set<const Pipeline*> primed;
     for (const Launch& launch : launches_) {
-      if (launch.sets.empty() || !primed.insert(launch.pipeline).second) continue;
+      if (launch.pipeline == nullptr || !primed.insert(launch.pipeline).second) continue;
       launch.pipeline->bind(commands, launch.call.push, launch.sets);
       vkCmdDispatch(commands, 0, 1, 1);
       barrier(commands);

@@ -28,7 +28,8 @@ class Recording {
   void record_barrier(VkCommandBuffer commands, std::size_t step) const;
   void record_action(VkCommandBuffer commands, std::size_t step) const;
 
-  // Dispatches no workgroups of each shader that has descriptors, as Program::prime does for the others.
+  // Dispatches no workgroups of each shader. Some drivers finish compiling at the first dispatch, which must not count
+  // against a scan's timeout.
   void prime(Device& device) const;
 
   // The most of any shader; 0 if the driver does not say.

@@ -11,9 +11,10 @@ struct Field {
   std::uint64_t Limits::*member;
 };
 
-constexpr std::array<Field, 11> kFields{{
+constexpr std::array<Field, 12> kFields{{
     {"memory_bytes", &Limits::memory_bytes},
     {"allocation_bytes", &Limits::allocation_bytes},
+    {"binding_bytes", &Limits::binding_bytes},
     {"workgroups", &Limits::workgroups},
     {"invocations", &Limits::invocations},
     {"shared_bytes", &Limits::shared_bytes},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <set>
+#include <type_traits>
 
 #include "notation/hash.h"
 #include "notation/json.h"
@@ -10,7 +11,7 @@
 namespace scanbench {
 namespace {
 
-constexpr std::uint64_t kContractVersion = 1;
+constexpr std::uint64_t kLatestContract = 2;
 constexpr std::size_t kMaxParameters = 32;
 constexpr std::size_t kMaxValues = 256;
 
@@ -25,22 +26,51 @@ T read_optional(const Json& manifest, const char* key, T otherwise) {
   return interpret_json(key, [&] { return manifest.value(key, otherwise); });
 }
 
+std::string existing_file(const Kernel& kernel, const std::string& name) {
+  std::string file = trimmed(name);
+  std::error_code ignored;
+  if (!is_regular_file(kernel.folder / file, ignored)) throw usage_error(R"(the folder has no file "{}")", file);
+  return file;
+}
+
 std::map<Slot, std::string> read_passes(const Json& json, const Kernel& kernel) {
   const bool climbs = kernel.schedule == Schedule::Recursive || kernel.schedule == Schedule::ThreeStep;
   const Names needed = climbs ? names_of(Slot{}) : Names{"top"};
   const Json files = with_known_keys(json, needed);
   std::map<Slot, std::string> passes;
   for (const auto& slot : needed) {
-    passes[static_cast<Slot>(choose_name(slot, names_of(Slot{}), "pass"))] =
-        read_key(files, slot.c_str(), [&](const Json& value) {
-          std::string file = trimmed(value.get<std::string>());
-          std::error_code ignored;
-          if (!is_regular_file(kernel.folder / file, ignored))
-            throw usage_error(R"(the folder has no file "{}")", file);
-          return file;
-        });
+    passes[static_cast<Slot>(choose_name(slot, names_of(Slot{}), "pass"))] = read_key(
+        files, slot.c_str(), [&](const Json& value) { return existing_file(kernel, value.get<std::string>()); });
   }
   return passes;
+}
+
+// One name, or a list of them.
+template <typename Enum>
+std::vector<Enum> read_claims(const Json& manifest, const char* key, const char* what) {
+  if (!manifest.contains(key)) return {};
+  return read_key(manifest, key, [&](const Json& names) {
+    if (names.empty() || names.is_object()) throw usage_error("expected a list of one {} or more", what);
+    std::vector<Enum> claims;
+    for (const auto& name : names) {
+      Enum claim{};
+      if constexpr (std::is_same_v<Enum, Type>) {
+        claim = type_named(name.get<std::string>());
+      } else {
+        claim = static_cast<Enum>(choose_name(name.get<std::string>(), names_of(Enum{}), what));
+      }
+      if (std::ranges::count(claims, claim) == 0) claims.push_back(claim);
+    }
+    return claims;
+  });
+}
+
+template <typename Enum>
+std::string unless_claimed(const std::vector<Enum>& claims, Enum wanted, const char* what) {
+  if (claims.empty() || std::ranges::count(claims, wanted) > 0) return {};
+  Names names;
+  for (const Enum claim : claims) names.push_back(name_of(claim));
+  return fmt::format("only the {}{} {}", what, names.size() > 1 ? "s" : "", joined(names));
 }
 
 Parameter read_parameter(const std::string& name, const Json& values) {
@@ -71,24 +101,52 @@ std::vector<Parameter> read_parameters(const Json& json) {
   return parameters;
 }
 
-void read_manifest(const Json& json, Kernel& kernel) {
-  const Json manifest =
-      with_known_keys(json, {"$schema", "contract", "description", "schedule", "passes", "parameters", "keeps_state",
-                             "separate_partials", "needs_subgroups", "needs_forward_progress"});
-  const std::uint64_t contract = in_context(
-      "contract", [&] { return whole_number(manifest.value("contract", Json(kContractVersion)), UINT32_MAX); });
-  if (contract != kContractVersion) {
-    throw usage_error("it needs kernel contract {}, and this scanbench has {}", contract, kContractVersion);
-  }
-  kernel.description = read_optional(manifest, "description", std::string());
+void read_schedule(const Json& manifest, Kernel& kernel) {
+  if (manifest.contains("plan")) throw usage_error(R"(a "plan" needs "contract": 2)");
   kernel.keeps_state = read_optional(manifest, "keeps_state", false);
   kernel.separate_partials = read_optional(manifest, "separate_partials", false);
-  kernel.needs_subgroups = read_optional(manifest, "needs_subgroups", false);
-  kernel.needs_forward_progress = read_optional(manifest, "needs_forward_progress", false);
   kernel.schedule = read_key(manifest, "schedule", [](const Json& value) {
     return static_cast<Schedule>(choose_name(value.get<std::string>(), names_of(Schedule{}), "schedule"));
   });
   kernel.passes = read_key(manifest, "passes", [&](const Json& value) { return read_passes(value, kernel); });
+}
+
+// An ordinary shader is written for one job, so here no list stands for all.
+void read_plan(const Json& manifest, Kernel& kernel) {
+  for (const char* key : {"schedule", "passes", "keeps_state", "separate_partials"}) {
+    if (manifest.contains(key)) throw usage_error(R"(contract 2 has a "plan", and no "{}"; that is contract 1's)", key);
+  }
+  const std::string plan = read_optional(manifest, "plan", std::string("plan.lua"));
+  kernel.plan = in_context("plan", [&] { return existing_file(kernel, plan); });
+  if (kernel.types.empty()) kernel.types = {Problem{}.type};
+  if (kernel.ops.empty()) kernel.ops = {Problem{}.op};
+  if (kernel.modes.empty()) kernel.modes = {Problem{}.mode};
+}
+
+void require_some_case(const Kernel& kernel) {
+  if (kernel.types.empty() || kernel.ops.empty()) return;
+  if (std::ranges::find_first_of(kernel.types, kernel.ops, goes_with) != kernel.types.end()) return;
+  throw usage_error(R"(none of its "types" goes with its "ops": {} needs {})", name_of(kernel.ops[0]),
+                    op_needs(kernel.ops[0]));
+}
+
+void read_manifest(const Json& json, Kernel& kernel) {
+  const Json manifest = with_known_keys(
+      json, {"$schema", "contract", "description", "types", "ops", "modes", "parameters", "plan", "schedule", "passes",
+             "keeps_state", "separate_partials", "needs_subgroups", "needs_forward_progress"});
+  const std::uint64_t contract =
+      in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });
+  if (contract < 1 || contract > kLatestContract) {
+    throw usage_error("it needs kernel contract {}, and this scanbench has 1 and {}", contract, kLatestContract);
+  }
+  kernel.description = read_optional(manifest, "description", std::string());
+  kernel.needs_subgroups = read_optional(manifest, "needs_subgroups", false);
+  kernel.needs_forward_progress = read_optional(manifest, "needs_forward_progress", false);
+  kernel.types = read_claims<Type>(manifest, "types", "type");
+  kernel.ops = read_claims<Op>(manifest, "ops", "operator");
+  kernel.modes = read_claims<Mode>(manifest, "modes", "mode");
+  (contract == 1 ? read_schedule : read_plan)(manifest, kernel);
+  require_some_case(kernel);
   if (manifest.contains("parameters")) kernel.parameters = read_key(manifest, "parameters", read_parameters);
 }
 
@@ -108,6 +166,15 @@ Names Kernel::parameter_names() const {
   Names names;
   for (const auto& parameter : parameters) names.push_back(parameter.name);
   return names;
+}
+
+std::string Kernel::declines(const Problem& problem) const {
+  for (const std::string& reason :
+       {unless_claimed(types, problem.type, "type"), unless_claimed(ops, problem.op, "operator"),
+        unless_claimed(modes, problem.mode, "mode")}) {
+    if (!reason.empty()) return reason;
+  }
+  return {};
 }
 
 std::string kernel_name(const std::filesystem::path& folder) {

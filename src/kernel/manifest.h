@@ -1,4 +1,4 @@
-// A kernel: a folder of GLSL, described by its kernel.json.
+// A kernel: a folder of shaders, described by its kernel.json.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "notation/names.h"
+#include "scan/problem.h"
 
 namespace scanbench {
 
@@ -28,15 +29,29 @@ struct Kernel {
   std::string name;
   std::filesystem::path folder;  // Empty for a baseline that is no shader.
   std::string description;
-  Schedule schedule = Schedule::SinglePass;
-  std::map<Slot, std::string> passes;
   std::vector<Parameter> parameters;
-  bool keeps_state = false;
-  bool separate_partials = false;
   bool needs_subgroups = false;
   bool needs_forward_progress = false;
 
+  // What it does, each with its default first. An empty list stands for all.
+  std::vector<Type> types;
+  std::vector<Op> ops;
+  std::vector<Mode> modes;
+
+  // Under contract 1.
+  Schedule schedule = Schedule::SinglePass;
+  std::map<Slot, std::string> passes;
+  bool keeps_state = false;
+  bool separate_partials = false;
+
+  // Under contract 2: the Lua file that says what to run.
+  std::string plan;
+
+  [[nodiscard]] std::uint32_t contract() const { return plan.empty() ? 1 : 2; }
   [[nodiscard]] Names parameter_names() const;
+
+  // Why the manifest rules the problem out: "only the operators add, max". Empty if it does not.
+  [[nodiscard]] std::string declines(const Problem& problem) const;
 };
 
 constexpr const char* kManifestName = "kernel.json";

@@ -59,33 +59,71 @@ Names included_names(std::string text) {
   return names;
 }
 
+std::string contents_of(const fs::path& file) {
+  try {
+    return language_of(file) == Language::Spirv ? read_file(file, kMaxSpirvBytes) : read_source(file);
+  } catch (const Error&) {
+    return "unreadable";  // Compiling says why, and it costs only the cases that need the file.
+  }
+}
+
 // In the order of first use, which does not depend on where the folder lies.
-class SourceHashes {
+class SourceList {
  public:
   void add(const fs::path& file) {
     std::error_code ignored;
     if (!seen_.insert(weakly_canonical(file, ignored)).second) return;
-    std::string text;
-    try {
-      text = read_source(file);
-    } catch (const Error&) {
-      text = "unreadable";  // Compiling says why, and it costs only the cases that need the file.
-    }
-    hashes.push_back(hash_text(text));
-    for (const auto& name : included_names(text)) {
+    files.push_back(file);
+    if (language_of(file) == Language::Spirv) return;
+    for (const auto& name : included_names(contents_of(file))) {
       if (const auto included = find_include(file, name)) add(*included);
     }
   }
 
-  Names hashes;
+  std::vector<fs::path> files;
 
  private:
   std::set<fs::path> seen_;
 };
 
+// Which shaders a plan runs depends on the case. So this takes every one that it names; and, where a name may be put
+// together from parts, all in that folder.
+std::set<fs::path> shaders_of_plan(const Kernel& kernel) {
+  const std::string plan = contents_of(kernel.folder / kernel.plan);
+  std::set<fs::path> shaders;
+  std::set<fs::path> folders;
+  std::error_code ignored;
+  for (const auto& line : split(plan, '\n')) {
+    for (const char quote : {'"', '\''}) {
+      const Names parts = split(line, quote);
+      for (std::size_t i = 1; i < parts.size(); i += 2) {
+        const bool names_a_shader = language_of("x" + parts[i]).has_value();
+        if (names_a_shader && is_regular_file(kernel.folder / parts[i], ignored)) {
+          shaders.insert(parts[i]);
+        } else if (names_a_shader || parts[i].find('/') != std::string::npos) {
+          folders.insert(fs::path(parts[i]).parent_path());
+        }
+      }
+    }
+  }
+  if (shaders.empty()) folders.insert(fs::path());
+  for (const auto& folder : folders) {
+    for (const auto& entry : fs::directory_iterator(kernel.folder / folder, ignored)) {
+      if (language_of(entry.path()) && !is_dot_file(entry.path())) shaders.insert(folder / entry.path().filename());
+    }
+  }
+  return shaders;
+}
+
 // All that the manifest says about how the kernel runs.
 Json meaning_of(const Kernel& kernel) {
   Json meaning = {name_of(kernel.schedule), kernel.keeps_state, kernel.separate_partials};
+  const auto add_names = [&](const auto& claims) {
+    for (const auto claim : claims) meaning.push_back(name_of(claim));
+  };
+  add_names(kernel.types);
+  add_names(kernel.ops);
+  add_names(kernel.modes);
   for (const auto& [slot, file] : kernel.passes) meaning.push_back(fs::path(file).lexically_normal().generic_string());
   for (const auto& [name, values] : kernel.parameters) meaning.push_back({name, values});
   return meaning;
@@ -94,6 +132,25 @@ Json meaning_of(const Kernel& kernel) {
 }  // namespace
 
 bool is_dot_file(const fs::path& path) { return path.filename().string().starts_with('.'); }
+
+std::optional<Language> language_of(const fs::path& file) {
+  const std::string extension = folded(file.extension().string());
+  if (extension == ".comp" || extension == ".glsl") return Language::Glsl;
+  if (extension == ".hlsl") return Language::Hlsl;
+  if (extension == ".spv") return Language::Spirv;
+  return std::nullopt;
+}
+
+std::string shown_name(const fs::path& folder, const std::string& file) {
+  const fs::path own = (absolute(folder) / "").lexically_normal().parent_path().filename();
+  return (own / file).lexically_normal().generic_string();
+}
+
+std::vector<fs::path> with_includes(const fs::path& shader) {
+  SourceList sources;
+  sources.add(shader);
+  return sources.files;
+}
 
 std::string read_source(const fs::path& path) {
   std::string text = read_text(path, kMaxConfigBytes);
@@ -115,9 +172,15 @@ std::optional<fs::path> find_include(const fs::path& includer, const std::string
 }
 
 std::string source_hash(const Kernel& kernel) {
-  SourceHashes sources;
+  SourceList sources;
   for (const auto& [slot, file] : kernel.passes) sources.add(kernel.folder / file);
-  return hash_text(dump_json(meaning_of(kernel)) + joined(sources.hashes));
+  if (kernel.contract() == 2) {
+    sources.files.push_back(kernel.folder / kernel.plan);
+    for (const auto& file : shaders_of_plan(kernel)) sources.add(kernel.folder / file);
+  }
+  std::string text = dump_json(meaning_of(kernel));
+  for (const auto& file : sources.files) text += hash_text(contents_of(file));
+  return hash_text(text);
 }
 
 }  // namespace scanbench

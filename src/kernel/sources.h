@@ -1,14 +1,29 @@
 // The files that a kernel is made of.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace scanbench {
 
 // Such as a Mac's "._scan.comp", or ".git".
 bool is_dot_file(const std::filesystem::path& path);
+
+constexpr std::uint64_t kMaxSpirvBytes = std::uint64_t{16} << 20;
+
+enum class Language { Glsl, Hlsl, Spirv };
+
+// By the ending of a shader's name.
+std::optional<Language> language_of(const std::filesystem::path& file);
+
+// For messages: "my-scan/scan.comp". It has nothing of the folders above, which may be private.
+std::string shown_name(const std::filesystem::path& folder, const std::string& file);
+
+// The shader, and every file that it includes under any #if.
+std::vector<std::filesystem::path> with_includes(const std::filesystem::path& shader);
 
 // A shader or a plan, however it was saved. The unusual spaces that come with text from a web page become plain ones.
 std::string read_source(const std::filesystem::path& path);

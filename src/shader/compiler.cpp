@@ -5,8 +5,8 @@
 #include <deque>
 #include <shaderc/shaderc.hpp>
 #include <spirv-tools/optimizer.hpp>
+#include <string_view>
 
-#include "kernel/manifest.h"
 #include "kernel/sources.h"
 #include "notation/error.h"
 #include "scan/failure.h"
@@ -16,8 +16,9 @@ namespace {
 
 constexpr std::size_t kMaxIncludeDepth = 32;
 constexpr std::size_t kErrorLinesShown = 6;
+constexpr std::uint32_t kRegisterShift = 100;
 
-// `name` is what messages show: "my-scan/scan.comp". It has nothing of the folders above, which may be private.
+// `name` is what messages show.
 struct Source {
   std::filesystem::path path;
   std::string name;
@@ -85,40 +86,117 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
   throw Failure(Status::CompileError, "{}", joined(lines, "\n"));
 }
 
-}  // namespace
+shaderc::CompileOptions shaderc_options(const Source& root, const SourceOptions& wanted) {
+  shaderc::CompileOptions options;
+  options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+  options.SetSuppressWarnings();
+  for (const auto limit : {shaderc_limit_max_compute_work_group_size_x, shaderc_limit_max_compute_work_group_size_y,
+                           shaderc_limit_max_compute_work_group_size_z})
+    options.SetLimit(limit, INT_MAX);  // The device's limits are checked afterwards.
+  for (const auto& [name, value] : wanted.defines) options.AddMacroDefinition(name, value);
+  if (!wanted.is_hlsl) {
+    // With no #version, glslang prints thousands of lines.
+    if (wanted.forces_version || root.text.find("#version") == std::string::npos)
+      options.SetForcedVersionProfile(460, shaderc_profile_none);
+    return options;
+  }
+  // For a later target, glslang makes invalid SPIR-V of structured buffers.
+  options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_1);
+  options.SetSourceLanguage(shaderc_source_language_hlsl);
+  options.SetHlslIoMapping(true);
+  options.SetAutoBindUniforms(true);
+  if (wanted.shifts_registers) {
+    options.SetBindingBase(shaderc_uniform_kind_unordered_access_view, kRegisterShift);
+    options.SetBindingBase(shaderc_uniform_kind_buffer, 2 * kRegisterShift);
+  }
+  return options;
+}
 
-Spirv compile_shader(const std::filesystem::path& folder, const std::string& file, const Macros& macros) {
+// `run` calls the compiler, and gives its result.
+template <typename Result, typename Run>
+Result run_shaderc(const std::filesystem::path& folder, const std::string& file, const SourceOptions& wanted, Run run) {
   Source root;
   try {
-    root = open_source(folder / file, std::filesystem::path(kernel_name(folder)) / file);
+    root = open_source(folder / file, shown_name(folder, file));
   } catch (const Error& error) {
     throw Failure(Status::CompileError, "{}", error.what());
   }
-
-  shaderc::CompileOptions options;
-  options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
-  options.SetForcedVersionProfile(460, shaderc_profile_none);  // With no #version, glslang prints thousands of lines.
-  options.SetSuppressWarnings();
-  options.SetLimit(shaderc_limit_max_compute_work_group_size_x, INT_MAX);  // The device's limit is checked afterwards.
+  shaderc::CompileOptions options = shaderc_options(root, wanted);
   options.SetIncluder(std::make_unique<Includer>(root));
-  for (const auto& [name, value] : macros) options.AddMacroDefinition(name, std::to_string(value));
-
-  static const shaderc::Compiler compiler;
-  const auto result = compiler.CompileGlslToSpv(root.text, shaderc_compute_shader, root.name.c_str(), options);
+  const auto result = run(root, options);
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) fail(result.GetErrorMessage());
   return {result.begin(), result.end()};
 }
 
-Spirv optimize_shader(const Spirv& spirv) {
+const shaderc::Compiler& compiler() {
+  static const shaderc::Compiler shared;
+  return shared;
+}
+
+spvtools::MessageConsumer keep_first(std::string& complaint) {
+  return [&complaint](auto /*level*/, auto /*source*/, auto /*position*/, const char* message) {
+    if (complaint.empty()) complaint = trimmed(message);
+  };
+}
+
+spvtools::ValidatorOptions layout_rules(bool scalar_layout) {
+  spvtools::ValidatorOptions rules;
+  rules.SetScalarBlockLayout(scalar_layout);
+  return rules;
+}
+
+Spirv run_optimizer(spvtools::Optimizer& optimizer, const Spirv& spirv, bool scalar_layout) {
   std::string complaint;
-  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
-  optimizer.SetMessageConsumer(
-      [&](auto /*level*/, auto /*source*/, auto /*position*/, const char* message) { complaint = message; });
-  optimizer.RegisterPerformancePasses();
+  optimizer.SetMessageConsumer(keep_first(complaint));
   Spirv optimized;
-  if (!optimizer.Run(spirv.data(), spirv.size(), &optimized))
+  if (!optimizer.Run(spirv.data(), spirv.size(), &optimized, layout_rules(scalar_layout), false))
     throw Failure(Status::CompileError, "invalid SPIR-V: {}", complaint);
   return optimized;
+}
+
+}  // namespace
+
+Spirv compile_source(const std::filesystem::path& folder, const std::string& file, const SourceOptions& options) {
+  return run_shaderc<Spirv>(folder, file, options, [&](const Source& root, const auto& settings) {
+    return compiler().CompileGlslToSpv(root.text, shaderc_compute_shader, root.name.c_str(), options.entry.c_str(),
+                                       settings);
+  });
+}
+
+std::string preprocess_source(const std::filesystem::path& folder, const std::string& file,
+                              const SourceOptions& options) {
+  return run_shaderc<std::string>(folder, file, options, [](const Source& root, const auto& settings) {
+    return compiler().PreprocessGlsl(root.text, shaderc_compute_shader, root.name.c_str(), settings);
+  });
+}
+
+Spirv compile_shader(const std::filesystem::path& folder, const std::string& file, const Macros& macros) {
+  SourceOptions options;
+  options.forces_version = true;
+  for (const auto& [name, value] : macros) options.defines[name] = std::to_string(value);
+  return compile_source(folder, file, options);
+}
+
+void validate_shader(const Spirv& spirv, bool scalar_layout) {
+  std::string complaint;
+  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
+  tools.SetMessageConsumer(keep_first(complaint));
+  if (!tools.Validate(spirv.data(), spirv.size(), layout_rules(scalar_layout)))
+    throw Failure(Status::CompileError, "it fails spirv-val: {}", complaint);
+}
+
+Spirv without_annotations(const Spirv& spirv) {
+  const std::string_view bytes(reinterpret_cast<const char*>(spirv.data()), spirv.size() * sizeof spirv[0]);
+  if (bytes.find("SPV_GOOGLE_") == std::string::npos && bytes.find("NonSemantic.") == std::string::npos) return spirv;
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
+  optimizer.RegisterPass(spvtools::CreateStripNonSemanticInfoPass());
+  return run_optimizer(optimizer, spirv, true);
+}
+
+Spirv optimize_shader(const Spirv& spirv, bool scalar_layout) {
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
+  optimizer.RegisterPerformancePasses();
+  return run_optimizer(optimizer, spirv, scalar_layout);
 }
 
 }  // namespace scanbench

@@ -1,4 +1,4 @@
-// GLSL to SPIR-V.
+// GLSL and HLSL to SPIR-V.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,27 @@ using Macros = std::map<std::string, std::uint64_t>;
 // shader refuses these macros with #error, else `compile_error` with the file and the line.
 Spirv compile_shader(const std::filesystem::path& folder, const std::string& file, const Macros& macros);
 
+struct SourceOptions {
+  bool is_hlsl = false;
+  std::map<std::string, std::string> defines;
+  std::string entry = "main";
+  bool shifts_registers = false;  // Moves HLSL's u and b registers up, clear of the t registers and of each other.
+  bool forces_version = false;    // GLSL 460, whatever the shader says.
+};
+
+// As compile_shader, for any shader.
+Spirv compile_source(const std::filesystem::path& folder, const std::string& file, const SourceOptions& options);
+std::string preprocess_source(const std::filesystem::path& folder, const std::string& file,
+                              const SourceOptions& options);
+
+// Throws a `compile_error` Failure with spirv-val's finding.
+void validate_shader(const Spirv& spirv, bool scalar_layout);
+
+// Drops the notes for tools that DXC and Slang can add, which a driver takes only with further extensions.
+Spirv without_annotations(const Spirv& spirv);
+
 // Inlines, and unrolls what is marked [[unroll]]. Drivers would too, but NVIDIA's then makes far slower subgroup code.
 // It drops unused constants, so read the shader's needs first.
-Spirv optimize_shader(const Spirv& spirv);
+Spirv optimize_shader(const Spirv& spirv, bool scalar_layout = false);
 
 }  // namespace scanbench

@@ -126,4 +126,21 @@ void require_support(const Needs& needs, const Limits& limits) {
   require_bindings(needs, limits);
 }
 
+void require_subgroups(const Needs& needs, std::uint32_t size, const Limits& limits) {
+  const bool pins = limits.min_subgroup_size < limits.max_subgroup_size;
+  if (needs.uses_subgroups() && pins && needs.invocations > std::uint64_t{size} * limits.pinned_subgroups) {
+    throw Failure(Status::Unsupported, "the device's limit (maxComputeWorkgroupSubgroups) is {} subgroups of {}",
+                  limits.pinned_subgroups, size);
+  }
+}
+
+std::string choose_entry(const Names& entries, const std::string& wanted) {
+  if (wanted.empty() && entries.size() == 1) return entries[0];
+  std::string entry = wanted.empty() ? "main" : wanted;
+  if (std::ranges::count(entries, entry) > 0) return entry;
+  if (entries.empty()) throw Failure(Status::CompileError, "it is not a compute shader");
+  throw Failure(Status::CompileError, R"(it has no entry point "{}"; set `entry` to one of: {})", entry,
+                joined(entries));
+}
+
 }  // namespace scanbench

@@ -35,6 +35,7 @@ struct Binding {
   Names names;              // The variable's, the block's and its only member's, of every alias.
   std::uint32_t count = 1;  // Of descriptors: more in an array of blocks, and 0 if that has no size.
   bool used = false;
+  bool aliased = false;  // Several variables have its number.
   bool asks_length = false;
   std::uint64_t least_bytes = 0;
   Member block;  // Of a uniform block.
@@ -77,10 +78,14 @@ struct CompiledShader {
 // The names of a valid module's compute entry points.
 Names entry_points(const Spirv& spirv);
 
-// Of a valid module. Sizes are those under the specialization. With no `entry`, the only one or `main`.
+// The `wanted` one; if that is empty, the only one or `main`. Throws a Failure that lists them.
+std::string choose_entry(const Names& entries, const std::string& wanted);
+
+// Of a valid module. Sizes are those under the specialization.
 Needs read_needs(const Spirv& spirv, const std::string& entry = {}, const Specialization& specialization = {});
 
 // Throws an `unsupported` Failure that names what the device lacks, so that the driver never sees the shader.
 void require_support(const Needs& needs, const Limits& limits);
+void require_subgroups(const Needs& needs, std::uint32_t size, const Limits& limits);
 
 }  // namespace scanbench

@@ -15,15 +15,6 @@ using spirv_cross::SPIRType;
 constexpr std::uint32_t kSpirv14 = 0x10400;
 constexpr std::uint32_t kSpirv16 = 0x10600;
 
-std::string choose_entry(const Names& entries, const std::string& wanted) {
-  if (wanted.empty() && entries.size() == 1) return entries[0];
-  std::string entry = wanted.empty() ? "main" : wanted;
-  if (std::ranges::count(entries, entry) > 0) return entry;
-  if (entries.empty()) throw Failure(Status::CompileError, "it is not a compute shader");
-  throw Failure(Status::CompileError, R"(it has no entry point "{}"; set `entry` to one of: {})", entry,
-                joined(entries));
-}
-
 Names entries_of(const Module& module) {
   Names names;
   for (const auto& entry : module.get_entry_points_and_stages()) {
@@ -144,8 +135,9 @@ Binding read_binding(const Module& module, const spirv_cross::Resource& resource
   binding.names = {module.get_name(resource.id), module.get_name(block.self)};
   if (block.member_types.size() == 1) {
     // Without a variable's name, the member's is the one that the code uses.
-    binding.names.insert(binding.names[0].empty() ? binding.names.begin() : binding.names.end(),
-                         module.get_member_name(block.self, 0));
+    binding.names.insert(
+        binding.names[0].empty() && kind == Binding::Kind::Storage ? binding.names.begin() : binding.names.end(),
+        module.get_member_name(block.self, 0));
   }
   std::erase(binding.names, "");
   if (kind == Binding::Kind::Other || block.member_types.empty()) return binding;
@@ -173,6 +165,7 @@ void add_binding(std::vector<Binding>& bindings, Binding binding) {
   }
   if (binding.used && !at->used) std::swap(*at, binding);
   at->names.insert(at->names.end(), binding.names.begin(), binding.names.end());
+  at->aliased = true;
   at->asks_length = at->asks_length || binding.asks_length;
 }
 

@@ -5,10 +5,13 @@
 #include <optional>
 #include <utility>
 
+#include "kernel/plan_sizes.h"
+#include "kernel/sources.h"
 #include "notation/hash.h"
 #include "scan/failure.h"
 #include "shader/arguments.h"
 #include "shader/macros.h"
+#include "shader/shipped.h"
 
 namespace scanbench {
 namespace {
@@ -41,14 +44,6 @@ void drop_unknown_constants(Member& push) {
   std::erase_if(push.parts, [](const Member& part) { return !has_any({part.name}, pass_constant_names()); });
   push.bytes = 0;
   for (const Member& part : push.parts) push.bytes = std::max(push.bytes, part.offset + part.bytes);
-}
-
-void require_subgroups(const Needs& needs, std::uint32_t size, const Limits& limits) {
-  const bool pins = limits.min_subgroup_size < limits.max_subgroup_size;
-  if (needs.uses_subgroups() && pins && needs.invocations > std::uint64_t{size} * limits.pinned_subgroups) {
-    throw Failure(Status::Unsupported, "the device's limit (maxComputeWorkgroupSubgroups) is {} subgroups of {}",
-                  limits.pinned_subgroups, size);
-  }
 }
 
 Shape shape_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passes) {
@@ -89,7 +84,7 @@ Spirv compile_pass(const Kernel& kernel, Slot slot, Macros macros) {
   }
 }
 
-Variant compile_with(const Kernel& kernel, const Problem& problem, Variant variant, const Limits& limits) {
+Variant compile_passes(const Kernel& kernel, const Problem& problem, Variant variant, const Limits& limits) {
   std::map<Slot, CompiledShader> passes;
   for (const auto& [slot, file] : kernel.passes) {
     if (slot == Slot::Down && problem.mode == Mode::Reduce) continue;
@@ -113,6 +108,44 @@ Variant compile_with(const Kernel& kernel, const Problem& problem, Variant varia
     variant.shaders[{name_of(slot)}] = std::move(pass);
   }
   variant.hash = hash_text(code);
+  return variant;
+}
+
+PlanAt plans_of(const Variant& variant, Problem problem, const Limits& limits) {
+  return [&variant, problem, &limits](std::uint64_t n) mutable {
+    problem.n = n;
+    return plan_of(variant, problem, limits);
+  };
+}
+
+Variant with_script(const Kernel& kernel, Variant variant) {
+  variant.folder = kernel.folder;
+  variant.script = {(std::filesystem::path(kernel.name) / kernel.plan).generic_string(),
+                    read_source(kernel.folder / kernel.plan), variant.params, variant.subgroup_size};
+  variant.shape.tile = 0;
+  variant.hash = hash_text(source_hash(kernel) + format_params(variant.params));
+  return variant;
+}
+
+// A variant serves every size, so it counts as fitting if its plan and shaders do at any of a few. Other faults may
+// concern one size only, so they wait for the case's own plan.
+Variant try_script(const Kernel& kernel, const Problem& problem, const Variant& chosen, const Limits& limits) {
+  Variant variant = with_script(kernel, chosen);
+  const PlanAt plan_at = plans_of(variant, problem, limits);
+  for (const std::uint64_t n : {1 << 20, 1 << 12, 1}) {
+    try {
+      for (const Step& step : plan_at(n).steps) {
+        const auto* dispatch = std::get_if<Dispatch>(&step.action);
+        if (dispatch != nullptr && !variant.shaders.contains(dispatch->shader))
+          variant.shaders.emplace(dispatch->shader, compile_for(variant, step, limits));
+      }
+      variant.shape.tile = infer_tile(plan_at, n);
+      return variant;
+    } catch (const Failure& failure) {
+      if (failure.status != Status::Unsupported) return variant;
+      if (n == 1) throw;
+    }
+  }
   return variant;
 }
 
@@ -163,21 +196,42 @@ Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choi
   variant.subgroup_size = choice.subgroup_size != 0 ? choice.subgroup_size : limits.subgroup_size;
   variant.bindings = choice.bindings;
   require_type_and_subgroup(problem.type, variant.subgroup_size, limits);
+  if (const std::string reason = kernel.declines(problem); !reason.empty())
+    throw Failure(Status::Unsupported, "its manifest has {}", reason);
+  const std::vector<Params> candidates = combinations(in_order_of_choice(kernel.parameters, choice), kMaxAttempts);
   std::optional<Failure> first_refusal;
-  for (const auto& params : combinations(in_order_of_choice(kernel.parameters, choice), kMaxAttempts)) {
+  for (const auto& params : candidates) {
     try {
       variant.params = params;
-      return compile_with(kernel, problem, variant, limits);
+      return kernel.contract() == 1 ? compile_passes(kernel, problem, variant, limits)
+                                    : try_script(kernel, problem, variant, limits);
     } catch (const Failure& failure) {
       if (failure.status != Status::Unsupported) throw;
       if (!first_refusal) first_refusal = failure;
     }
   }
-  throw Failure(Status::Unsupported, "{}", first_refusal->what());
+  if (kernel.contract() == 1) throw Failure(Status::Unsupported, "{}", first_refusal->what());
+  variant.params = candidates[0];  // It may yet take sizes that were not tried.
+  return with_script(kernel, variant);
 }
 
 Plan plan_of(const Variant& variant, const Problem& problem, const Limits& limits) {
-  return make_plan(problem, variant.shape, limits);
+  return variant.script ? run_script(*variant.script, problem, limits) : make_plan(problem, variant.shape, limits);
+}
+
+CompiledShader compile_for(const Variant& variant, const Step& step, const Limits& limits) {
+  try {
+    return compile_shipped(variant.folder, std::get<Dispatch>(step.action).shader, variant.params,
+                           variant.subgroup_size, limits);
+  } catch (const Failure& failure) {
+    throw Failure(failure.status, "{}\nIt is dispatched at {}.", failure.what(), step.origin);
+  }
+}
+
+std::set<std::uint64_t> awkward_plan_sizes(const Variant& variant, Problem problem, const Limits& limits,
+                                           std::uint64_t most) {
+  if (!variant.script) return {};
+  return sizes_around_changes(plans_of(variant, problem, limits), most);
 }
 
 }  // namespace scanbench

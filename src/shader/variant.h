@@ -2,11 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 
 #include "kernel/choice.h"
 #include "kernel/schedule.h"
+#include "kernel/script.h"
 #include "shader/needs.h"
 
 namespace scanbench {
@@ -15,9 +19,13 @@ struct Variant {
   Params params;
   std::uint32_t subgroup_size = 0;
   Bindings bindings = Bindings::Addresses;
-  std::map<Shader, CompiledShader> shaders;
-  Shape shape;
+  std::map<Shader, CompiledShader> shaders;  // Under contract 2, those that its plan called for at one size.
+  Shape shape;                               // Under contract 2, only the tile; 0 if it has none.
   std::string hash;
+
+  // Under contract 2.
+  std::optional<Script> script;
+  std::filesystem::path folder;
 };
 
 // All that a pass of a contract 1 kernel is compiled with.
@@ -27,5 +35,12 @@ Macros contract_macros(const Problem& problem, const Variant& variant, Slot slot
 Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choice& choice, const Limits& limits);
 
 Plan plan_of(const Variant& variant, const Problem& problem, const Limits& limits);
+
+// For a step whose shader is not among the variant's. Throws a Failure.
+CompiledShader compile_for(const Variant& variant, const Step& step, const Limits& limits);
+
+// The sizes up to `most` around which a contract 2 plan changes shape. Contract 1 has none beyond those of its tile.
+std::set<std::uint64_t> awkward_plan_sizes(const Variant& variant, Problem problem, const Limits& limits,
+                                           std::uint64_t most);
 
 }  // namespace scanbench

@@ -52,7 +52,6 @@ const Program& Worker::program(const Job& job) {
   Compiled& compiled = place_of(job);
   compile(job, compiled);
   if (compiled.failure) throw Failure(*compiled.failure);
-  if (!std::exchange(compiled.primed, true)) compiled.program->prime(device_);
   return *compiled.program;
 }
 

@@ -41,7 +41,6 @@ class Worker {
   struct Compiled {
     std::optional<Program> program;
     std::optional<Failure> failure;
-    bool primed = false;
   };
 
   Compiled& place_of(const Job& job);

@@ -1,0 +1,23 @@
+// The plan of a contract 2 kernel, made by running its Lua script. kernels/harness/plan.lua has the script's words.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "kernel/manifest.h"
+#include "kernel/plan.h"
+
+namespace scanbench {
+
+struct Script {
+  std::string name;  // For messages: "my-scan/plan.lua".
+  std::string source;
+  Params params;
+  std::uint32_t subgroup_size = 0;
+};
+
+// Throws a Failure with the script's line: `unsupported` if the script or the device declines the case, else
+// `compile_error`, also for a script that takes too much time or memory.
+Plan run_script(const Script& script, const Problem& problem, const Limits& limits);
+
+}  // namespace scanbench

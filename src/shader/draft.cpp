@@ -1,0 +1,145 @@
+#include "shader/draft.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "notation/json.h"
+#include "notation/quoting.h"
+#include "shader/shipped.h"
+
+namespace scanbench {
+namespace {
+
+constexpr const char* kHeading =
+    R"(-- What your host code records for one scan of n elements. Put the dispatches in order, and replace every FILL_IN.
+-- There are the buffers `input` and `output`; make others like this:
+--   local sums = buffer(ceil_div(n, 256) * case.element_bytes)
+)";
+
+constexpr std::size_t kMostPartsListed = 16;
+
+bool is_parameter(const Defines::value_type& macro) {
+  const auto& [name, value] = macro;
+  return name == macro_name(name) && !name.starts_with('_') && !value.empty() && value.size() <= 9 &&
+         value.find_first_not_of("0123456789") == std::string::npos;
+}
+
+// Names come from the user's files, and must not become code.
+std::string lua_string(const std::string& text) {
+  std::string lua = "\"";
+  for (const unsigned char letter : text) {
+    lua += letter < ' ' || letter == '"' || letter == '\\' ? fmt::format("\\{:03}", letter)
+                                                           : std::string(1, static_cast<char>(letter));
+  }
+  return lua + '"';
+}
+
+std::string key_of(const std::string& name) {
+  static const Names keywords = split(
+      "and break do else elseif end false for function goto if in local nil not or repeat return then true until while",
+      ' ');
+  const auto in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  const bool is_plain = std::isdigit(static_cast<unsigned char>(name[0])) == 0 && std::ranges::all_of(name, in_word) &&
+                        std::ranges::count(keywords, name) == 0;
+  return (is_plain ? name : '[' + lua_string(name) + ']') + " = ";
+}
+
+// Compilers can strip names, and then the order must do.
+bool are_keys(Names names) {
+  std::ranges::sort(names);
+  return !names.empty() && !names[0].empty() && std::ranges::adjacent_find(names) == names.end();
+}
+
+std::string blank_for(const Member& member) {
+  if (member.kind != Member::Kind::Group || member.parts.size() > kMostPartsListed) return "FILL_IN";
+  Names names;
+  for (const Member& part : member.parts) names.push_back(part.name);
+  const bool by_name = are_keys(names);
+  Names items;
+  for (const Member& part : member.parts) {
+    if (part.used || !by_name) items.push_back((by_name ? key_of(part.name) : "") + blank_for(part));
+  }
+  return "{ " + joined(items) + " }";
+}
+
+std::string bindings_text(const std::vector<Binding>& bindings) {
+  Names names;
+  for (const Binding& binding : bindings) names.push_back(binding.names.empty() ? "" : binding.names[0]);
+  const bool by_name = are_keys(names);
+  std::string text;
+  for (const Binding& binding : bindings) {
+    if (by_name && !binding.used) continue;
+    const bool uniform = binding.kind == Binding::Kind::Uniform;
+    text += fmt::format("    {}{}, -- set {}, binding {}: {}{}\n", by_name ? key_of(binding.names[0]) : "",
+                        uniform ? blank_for(binding.block) : "FILL_IN", binding.set, binding.number,
+                        binding.count > 1 ? fmt::format("a list of {}, each ", binding.count) : "",
+                        uniform ? "a uniform block" : "a buffer");
+  }
+  return text.empty() ? "" : "  bind = {\n" + text + "  },\n";
+}
+
+std::string dispatch_text(const std::string& file, const Needs& needs, bool names_entry, const Defines& defines) {
+  std::string text = fmt::format("\ndispatch {{\n  {},\n", lua_string(file));
+  if (names_entry) text += fmt::format("  entry = {},\n", lua_string(needs.entry));
+  Names macros;
+  for (const auto& macro : defines) {
+    if (!is_parameter(macro)) macros.push_back(key_of(macro.first) + lua_string(macro.second));
+  }
+  if (!macros.empty()) text += fmt::format("  defines = {{ {} }},\n", joined(macros));
+
+  Names constants;
+  Names defaults;
+  for (const auto& [id, constant] : needs.constants) {
+    constants.push_back(fmt::format("[{}] = FILL_IN", id));
+    const std::string name = constant.type.name.empty() ? std::to_string(id) : on_one_line(constant.type.name);
+    defaults.push_back(constant.type.kind == Member::Kind::Unsigned ? fmt::format("{} is {}", name, constant.bits)
+                                                                    : name);
+  }
+  if (!constants.empty())
+    text += fmt::format("  constants = {{ {} }}, -- optional; by default, {}\n", joined(constants), joined(defaults));
+
+  text += fmt::format("  groups = FILL_IN, -- how many workgroups; each has {} invocations{}\n", needs.invocations,
+                      constants.empty() ? "" : " by default");
+  text += bindings_text(needs.bindings);
+  if (std::ranges::any_of(needs.push.parts, &Member::used))
+    text += fmt::format("  push = {},\n", blank_for(needs.push));
+  return text + "}\n";
+}
+
+}  // namespace
+
+std::string draft_manifest(const Defines& defines) {
+  Names parameters;
+  for (const auto& macro : defines) {
+    if (is_parameter(macro))
+      parameters.push_back(fmt::format(" {}: [{}]", dump_json(macro.first), std::stoul(macro.second)));
+  }
+  return fmt::format(R"({{
+  "contract": 2,
+  "description": "",
+  "plan": "plan.lua",
+  "types": ["u32"],
+  "ops": ["add"],
+  "modes": ["inclusive"],
+  "parameters": {{{}}}
+}}
+)",
+                     parameters.empty() ? "" : joined(parameters, ",") + " ");
+}
+
+std::string draft_plan(const std::vector<ShaderFile>& files, const Defines& defines) {
+  std::string plan = kHeading;
+  for (const auto& [path, name] : files) {
+    const std::filesystem::path folder = absolute(path).parent_path();
+    Shader shader{path.filename().string(), "", defines};
+    const Names entries = shipped_entries(folder, shader);
+    // With none, reading the shader says what is wrong.
+    for (const std::string& entry : entries.empty() ? Names{""} : entries) {
+      shader.entry = entry;
+      plan += dispatch_text(name, read_shipped(folder, shader, {}).needs, entries.size() > 1, defines);
+    }
+  }
+  return plan;
+}
+
+}  // namespace scanbench
