@@ -3,4 +3,5 @@
 #extension GL_KHR_shader_subgroup_basic : require
 #include "harness.glsl"
 
-void main() { atomicMax(job.result.at[0], gl_SubgroupInvocationID + 1); }
+// job.count is 0. The claim is in the code because lavapipe's shader cache would serve what it compiled for another width.
+void main() { job.result.at[gl_LocalInvocationIndex] = gl_SubgroupInvocationID + 1 + job.count * CLAIMED; }

@@ -1,5 +1,7 @@
 #include "gpu/probes.h"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "kernel/catalog.h"
@@ -8,6 +10,7 @@
 namespace scanbench {
 namespace {
 
+constexpr std::size_t kWorkgroupSize = 128;    // As in harness.glsl.
 constexpr std::uint32_t kIterations = 70'000;  // The one known cap is 65,535.
 
 }  // namespace
@@ -23,9 +26,9 @@ std::uint32_t DriverProbes::loop_cap() {
 }
 
 std::uint32_t DriverProbes::run(const char* file, std::uint32_t count, std::uint32_t subgroup_size) {
-  const Spirv spirv = compile_shader(kernels_folder() / "harness", file, {});
+  const Spirv spirv = compile_shader(kernels_folder() / "harness", file, {{"CLAIMED", subgroup_size}});
   const Pipeline pipeline(harness_.device(), {spirv, read_needs(spirv)}, subgroup_size);
-  std::uint32_t answer = 0;
+  std::array<std::uint32_t, kWorkgroupSize> answer{};
   const Buffer result(harness_.device(), sizeof answer);
   const auto address = static_cast<std::int64_t>(result.address());
   const Arguments job{{"quads", address},
@@ -40,8 +43,8 @@ std::uint32_t DriverProbes::run(const char* file, std::uint32_t count, std::uint
     vkCmdDispatch(commands, 1, 1, 1);
   });
   harness_.download(result, 0, harness_.staging().first(sizeof answer));
-  std::memcpy(&answer, harness_.staging().data(), sizeof answer);
-  return answer;
+  std::memcpy(answer.data(), harness_.staging().data(), sizeof answer);
+  return std::ranges::max(answer);
 }
 
 }  // namespace scanbench

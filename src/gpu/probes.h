@@ -20,6 +20,7 @@ class DriverProbes {
   std::uint32_t loop_cap();
 
  private:
+  // The greatest word that the shader writes.
   std::uint32_t run(const char* file, std::uint32_t count, std::uint32_t subgroup_size);
 
   Harness& harness_;

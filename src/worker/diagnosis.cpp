@@ -47,7 +47,7 @@ std::string cause_in_rounding(const Symptoms& seen) {
 std::string cause_in_place(const Symptoms& seen) {
   const Place at(seen);
   const bool reduces = seen.outputs < seen.problem.n;
-  if (seen.tiles_per_dispatch > 0 && at.tile == seen.tiles_per_dispatch) {
+  if (seen.tiles_per_dispatch > 0 && at.tile == seen.tiles_per_dispatch && at.offset == 0) {
     return "It goes wrong where a pass's second dispatch begins: number tiles with workgroup_tile(), not "
            "gl_WorkGroupID.";
   }

@@ -36,7 +36,7 @@ Coverage coverage_at(const Problem& problem, std::uint64_t tile) {
 std::vector<Trial> tail_trials(Type type, std::uint64_t tile) {
   const std::uint64_t t = tile;
   const std::set<std::uint64_t> thorough{42, family_trial(type, t).n, kManyTiles * t + 7};
-  std::set<std::uint64_t> sizes{1, 2, 3, 128, t - 1, t, t + 1, 2 * t, 2 * t + 1, 3 * t + 1, kLargePrime};
+  std::set<std::uint64_t> sizes{1, 2, 3, 128, t - 1, t, t + 1, t + t / 2, 2 * t, 2 * t + 1, 3 * t + 1, kLargePrime};
   sizes.insert(thorough.begin(), thorough.end());
   sizes.erase(0);
   std::vector<Trial> trials;
@@ -56,7 +56,7 @@ Trial piece_trial(Type type, std::uint64_t tile) {
 }
 
 std::vector<Trial> level_trials(Type type, const Shape& shape) {
-  const std::uint64_t t = std::min(shape.tile, std::uint64_t{1} << 20);
+  const std::uint64_t t = std::clamp<std::uint64_t>(shape.tile, 2, 1 << 20);
   const auto telling = [&](std::uint64_t n) { return trial_at(type, n, kMostTellingBytes); };
   switch (shape.schedule) {
     case Schedule::Recursive:
