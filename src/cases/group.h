@@ -21,11 +21,12 @@ struct Job {
   std::vector<Params> tuned;  // At awkward sizes: every parameter set of the profile.
   bool smallest = false;      // As in Choice.
   bool asked = true;          // False for the copy that joins every timed group.
+  bool screened = false;      // Its variant passed the checks at small sizes in an earlier process.
   std::size_t index = 0;      // Its place in the group that the supervisor was given.
 
   [[nodiscard]] Choice choice() const { return {id.params, preferred, id.subgroup_size, smallest, id.bindings}; }
 };
-SCANBENCH_FIELDS(Job, id, folder, preferred, tuned, smallest, asked, index)
+SCANBENCH_FIELDS(Job, id, folder, preferred, tuned, smallest, asked, screened, index)
 
 enum class Task { Measure, Verify };
 

@@ -101,7 +101,8 @@ void AbRun::take_turn(Side& side, const std::vector<Group>& groups, const Watche
     keep_to_budget();
     watcher.on_tick(activity);
   };
-  for (const Group& group : groups) {
+  for (Group group : groups) {
+    for (Job& job : group.jobs) job.screened = side.row_of(job) != nullptr;
     for (const Row& row : supervisor->run(group)) {
       const auto [all, is_first] = side.rows.emplace(row.id.name(), row);
       if (!is_first) add_repeat(all->second, row);

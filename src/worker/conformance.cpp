@@ -178,7 +178,7 @@ void Conformance::screen(const Group& group, std::vector<Row>& rows) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Stage stage(worker_.announcer, 1.0 / static_cast<double>(rows.size()));
     auto* measured = std::get_if<Measured>(&rows[i].outcome);
-    if (measured == nullptr || !group.jobs[i].asked) continue;
+    if (measured == nullptr || !group.jobs[i].asked || group.jobs[i].screened) continue;
     Case variant = rows[i].id;
     variant.problem.n = kAwkwardSizes;
     variant.cache = Cache::Warm;
