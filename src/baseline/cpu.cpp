@@ -86,8 +86,8 @@ class CpuBaseline final : public Runner {
  public:
   CpuBaseline(const Problem& problem, std::uint64_t evict_bytes)
       : problem_(problem), evict_bytes_(evict_bytes), scan_(scan_for(problem)), staging_(kStagingBytes) {
-    auto input = std::make_unique<HostBlock>(problem.n * info(problem.type).bytes);
-    auto output = std::make_unique<HostBlock>(problem.n * info(problem.type).bytes);
+    auto input = std::make_unique<HostBlock>(problem.n * problem.element_bytes());
+    auto output = std::make_unique<HostBlock>(problem.n * problem.element_bytes());
     input_ = input->data();
     output_ = output->data();
     arrays_.staging = staging_;
@@ -127,7 +127,7 @@ class CpuBaseline final : public Runner {
 }  // namespace
 
 std::unique_ptr<Runner> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes) {
-  const std::uint64_t needed = 2 * problem.n * info(problem.type).bytes + evict_bytes;
+  const std::uint64_t needed = 2 * problem.n * problem.element_bytes() + evict_bytes;
   const std::uint64_t available = host_memory_bytes() / 4 * 3;
   if (needed > available) {
     throw Failure(Status::Unsupported, "it needs {} bytes of host memory, and {} bytes are available", needed,

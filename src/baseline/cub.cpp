@@ -136,7 +136,7 @@ class CubBaseline final : public Runner {
  public:
   CubBaseline(Context& context, const Problem& problem, std::uint64_t evict_bytes)
       : context_(context), stream_(context.stream.get()), problem_(problem), evict_bytes_(evict_bytes) {
-    const std::uint64_t bytes = problem.n * info(problem.type).bytes;
+    const std::uint64_t bytes = problem.n * problem.element_bytes();
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     check(cudaMemGetInfo(&free_bytes, &total_bytes));

@@ -1,6 +1,7 @@
 #include "cases/case.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "notation/error.h"
 #include "notation/numbers.h"
@@ -24,7 +25,8 @@ Axis named_axis(const std::string& key, Field field, const std::string& note = "
   axis.read = [=](const std::string& text) {
     Names values;
     for (const auto& item : split(text, ',')) {
-      const Names named = folded(item) == "all" ? names_of(Enum{}) : Names{name_of(value_named<Enum>(item, key))};
+      Names named = folded(item) == "all" ? names_of(Enum{}) : Names{name_of(value_named<Enum>(item, key))};
+      if (folded(item) == "all") std::erase(named, name_of(Mode::Select));  // It is no scan of the same data.
       values.insert(values.end(), named.begin(), named.end());
     }
     return values;
@@ -51,6 +53,49 @@ Axis number_axis(const std::string& key, Field field, std::vector<std::uint64_t>
     return values;
   };
   return axis;
+}
+
+// An axis whose values are more than a name or a number. A value is whatever `get` makes of what `set` took.
+Axis text_axis(const std::string& key, const decltype(Axis::get)& get, const decltype(Axis::set)& set,
+               const char* value_name, const char* help, const Names& choices = {}) {
+  Axis axis{.key = key, .get = get, .set = set, .value_name = value_name, .help = help, .choices = choices};
+  axis.read = [=](const std::string& text) {
+    Names values;
+    for (const auto& item : split(text, ',')) {
+      Case id;
+      set(id, item);
+      values.push_back(get(id));
+    }
+    return values;
+  };
+  return axis;
+}
+
+std::string get_segments(const Case& id) {
+  const auto [by, length] = id.problem.segments;
+  return length == 0 ? name_of(by) : fmt::format("{}:{}", name_of(by), length);
+}
+
+void set_segments(Case& id, const std::string& text) {
+  const Names parts = split(text, ':');
+  const auto by = value_named<Segmenting>(parts[0], "kind of segments");
+  if (parts.size() > (by == Segmenting::None ? 1 : 2) || (by == Segmenting::Rows && parts.size() < 2)) {
+    throw usage_error(R"("{}" must be none, rows:L, flags:L or keys:L)", text);
+  }
+  id.problem.segments = {by, parts.size() == 2 ? parse_size(parts[1]) : 0};
+}
+
+std::string get_keep(const Case& id) { return fmt::format("{:g}%", 100 * id.problem.keep); }
+void set_keep(Case& id, const std::string& text) { id.problem.keep = parse_percentage(text, 100); }
+
+std::string get_init(const Case& id) { return id.problem.init.empty() ? "identity" : id.problem.init; }
+
+// Whether the type can hold it is known only once the axes meet.
+void set_init(Case& id, const std::string& text) {
+  const Names lanes = split(folded(text), ':');
+  id.problem.init = folded(text) == "identity" ? "" : joined(lanes, ":");
+  if (id.problem.init.empty() && !trimmed(text).empty()) return;
+  for (const auto& lane : lanes) parse_real(lane, -HUGE_VAL, HUGE_VAL);
 }
 
 Axis in_every_name(Axis axis) {
@@ -84,7 +129,15 @@ const std::vector<Axis>& axes() {
           number_axis("n", FIELD(problem.n), parse_sizes, "SIZE",
                       "Elements: 1e8, 64Ki, 2^20+1, 2^10..2^28, 1k..1M:x10 (default 2^24; verify: awkward sizes)")),
       for_shaders(named_axis("bindings", FIELD(bindings), ": how a contract 1 kernel reaches its buffers")),
+      named_axis("direction", FIELD(problem.direction)),
+      text_axis("init", get_init, set_init, "VALUE",
+                "What precedes each segment's first element: 5, or lanes as in 1:0 (default identity)"),
       {.key = "input", .get = &Case::input, .set = [](Case& id, const std::string& text) { id.input = text; }},
+      text_axis("keep", get_keep, set_keep, "PERCENT",
+                "For select: the share of generated elements that are not zero (default 50%)"),
+      named_axis("placement", FIELD(problem.placement)),
+      text_axis("segments", get_segments, set_segments, "KIND:L",
+                "none (default), rows:L, or flags:L or keys:L of mean length L", {"none", "rows:", "flags:", "keys:"}),
       for_shaders(number_axis("subgroup_size", FIELD(subgroup_size), parse_lanes, "LANES",
                               "Subgroup sizes to require (default: the device's own)")),
   };

@@ -39,7 +39,7 @@ Json to_json(const Tuning& tuning) {
 const Tuning* nearest_tuning(const Profile& profile, const Case& id) {
   const auto likeness = [&](const Tuning& tuning) {
     const Problem& problem = id.problem;
-    return std::tuple(folded(tuning.kernel) == folded(id.kernel) && info(tuning.type).bytes == info(problem.type).bytes,
+    return std::tuple(folded(tuning.kernel) == folded(id.kernel) && info(tuning.type).bytes == problem.element_bytes(),
                       tuning.type == problem.type, is_float(tuning.type) == is_float(problem.type),
                       tuning.op == problem.op, tuning.mode == problem.mode, tuning.cache == id.cache);
   };

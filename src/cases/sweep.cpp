@@ -45,10 +45,29 @@ std::vector<Op> unused_operators(const Sweep& sweep) {
   return unused;
 }
 
+Names conflicts(const Sweep& sweep) {
+  std::set<std::string> reasons;
+  for (const Case& each : product(sweep, sweep.defaults, Axis::Workload)) {
+    if (can_be_scanned(each)) reasons.insert(conflict_in(each.problem));
+  }
+  reasons.erase("");
+  return {reasons.begin(), reasons.end()};
+}
+
 std::vector<Case> workloads_without_sizes(const Sweep& sweep) {
   std::vector<Case> workloads = product(sweep, sweep.defaults, Axis::Workload);
   std::erase_if(workloads, std::not_fn(can_be_scanned));
+  const bool has_pairs = !workloads.empty();
+  std::erase_if(workloads, [](const Case& each) { return !conflict_in(each.problem).empty(); });
+
+  // --keep is for select, and must not multiply the other modes.
+  std::set<std::string> names;
+  for (Case& each : workloads) {
+    if (each.problem.mode != Mode::Select) each.problem.keep = Problem().keep;
+  }
+  std::erase_if(workloads, [&](const Case& each) { return !names.insert(each.name()).second; });
   if (!workloads.empty()) return workloads;
+  if (has_pairs) throw usage_error("every case is left out: {}", joined(conflicts(sweep), "; "));
   Names needs;
   for (const Op op : unused_operators(sweep))
     needs.push_back(fmt::format("{} scans need {}", name_of(op), op_needs(op)));
@@ -151,6 +170,7 @@ Names left_out(const Sweep& sweep) {
   Names unused;
   for (const Op op : unused_operators(sweep)) unused.push_back(name_of(op));
   Names lines = declined(sweep);
+  for (const auto& reason : conflicts(sweep)) lines.push_back("because " + reason);
   if (!unused.empty()) lines.push_back("for want of a --type that goes with it: " + joined(unused));
   return lines;
 }

@@ -13,7 +13,7 @@ std::uint64_t memory_needed(const Request& request, const Case& id) {
   const auto kernel = std::ranges::find(request.sweep.kernels, id.kernel, &Kernel::name);
   const bool third_array =
       kernel != request.sweep.kernels.end() && kernel->separate_partials && id.problem.mode != Mode::Reduce;
-  return (third_array ? 3 : 2) * id.problem.n * info(id.problem.type).bytes +
+  return (third_array ? 3 : 2) * id.problem.n * id.problem.element_bytes() +
          (id.cache == Cache::Cold ? request.settings.evict_bytes : 0);
 }
 

@@ -58,11 +58,7 @@ auto seconds(double lowest) {
 
 std::uint64_t mebibytes(const std::string& text) { return parse_integer(text, 1, 2048) << 20; }
 
-double percentage(const std::string& given) {
-  const std::string text = trimmed(given);
-  if (!text.ends_with('%')) throw usage_error(R"("{}" needs its % sign, as in 3%)", text);
-  return parse_real(text.substr(0, text.size() - 1), 0, 1000) / 100;
-}
+double percentage(const std::string& text) { return parse_percentage(text, 1000); }
 
 std::size_t format_named(const std::string& text) { return choose_name(text, names_of(Format{}), "format"); }
 

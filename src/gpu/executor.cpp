@@ -157,7 +157,7 @@ class Executor final : public Runner {
   void spoil(VkCommandBuffer commands) {
     for (const auto& [target, contents] : scratch()) harness_.spoil(commands, *target, contents.bytes, nullptr);
     const bool whole = plan_.copies || problem_.outputs() == problem_.n;
-    const std::uint64_t bytes = info(problem_.type).bytes;
+    const std::uint64_t bytes = problem_.element_bytes();
     if (!whole) return harness_.spoil(commands, buffer({Buffers::Output, 0}), problem_.outputs() * bytes, nullptr);
     for (std::size_t i = 0; i < arrays().pieces.size(); ++i) {
       harness_.spoil(commands, buffer({Buffers::Output, i}), arrays().pieces[i].count * bytes,

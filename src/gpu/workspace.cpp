@@ -57,7 +57,7 @@ void Workspace::allocate_arrays() {
   std::vector<Buffer> input;
   std::vector<Buffer> output;
   for (const std::uint64_t count : counts) {
-    input.emplace_back(harness_.device(), guarded_bytes(count * info(problem_.type).bytes));
+    input.emplace_back(harness_.device(), guarded_bytes(count * problem_.element_bytes()));
     output.emplace_back(harness_.device(), input.back().bytes());
   }
   input_ = std::move(input);

@@ -10,10 +10,10 @@ namespace scanbench {
 namespace {
 
 std::uint64_t piece_capacity(const Problem& problem, const Limits& limits) {
-  if (limits.allocation_bytes < guarded_bytes(info(problem.type).bytes) || limits.workgroups == 0) {
+  if (limits.allocation_bytes < guarded_bytes(problem.element_bytes()) || limits.workgroups == 0) {
     throw Failure(Status::Unsupported, "the limits allocation_bytes and workgroups leave no room for one element");
   }
-  return std::min(kMaxBufferBytes, (limits.allocation_bytes - 2 * kGuardBytes) / 16 * 16) / info(problem.type).bytes;
+  return std::min(kMaxBufferBytes, (limits.allocation_bytes - 2 * kGuardBytes) / 16 * 16) / problem.element_bytes();
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ std::vector<std::uint64_t> piece_counts(const Problem& problem, const Limits& li
 
 std::uint64_t array_bytes(const Problem& problem, const Limits& limits) {
   const std::uint64_t pieces = divide_up(problem.n, piece_capacity(problem, limits));
-  return 2 * (problem.n * info(problem.type).bytes + pieces * 2 * kGuardBytes);
+  return 2 * (problem.n * problem.element_bytes() + pieces * 2 * kGuardBytes);
 }
 
 void require_memory(std::uint64_t needed, const Limits& limits) {

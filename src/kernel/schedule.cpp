@@ -49,7 +49,7 @@ Names names_in(const Arguments& arguments) {
 class Planner {
  public:
   Planner(const Problem& problem, const Shape& shape, const Limits& limits)
-      : shape_(shape), limits_(limits), bytes_(info(problem.type).bytes), reduces_(problem.mode == Mode::Reduce) {
+      : shape_(shape), limits_(limits), bytes_(problem.element_bytes()), reduces_(problem.mode == Mode::Reduce) {
     plan_.kept = {{kStatusWord.bytes, "the status word"}};
     plan_.scratch = {{0, "an array that its pass does not have"}, {0, "pass.state"}, {0, "the carry"}};
     plan_.status = kStatusWord;

@@ -20,7 +20,7 @@ LuaValues given_values(const Script& script, const Problem& problem, const Limit
                    {"case.type", name_of(problem.type)},
                    {"case.op", name_of(problem.op)},
                    {"case.mode", name_of(problem.mode)},
-                   {"case.element_bytes", std::uint64_t{info(problem.type).bytes}},
+                   {"case.element_bytes", std::uint64_t{problem.element_bytes()}},
                    {"device.subgroup_size", std::uint64_t{script.subgroup_size}},
                    {"device.workgroups_y", limits.workgroups_y},
                    {"device.workgroups_z", limits.workgroups_z},

@@ -195,6 +195,12 @@ double parse_real(std::string_view text, double lowest, double highest) {
   throw usage_error(R"("{}" is not a number from {} to {})", text, lowest, highest);
 }
 
+double parse_percentage(std::string_view text, double highest_percent) {
+  const std::string number = trimmed(text);
+  if (!number.ends_with('%')) throw usage_error(R"("{}" needs its % sign, as in 3%)", number);
+  return parse_real(number.substr(0, number.size() - 1), 0, highest_percent) / 100;
+}
+
 std::string format_size(std::uint64_t size) {
   if (size >= 1024 && std::has_single_bit(size)) return fmt::format("2^{}", std::countr_zero(size));
   std::string digits = std::to_string(size);

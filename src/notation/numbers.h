@@ -20,6 +20,9 @@ std::vector<std::uint64_t> parse_sizes(std::string_view text);
 std::uint64_t parse_integer(std::string_view text, std::uint64_t lowest, std::uint64_t highest);
 double parse_real(std::string_view text, double lowest, double highest);
 
+// "3%" gives 0.03.
+double parse_percentage(std::string_view text, double highest_percent);
+
 // The shortest usual form that parse_size reads back: 2^28, 1e8, 12345.
 std::string format_size(std::uint64_t size);
 std::string format_bytes(std::uint64_t bytes);

@@ -10,11 +10,8 @@
 
 namespace scanbench {
 
-template <typename Archive>
-void serialize(Archive& archive, Problem& problem) {
-  static_assert(std::is_trivially_copyable_v<Problem>);
-  archive(cereal::binary_data(&problem, sizeof problem));
-}
+SCANBENCH_FIELDS(Segments, by, length)
+SCANBENCH_FIELDS(Problem, type, op, mode, n, segments, direction, placement, init, keep)
 
 template <typename Archive>
 void serialize(Archive& archive, Description& device) {

@@ -26,8 +26,8 @@ double Row::median_ns() const { return measured() != nullptr ? measured()->media
 
 double Row::bytes_per_second() const {
   const Problem& problem = id.problem;
-  const std::uint64_t outputs = id.role() == Role::Copy ? problem.n : problem.outputs();
-  return static_cast<double>((problem.n + outputs) * info(problem.type).bytes) / median_ns() * 1e9;
+  const auto copied = static_cast<double>(2 * problem.n * problem.element_bytes());
+  return (id.role() == Role::Copy ? copied : problem.bytes_moved()) / median_ns() * 1e9;
 }
 
 double Row::items_per_second() const { return static_cast<double>(id.problem.n) / median_ns() * 1e9; }

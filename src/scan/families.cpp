@@ -65,7 +65,7 @@ Data with_winner(const Problem& problem, std::uint64_t seed, std::uint64_t index
   const Bits winner = lane.behaviour == Behaviour::Selects ? lane.of_strength(lane.top_rank()) : ~lane.identity;
   return {[=, base = exact_data(problem, seed)](std::uint64_t first, std::span<std::byte> elements) {
     base.read(first, elements);
-    const std::size_t bytes = info(problem.type).bytes;
+    const std::size_t bytes = problem.element_bytes();
     if (index < first || index - first >= elements.size() / bytes) return;
     for (std::size_t offset = 0; offset < bytes; offset += lane.width / 8) {
       std::memcpy(&elements[(index - first) * bytes + offset], &winner, lane.width / 8);

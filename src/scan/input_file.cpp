@@ -37,7 +37,7 @@ void refuse_nan(const std::filesystem::path& path, std::uint64_t n) {
 }  // namespace
 
 Data file_data(const Problem& problem, const std::filesystem::path& path) {
-  const auto read = [path, bytes = info(problem.type).bytes](std::uint64_t first, std::span<std::byte> elements) {
+  const auto read = [path, bytes = problem.element_bytes()](std::uint64_t first, std::span<std::byte> elements) {
     read_bytes(path, first * bytes, elements);
   };
   return {read, !problem.rounds(), false};

@@ -8,7 +8,7 @@ namespace scanbench {
 
 Lane::Lane(const Problem& problem, std::uint32_t index)
     : behaviour(info(problem.op).behaviour),
-      width(8 * info(problem.type).bytes / info(problem.type).lanes),
+      width(8 * problem.element_bytes() / info(problem.type).lanes),
       mask(~Bits{0} >> (64 - width)),
       is_float(info(problem.type).is_float),
       is_signed(info(problem.type).is_signed),

@@ -25,7 +25,7 @@ const Names& names_of(Op /*tag*/) {
 }
 
 const Names& names_of(Mode /*tag*/) {
-  static const Names names{"inclusive", "exclusive", "reduce"};
+  static const Names names{"inclusive", "exclusive", "reduce", "select"};
   return names;
 }
 
@@ -51,6 +51,47 @@ std::string op_needs(Op op) {
       return "--type " + name_of(Type::U32x2);
   }
   throw std::logic_error("an unknown domain");
+}
+
+const Names& names_of(Direction /*tag*/) {
+  static const Names names{"forward", "reverse"};
+  return names;
+}
+
+const Names& names_of(Placement /*tag*/) {
+  static const Names names{"separate", "in-place"};
+  return names;
+}
+
+const Names& names_of(Segmenting /*tag*/) {
+  static const Names names{"none", "rows", "flags", "keys"};
+  return names;
+}
+
+std::uint32_t Problem::head_bytes() const {
+  if (segments.by == Segmenting::Flags) return 1;
+  return segments.by == Segmenting::Keys ? 4 : 0;
+}
+
+std::uint64_t Problem::outputs() const {
+  if (mode != Mode::Reduce) return n;
+  return segments.by == Segmenting::Rows ? (n + segments.length - 1) / segments.length : 1;
+}
+
+double Problem::bytes_moved() const {
+  const double written = static_cast<double>(outputs()) * (mode == Mode::Select ? keep : 1);
+  return static_cast<double>(n * (element_bytes() + head_bytes())) + written * element_bytes();
+}
+
+std::string conflict_in(const Problem& problem) {
+  const bool in_place = problem.placement == Placement::InPlace;
+  if (problem.mode == Mode::Reduce && problem.head_bytes() > 0) return "reduce takes rows, but not flags or keys";
+  if (problem.mode == Mode::Reduce && in_place) return "reduce has no form in place";
+  if (problem.mode != Mode::Select) return {};
+  if (problem.op != Op::Add) return "select takes no --op";
+  if (problem.segments.by != Segmenting::None) return "select takes no --segments";
+  if (!problem.init.empty()) return "select takes no --init";
+  return in_place ? "select has no form in place: a tile would overwrite what a late one has yet to read" : "";
 }
 
 }  // namespace scanbench

@@ -11,14 +11,27 @@
 
 namespace scanbench {
 
-enum class Mode { Inclusive, Exclusive, Reduce };
+enum class Mode { Inclusive, Exclusive, Reduce, Select };
 enum class Cache { Cold, Warm };
+enum class Direction { Forward, Reverse };
+enum class Placement { Separate, InPlace };
+
+// How an array is cut into segments, each of which is scanned on its own. They are the same in either direction.
+enum class Segmenting {
+  None,
+  Rows,   // Of equal length. The last may be short.
+  Flags,  // A byte for each element, which is not 0 where a segment begins.
+  Keys,   // A u32 for each element. A segment is a run of equal keys.
+};
 
 // The names of an enumeration's values, in its order.
 const Names& names_of(Type);
 const Names& names_of(Op);
 const Names& names_of(Mode);
 const Names& names_of(Cache);
+const Names& names_of(Direction);
+const Names& names_of(Placement);
+const Names& names_of(Segmenting);
 
 template <typename Enum>
 const std::string& name_of(Enum value) {
@@ -31,16 +44,42 @@ Type type_named(std::string_view name);
 // What completes "the operator needs ...": "integers", or "--type u32x2".
 std::string op_needs(Op op);
 
+struct Segments {
+  Segmenting by = Segmenting::None;
+  std::uint64_t length = 0;  // Of a row; or the mean of generated flags or keys; or 0 for those of the user's file.
+  bool operator==(const Segments&) const = default;
+};
+
 struct Problem {
   Type type = Type::U32;
   Op op = Op::Add;
   Mode mode = Mode::Inclusive;
   std::uint64_t n = 0;
+  Segments segments;
+  Direction direction = Direction::Forward;
+  Placement placement = Placement::Separate;
+  std::string init;  // What precedes each segment: a number, or one for each lane, as in "1:0". Empty for the identity.
+  double keep = 0.5;  // For select: the share of generated elements that are not zero.
 
-  [[nodiscard]] std::uint64_t outputs() const { return mode == Mode::Reduce ? 1 : n; }
+  bool operator==(const Problem&) const = default;
+
+  // As it is stored.
+  [[nodiscard]] std::uint32_t element_bytes() const { return info(type).bytes; }
+
+  // Of the flag or the key beside each element.
+  [[nodiscard]] std::uint32_t head_bytes() const;
+
+  // For select, the most that there can be.
+  [[nodiscard]] std::uint64_t outputs() const;
+
+  // Each input and each output once. For select, as if the share `keep` were exact.
+  [[nodiscard]] double bytes_moved() const;
 
   // Whether the result depends on the order in which the operator is applied.
   [[nodiscard]] bool rounds() const { return is_float(type) && info(op).behaviour != Behaviour::Selects; }
 };
+
+// Why its axes do not go together, or nothing. The type and the operator are for goes_with.
+std::string conflict_in(const Problem& problem);
 
 }  // namespace scanbench

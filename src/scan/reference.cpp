@@ -24,7 +24,7 @@ Value value_at(const std::byte* values, std::size_t index) {
 class ChunkedReference : public Reference {
  public:
   ChunkedReference(const Problem& problem, Data data)
-      : problem_(problem), bytes_(info(problem.type).bytes), chunk_(kChunkBytes / bytes_), data_(std::move(data)) {}
+      : problem_(problem), bytes_(problem.element_bytes()), chunk_(kChunkBytes / bytes_), data_(std::move(data)) {}
 
   [[nodiscard]] Findings check(std::uint64_t first, std::span<const std::byte> output,
                                std::uint64_t tile) const override {

@@ -39,15 +39,17 @@ struct Piece {
   std::uint64_t first;  // In elements of the whole array.
   std::uint64_t count;
   std::unique_ptr<Block> input;
-  std::unique_ptr<Block> output;
+  std::unique_ptr<Block> output;  // In place, the runner copies the input here before each scan, outside the time.
+  std::unique_ptr<Block> heads;   // Its elements' flags or keys, if the problem has them.
 };
 
-// &Piece::input or &Piece::output.
+// &Piece::input, &Piece::output or &Piece::heads.
 using Side = std::unique_ptr<Block> Piece::*;
 
 struct Arrays {
   std::vector<Piece> pieces;
   std::span<std::byte> staging;  // At least kGuardBytes, and a multiple of it.
+  std::unique_ptr<Block> count;  // For select: a u32, between guards.
 };
 
 struct Timing {

@@ -132,7 +132,7 @@ Symptoms Checker::examine(CaseRun& run, const Findings& findings) {
 // before the failed one, where that is quick.
 Replay Checker::replay(CaseRun& run) {
   const Contents failed = inspector_.contents();
-  const bool is_small = problem_.n * info(problem_.type).bytes <= kQuickUploadBytes;
+  const bool is_small = problem_.n * problem_.element_bytes() <= kQuickUploadBytes;
   std::set<std::uint64_t> digests{output_digest(run)};
   const int count = run.last_scan_seconds < kQuickScanSeconds ? kReplays : 1;
   for (int i = 0; i < count && !group_.inherits_state(); ++i) {

@@ -79,7 +79,7 @@ Findings Inspector::check_output(const CaseRun& run) {
 bool Inspector::holds_poison(const CaseRun& run, std::uint64_t index) const {
   Arrays& arrays = run.runner->arrays();
   const Piece& piece = arrays.pieces.at(index / arrays.pieces[0].count);
-  const std::size_t bytes = info(problem_.type).bytes;
+  const std::size_t bytes = problem_.element_bytes();
   return output_holds_only(arrays, piece, kGuardBytes + (index - piece.first) * bytes, bytes, contents_.poison);
 }
 
@@ -87,7 +87,7 @@ void Inspector::check_output_guards(const CaseRun& run) const {
   Arrays& arrays = run.runner->arrays();
   for (const Piece& piece : arrays.pieces) {
     const std::uint64_t written = std::min(piece.count, outputs(run) - std::min(outputs(run), piece.first));
-    for (const std::uint64_t offset : {std::uint64_t{0}, kGuardBytes + written * info(problem_.type).bytes}) {
+    for (const std::uint64_t offset : {std::uint64_t{0}, kGuardBytes + written * problem_.element_bytes()}) {
       if (output_holds_only(arrays, piece, offset, kGuardBytes, contents_.poison)) continue;
       throw Failure(Status::Wrong, "a stray write: it wrote {} of the output{}",
                     offset == 0 ? "before the start" : "past the end",

@@ -29,7 +29,7 @@ Trial family_trial(Type type, std::uint64_t tile) {
 
 Coverage coverage_at(const Problem& problem, std::uint64_t tile) {
   if (problem.n <= family_trial(problem.type, tile).n) return Coverage::Full;
-  const bool is_small = problem.n <= kMostFamilyBytes / info(problem.type).bytes;
+  const bool is_small = problem.n <= kMostFamilyBytes / problem.element_bytes();
   return is_small && problem.n <= (kManyTiles + 1) * tile + 7 ? Coverage::TileEdges : Coverage::Basic;
 }
 

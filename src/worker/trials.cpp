@@ -107,7 +107,7 @@ Trials::Result Trials::narrow(const Job& job, Trial trial, std::uint64_t passed,
   std::uint64_t budget_bytes = kNarrowingBytes;
   // Most trials lie just past an edge, so the size before comes first.
   for (trial.n = failed - 1; trial.n > passed; trial.n = passed + (failed - passed) / 2) {
-    const std::uint64_t bytes = trial.n * info(job.id.problem.type).bytes;
+    const std::uint64_t bytes = trial.n * job.id.problem.element_bytes();
     if (bytes > budget_bytes) break;
     budget_bytes -= bytes;
     (is_wrong(run_one(job, trial, false).row) ? failed : passed) = trial.n;

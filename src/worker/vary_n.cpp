@@ -17,7 +17,7 @@ constexpr std::uint64_t kTiles = 40;
 // The user's --n, or else enough for dozens of tiles.
 std::uint64_t longest_n(const Row& row) {
   if (row.id.has_size()) return row.id.problem.n;
-  const std::uint64_t bytes = info(row.id.problem.type).bytes;
+  const std::uint64_t bytes = row.id.problem.element_bytes();
   return std::clamp(kTiles * row.variant.tile, kUsualBytes / bytes, kMostBytes / bytes);
 }
 

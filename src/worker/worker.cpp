@@ -19,8 +19,8 @@ Worker::Worker(Settings run_settings, Announcer to_supervisor)
 }
 
 Worker::Compiled& Worker::place_of(const Job& job) {
-  const Problem& problem = job.id.problem;
-  const std::tuple wanted(problem.type, problem.op, problem.mode);
+  Problem wanted = job.id.problem;
+  wanted.n = 0;
   if (std::exchange(compiled_for_, wanted) != wanted) compiled_.clear();
   return compiled_[{job.id.kernel, job.choice()}];
 }

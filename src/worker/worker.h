@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <tuple>
 
 #include "gpu/executor.h"
 #include "gpu/instance.h"
@@ -57,8 +56,8 @@ class Worker {
   DriverProbes probes_{harness_};
   std::optional<GpuClock> clock_;
 
-  // Sweeps change type, operator and mode last, so only the variants for the current ones are kept.
-  std::tuple<Type, Op, Mode> compiled_for_;
+  // Sweeps change the size fastest, so only the variants for the current problem, at any size, are kept.
+  Problem compiled_for_;
   std::map<std::pair<std::string, Choice>, Compiled> compiled_;
 };
 
