@@ -6,6 +6,7 @@
 
 #include "notation/error.h"
 #include "scan/range.h"
+#include "worker/trial_plan.h"
 
 namespace scanbench {
 namespace {
@@ -47,7 +48,7 @@ void Checker::check_all(Data data, bool is_own) {
 }
 
 void Checker::check_families(CaseRun& run, Coverage coverage, std::string_view only) {
-  std::vector<DataSet> sets = data_sets(problem_, run.runner->facts.tile, group_.order().seed, coverage);
+  std::vector<DataSet> sets = data_sets(problem_, tile_to_try(run.runner->facts.tile), group_.order().seed, coverage);
   std::erase_if(sets, [&](const DataSet& set) { return !only.empty() && set.family != only; });
   for (const DataSet& set : sets) {
     const Stage stage(group_.announcer(), 1.0 / static_cast<double>(sets.size()));
@@ -118,11 +119,11 @@ Symptoms Checker::examine(CaseRun& run, const Findings& findings) {
                 .outputs = inspector_.outputs(run),
                 .tile = run.variant.tile,
                 .piece = pieces.size() > 1 ? pieces[0].count : 0,
-                .tiles_per_dispatch = run.variant.tile > 0 ? group_.limits().workgroups : 0,
                 .family = family_,
                 .is_exact = inspector_.contents().data.exact,
                 .is_unwritten = inspector_.holds_poison(run, findings.first_bad)};
   if (!is_shader(run.job->id.role())) return seen;
+  if (!group_.worker().program(*run.job).variant.script) seen.tiles_per_dispatch = group_.limits().workgroups;
   if (may_have_looped_long(seen)) seen.loop_cap = group_.worker().probes().loop_cap();
   if (replays) seen.replay = replay(run);
   return seen;

@@ -11,17 +11,22 @@ namespace {
 
 constexpr std::uint64_t kCheapLevelBytes = std::uint64_t{5} << 20;
 
-// Those of the job's parameters that the user left open, and that have a choice of values.
-std::vector<Parameter> open_parameters(const Job& job) {
+// Blank for a baseline that is no shader.
+Kernel kernel_of(const Job& job) {
   if (!is_shader(job.id.role())) return {};
   try {
-    auto parameters = (job.folder.empty() ? built_in_kernel(job.id.kernel) : load_kernel(job.folder)).parameters;
-    std::erase_if(parameters,
-                  [&](const Parameter& each) { return job.id.params.contains(each.name) || each.values.size() < 2; });
-    return parameters;
+    return job.folder.empty() ? built_in_kernel(job.id.kernel) : load_kernel(job.folder);
   } catch (const Error&) {  // The manifest has changed since the run began, which compiling reports.
     return {};
   }
+}
+
+// Those of the job's parameters that the user left open, and that have a choice of values.
+std::vector<Parameter> open_parameters(const Job& job) {
+  std::vector<Parameter> parameters = kernel_of(job).parameters;
+  std::erase_if(parameters,
+                [&](const Parameter& each) { return job.id.params.contains(each.name) || each.values.size() < 2; });
+  return parameters;
 }
 
 bool is_smallest(const Job& job, const Params& params) {
@@ -40,7 +45,7 @@ Failed found_elsewhere(Failed failure) {
 // What every variant gets, in `verify` and in a timing run alike.
 std::vector<Trial> trials_of(Worker& worker, const Job& job, const VariantFacts& variant) {
   const Type type = job.id.problem.type;
-  std::vector<Trial> trials = tail_trials(type, std::max<std::uint64_t>(variant.tile, 1));
+  std::vector<Trial> trials = tail_trials(type, tile_to_try(variant.tile));
   if (variant.tile == 0) return trials;
   trials.push_back(piece_trial(type, variant.tile));
 
@@ -64,7 +69,7 @@ void try_smallest(Worker& worker, Trials& trials, Job job, double share) {
   const auto variant = trials.prepare(job);
   if (!variant || variant->tile == 0) return;
   const Type type = job.id.problem.type;
-  trials.run(job, {{.n = 1}, {.n = variant->tile + 1}, family_trial(type, variant->tile)}, share / 2);
+  trials.run(job, {{.n = 1}, {.n = variant->tile + 1}, family_trial(type, tile_to_try(variant->tile))}, share / 2);
   trials.run(job, level_trials(type, worker.program(job).variant.shape), share / 2);
 }
 
@@ -107,7 +112,7 @@ std::vector<Row> Conformance::verify_at_size(const Group& order) {
       check_ordinary_data(group, checker);
     }
     group.attempt_each([&](CaseRun& run) {
-      const std::uint64_t tile = tiles[run.job->index] = run.runner->facts.tile;
+      const std::uint64_t tile = tiles[run.job->index] = tile_to_try(run.runner->facts.tile);
       checker.check_families(run, coverage_at(problem, tile));
     });
     rows = group.rows();
@@ -143,7 +148,7 @@ std::vector<Warning> Conformance::try_swapped_operands(const Group& group, Job j
   job.id.problem.op = Op::Affine;
   job.preferred.clear();
   const auto [found, is_new] = swapped_.try_emplace(job.id.name());
-  if (!is_new) return found->second;
+  if (!is_new || !kernel_of(job).declines(job.id.problem).empty()) return found->second;
 
   Trials trials(worker_, group);
   if (const auto variant = trials.prepare(job)) {

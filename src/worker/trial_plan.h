@@ -19,6 +19,9 @@ struct Trial {
   std::string_view only_family;
 };
 
+// A stand-in for a tile that is not known, as with a baseline or long-lived workgroups.
+constexpr std::uint64_t tile_to_try(std::uint64_t tile) { return tile > 1 ? tile : 256; }
+
 // A few tiles and a ragged one: enough for every family of data.
 Trial family_trial(Type type, std::uint64_t tile);
 
@@ -31,7 +34,7 @@ std::vector<Trial> tail_trials(Type type, std::uint64_t tile);
 // Three pieces, each of several dispatches, as on a device with very low limits.
 Trial piece_trial(Type type, std::uint64_t tile);
 
-// Where a schedule needs another level, or its top has many totals to scan. The first is the most telling.
+// Where a schedule needs another level, or its top has many totals to scan.
 std::vector<Trial> level_trials(Type type, const Shape& shape);
 
 }  // namespace scanbench

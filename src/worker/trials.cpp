@@ -39,6 +39,7 @@ std::optional<VariantFacts> Trials::prepare(const Job& job) {
   one.jobs = {job};
   one.jobs[0].id.problem.n = 1;
   Row row = GroupRun(worker_, one).rows()[0];
+  params_ = row.variant.params;
   if (!row.failed() && (!row.unsupported() || !row.variant.shader_hash.empty())) return row.variant;
   if (row.failed()) std::get<Failed>(row.outcome).at_n = 1;
   failed_ = row;
@@ -76,7 +77,7 @@ void Trials::run(const Job& job, const std::vector<Trial>& trials, double share)
     if (failed_) return;
     const Stage stage(worker_.announcer, share / static_cast<double>(trials.size()));
     if (trial.is_too_large) {
-      too_large_.insert(trial.n);
+      too_large_[params_].insert(trial.n);
       continue;
     }
     Result result = run_one(job, trial, true);
@@ -131,10 +132,13 @@ Row Trials::row(const Job& job) const {
   row.id = job.id;
   auto* verified = std::get_if<Verified>(&row.outcome);
   if (verified != nullptr && !too_large_.empty()) {
+    Names ways;
+    for (const auto& [params, sizes] : too_large_) {
+      ways.push_back("--n " + listed(sizes));
+      for (const auto& [name, value] : params) ways.back() += fmt::format(" --param {}={}", name, value);
+    }
     verified->notes.push_back(
-        {"skipped_sizes",
-         fmt::format("some awkward sizes take long, and were skipped; try them with --n {}{}", listed(too_large_),
-                     is_shader(job.id.role()) ? " and the smallest parameters" : "")});
+        {"skipped_sizes", "some awkward sizes are large, and were skipped; try them with " + joined(ways, ", and ")});
   }
   if (verified != nullptr && refused_) {
     verified->notes.push_back({"unsupported_sizes", fmt::format("n = {} could not run: {}", listed(unsupported_),

@@ -1,6 +1,7 @@
 // Runs trials of one case, one after another until it fails.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -48,7 +49,9 @@ class Trials {
   std::optional<Row> passed_;  // The first, with what all have found.
   std::optional<Row> failed_;
   std::optional<Row> refused_;  // The first that could not run.
-  std::set<std::uint64_t> too_large_, unsupported_;
+  Params params_;               // Of the variant that was prepared last.
+  std::map<Params, std::set<std::uint64_t>> too_large_;
+  std::set<std::uint64_t> unsupported_;
   bool driver_may_be_at_fault_ = false;
 };
 
