@@ -23,6 +23,20 @@ void check(cudaError_t result) {
   if (result != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(result));
 }
 
+CubMode cub_mode(Mode mode) {
+  switch (mode) {
+    case Mode::Inclusive:
+      return CubMode::Inclusive;
+    case Mode::Exclusive:
+      return CubMode::Exclusive;
+    case Mode::Reduce:
+      return CubMode::Reduce;
+    case Mode::Select:
+      break;
+  }
+  throw Failure(Status::Unsupported, "cub is not built for {}", name_of(mode));
+}
+
 template <typename Handle>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
 
@@ -178,7 +192,7 @@ class CubBaseline final : public Runner {
   }
 
  private:
-  void call_cub() { check(cub_scan(problem_, call_)); }
+  void call_cub() { check(cub_scan(problem_.type, problem_.op, cub_mode(problem_.mode), call_)); }
 
   Owned<cudaGraphExec_t> capture(std::uint32_t lead_in, bool evicts) {
     check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));

@@ -45,7 +45,7 @@ auto functor() {
 }
 
 template <Op kOp, typename T, typename N>
-cudaError_t launch(Mode mode, CubCall& call) {
+cudaError_t launch(CubMode mode, CubCall& call) {
   if (call.n > static_cast<std::uint64_t>(std::numeric_limits<N>::max())) return cudaErrorNotSupported;
   const auto* input = static_cast<const T*>(call.input);
   auto* output = static_cast<T*>(call.output);
@@ -53,12 +53,12 @@ cudaError_t launch(Mode mode, CubCall& call) {
   const auto op = functor<kOp, T>();
   const T identity = Definition<kOp, T>::identity();
   switch (mode) {
-    case Mode::Inclusive:
+    case CubMode::Inclusive:
       return cub::DeviceScan::InclusiveScan(call.scratch, call.scratch_bytes, input, output, op, n, call.stream);
-    case Mode::Exclusive:
+    case CubMode::Exclusive:
       return cub::DeviceScan::ExclusiveScan(call.scratch, call.scratch_bytes, input, output, op, identity, n,
                                             call.stream);
-    case Mode::Reduce:
+    case CubMode::Reduce:
       return cub::DeviceReduce::Reduce(call.scratch, call.scratch_bytes, input, output, n, op, identity, call.stream);
   }
   return cudaErrorInvalidValue;
@@ -80,14 +80,14 @@ struct Launcher {
     }
   }
 
-  Mode mode;
+  CubMode mode;
   CubCall& call;
 };
 
 }  // namespace
 
-cudaError_t cub_scan(const Problem& problem, CubCall& call) {
-  return visit_constants(problem.type, problem.op, Launcher{problem.mode, call});
+cudaError_t cub_scan(Type type, Op op, CubMode mode, CubCall& call) {
+  return visit_constants(type, op, Launcher{mode, call});
 }
 
 int cub_version() { return CUB_VERSION; }

@@ -1,4 +1,5 @@
 // The device code of the cub baseline. The .cu files stay small in what they include, as they are slow to compile.
+// They are C++17, so they cannot include scan/problem.h.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -6,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "scan/problem.h"
+#include "scan/operators.h"
 
 namespace scanbench {
 
@@ -19,8 +20,10 @@ struct CubCall {
   cudaStream_t stream;
 };
 
+enum class CubMode { Inclusive, Exclusive, Reduce };
+
 // For types of one lane. A count that the code was not built for gives cudaErrorNotSupported.
-cudaError_t cub_scan(const Problem& problem, CubCall& call);
+cudaError_t cub_scan(Type type, Op op, CubMode mode, CubCall& call);
 
 // As in 300001 for 3.0.1.
 int cub_version();
