@@ -30,10 +30,10 @@ endif()
 
 add_subdirectory(src)
 
-# The build tree finds its kernels and configs where an installation would.
+# The build tree finds its kernels, configs and licence where an installation would.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/scanbench")
-foreach(folder kernels configs)
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/scanbench/${folder}" SYMBOLIC)
+foreach(name kernels configs LICENSE)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${name}" "${PROJECT_BINARY_DIR}/share/scanbench/${name}" SYMBOLIC)
 endforeach()
 
 if(SCANBENCH_TESTS)

@@ -20,7 +20,8 @@ add_subdirectory(baseline)
 add_folder(worker protocol gpu baseline benchmark::benchmark)
 
 add_folder(supervisor protocol)
-add_folder(cli supervisor gpu CLI11::CLI11)
+add_folder(export supervisor shader)
+add_folder(cli supervisor export gpu CLI11::CLI11)
 
 set(version_source "${CMAKE_CURRENT_BINARY_DIR}/version.cpp")
 add_custom_target(revision

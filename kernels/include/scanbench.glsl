@@ -1,4 +1,4 @@
-// The kernel contract, version 1: how a shader reaches its data. Define WORKGROUP_SIZE and TILE, then include this.
+// The kernel contract, version 1: how a shader reaches its data. It needs WORKGROUP_SIZE and TILE.
 // Indices count elements from the start of the array that the pass works on.
 #ifndef SCANBENCH_GLSL
 #define SCANBENCH_GLSL
@@ -19,7 +19,7 @@ layout(constant_id = 0) const uint declared_tile = uint(TILE);
 layout(constant_id = 1) const uint declared_state_bytes = uint(STATE_BYTES);
 layout(constant_id = 2) const uint declared_state_bytes_per_tile = uint(STATE_BYTES_PER_TILE);
 
-// The MEMORY_ macros are the only way in which the functions below, and the optional includes, reach a buffer.
+// The MEMORY_ macros are the only way in which the contract and its optional includes reach a buffer.
 #if SCANBENCH_DESCRIPTORS
 #include "memory/descriptors.glsl"
 #else
@@ -57,33 +57,46 @@ Element load(uint index) {
 }
 
 void store(uint index, Element value) {
-  if (MODE_REDUCE == 0 && index < pass.count) MEMORY_TARGET(index) = value;
+#if !MODE_REDUCE
+  if (index < pass.count) MEMORY_TARGET(index) = value;
+#endif
 }
 
 // What the `up` pass stored at this index; in `up` and `top`, what this invocation stored there.
 Element load_partial(uint index) {
   Element value = identity();
-  if (MODE_REDUCE == 0 && index < pass.count) value = MEMORY_PARTIAL(index);
+#if !MODE_REDUCE
+  if (index < pass.count) value = MEMORY_PARTIAL(index);
+#endif
   return value;
 }
 
 // Everything before this array, which may be one piece of a longer one. The `up` pass scans tiles on their own.
 Element carry_in() {
   Element value = identity();
-  if (PASS_UP == 0 && pass.has_carry != 0) value = MEMORY_CARRY_IN;
+#if !PASS_UP
+  if (pass.has_carry != 0) value = MEMORY_CARRY_IN;
+#endif
   return value;
 }
 
-// For one invocation of each tile. In `up`: the tile's total. In `top`: everything up to the tile's end, with the carry.
+// For one invocation of each tile. In `up`: the tile's total. In `top`: all up to the tile's end, with the carry.
 void store_total(uint tile, Element total) {
-  if (PASS_UP != 0) MEMORY_TOTALS(tile) = total;
-  if (PASS_TOP != 0 && tile == pass.tiles - 1) MEMORY_CARRY_OUT = total;
+#if PASS_UP
+  MEMORY_TOTALS(tile) = total;
+#elif PASS_TOP
+  if (tile == pass.tiles - 1) MEMORY_CARRY_OUT = total;
+#endif
 }
 
 // For `down`: everything before the tile. The totals were scanned in the case's own mode.
 Element tile_prefix(uint tile) {
-  Element scanned = MEMORY_TOTALS(MODE_EXCLUSIVE != 0 ? tile : max(tile, 1) - 1);
-  return choose(MODE_INCLUSIVE != 0 && tile == 0, carry_in(), scanned);
+#if MODE_EXCLUSIVE
+  return MEMORY_TOTALS(tile);
+#else
+  Element scanned = MEMORY_TOTALS(max(tile, 1) - 1);
+  return choose(tile == 0, carry_in(), scanned);
+#endif
 }
 
 // A kernel that gives up a wait says so, and the case ends as `stalled`.

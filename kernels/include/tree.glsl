@@ -1,4 +1,4 @@
-// Loads TREE_SLOTS elements, scans them with Blelloch's sweeps in shared memory, and stores them. Also needs TREE_PADDING.
+// Loads TREE_SLOTS elements, scans them with Blelloch's sweeps in shared memory, and stores them. Needs TREE_PADDING.
 #ifndef SCANBENCH_TREE_GLSL
 #define SCANBENCH_TREE_GLSL
 

@@ -20,7 +20,9 @@ Vector vector_from_quads(uvec4 quads[QUADS_PER_VECTOR]) {
 
 uvec4 quad_of_vector(Vector vector, uint q) {
   uvec4 quad;
-  [[unroll]] for (uint w = 0; w < 4; ++w) quad[w] = word_of(vector.item[w / ELEMENT_WORDS], (4 * q + w) % ELEMENT_WORDS);
+  [[unroll]] for (uint w = 0; w < 4; ++w) {
+    quad[w] = word_of(vector.item[w / ELEMENT_WORDS], (4 * q + w) % ELEMENT_WORDS);
+  }
   return quad;
 }
 

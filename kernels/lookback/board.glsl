@@ -77,7 +77,7 @@ Post read_post(uint tile) {
 #define LAST_TILES MEMORY_STATE_WORD(1)
 shared uint shared_last_tiles;
 
-// One invocation does the first, and after a barrier the workgroup does the second. This scan reads none of those posts.
+// One invocation does the first, and after a barrier the workgroup does the second. This scan reads no such post.
 void swap_last_tiles() { shared_last_tiles = atomicExchange(LAST_TILES, pass.tiles); }
 void wipe_unused_posts() {
   [[dont_unroll]] for (uint tile = pass.tiles + invocation(); tile < shared_last_tiles; tile += WORKGROUP_SIZE) {

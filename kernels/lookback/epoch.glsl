@@ -1,4 +1,4 @@
-// The counter that dates each scan and hands out its tiles, with no help from the host: a command buffer may be replayed.
+// The counter that dates each scan and hands out its tiles. The host has no part in it, so commands may be replayed.
 //
 // Its top two bits are the scan's epoch. The rest counts the workgroups that have arrived, and their additions come to
 // exactly EPOCH_STEP, so the last one leaves the next epoch and a count of 0. A workgroup reads the epoch no later than

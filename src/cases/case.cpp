@@ -128,7 +128,7 @@ const std::vector<Axis>& axes() {
       in_every_name(
           number_axis("n", FIELD(problem.n), parse_sizes, "SIZE",
                       "Elements: 1e8, 64Ki, 2^20+1, 2^10..2^28, 1k..1M:x10 (default 2^24; verify: awkward sizes)")),
-      for_shaders(named_axis("bindings", FIELD(bindings), ": how a contract 1 kernel reaches its buffers")),
+      for_shaders(named_axis("bindings", FIELD(bindings), "; export: descriptors")),
       named_axis("direction", FIELD(problem.direction)),
       text_axis("init", get_init, set_init, "VALUE",
                 "What precedes each segment's first element: 5, or lanes as in 1:0 (default identity)"),

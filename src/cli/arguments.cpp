@@ -120,6 +120,9 @@ std::function<int()> parse(const Names& words) {
   auto* tune = add_command("tune", "Searches kernels' parameters, and writes a profile",
                            "scanbench tune --kernel lookback --n 2^10..2^28:x4 --budget 120 --out tuned.json");
   add_options(*tune, kTune);
+  auto* exporting = add_command("export", "Writes one scan as a C header and GLSL, for a Vulkan program of your own",
+                                "scanbench export --kernel lookback --type u32 --mode exclusive --out engine/scan");
+  add_options(*exporting, kExport);
 
   auto* ab = add_command("ab", "Times two drivers or settings in alternating rounds, until each case is decided",
                          "scanbench ab --a VK_ICD_FILENAMES=old.json --b VK_ICD_FILENAMES=new.json --config ci");
@@ -183,6 +186,7 @@ std::function<int()> parse(const Names& words) {
   if (verify->parsed()) return sweeping(*verify, kVerify, run_command);
   if (tune->parsed()) return sweeping(*tune, kTune, tune_command);
   if (ab->parsed()) return sweeping(*ab, kAb, ab_command);
+  if (exporting->parsed()) return sweeping(*exporting, kExport, export_command);
   if (compare->parsed()) {
     return
         [=, request = request_of(*compare, kCompare, words)] { return compare_command(request, base_path, new_path); };

@@ -13,6 +13,7 @@ constexpr int kCannotTell = 125;  // What makes `git bisect run` skip a commit. 
 int run_command(const Request& request);  // A timing run, or verify.
 int tune_command(const Request& request);
 int ab_command(const Request& request);
+int export_command(const Request& request);
 int dry_run_command(const Request& request);
 int compare_command(const Request& request, const std::string& base_path, const std::string& new_path);
 int devices_command(bool as_json);

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
 #include "cli/config.h"
@@ -60,6 +61,14 @@ std::uint64_t mebibytes(const std::string& text) { return parse_integer(text, 1,
 
 double percentage(const std::string& text) { return parse_percentage(text, 1000); }
 
+std::string identifier(const std::string& given) {
+  std::string text = trimmed(given);
+  if (!std::regex_match(text.substr(0, 65), std::regex("[A-Za-z][A-Za-z0-9_]{0,63}"))) {
+    throw usage_error(R"("{}" must be a name in C: a letter, then up to 63 letters, digits and underscores)", text);
+  }
+  return text;
+}
+
 std::size_t format_named(const std::string& text) { return choose_name(text, names_of(Format{}), "format"); }
 
 void set_profile(Request& request, const Given& given) {
@@ -107,7 +116,7 @@ Option option_of(const Axis& axis) {
       if (values.size() > kMaxCases) throw usage_error("the values pass the limit of {} cases in a sweep", kMaxCases);
     }
   };
-  return {axis.flag(), Option::List, axis.value_name, kSweeps, axis.help, apply, offer(axis.choices)};
+  return {axis.flag(), Option::List, axis.value_name, kSweeps | kExport, axis.help, apply, offer(axis.choices)};
 }
 
 #define FIELD(member) \
@@ -116,16 +125,16 @@ Option option_of(const Axis& axis) {
 std::vector<Option> plain_options() {
   using enum Option::Kind;
   return {
-      {"param", Pairs, "[KERNEL:]NAME=V,...", kSweeps, "Values for a kernel parameter; see scanbench kernels",
+      {"param", Pairs, "[KERNEL:]NAME=V,...", kSweeps | kExport, "Values for a kernel parameter; see scanbench kernels",
        set_params},
-      {"profile", Single, "FILE", kRun | kVerify | kAb,
+      {"profile", Single, "FILE", kRun | kVerify | kAb | kExport,
        "Tuned parameters: auto (default), none, a shipped name, or a file from scanbench tune", set_profile,
        offer_shipped({"auto", "none"}, profiles_folder)},
-      {"device", Single, "DEVICE", kSweeps, "An index, part of a name, gpu or cpu (default: the best GPU)",
+      {"device", Single, "DEVICE", kSweeps | kExport, "An index, part of a name, gpu or cpu (default: the best GPU)",
        store(FIELD(settings.device), trimmed), offer({"gpu", "cpu"})},
-      {"limit", Pairs, "NAME=V", kSweeps, "Lowers a limit or removes a feature of the device; see scanbench devices",
-       set_limits, limit_names},
-      {"seed", Single, "INTEGER", kSweeps, "Seed of the generated data (default 1)",
+      {"limit", Pairs, "NAME=V", kSweeps | kExport,
+       "Lowers a limit or removes a feature of the device; see scanbench devices", set_limits, limit_names},
+      {"seed", Single, "INTEGER", kSweeps | kExport, "Seed of the generated data (default 1)",
        store(FIELD(sweep.seed), whole(0, UINT64_MAX))},
       {"input", Single, "FILE", kSweeps, "Scans this raw little-endian array (.bin or .raw); sets n",
        store_path(FIELD(sweep.input_path))},
@@ -134,7 +143,7 @@ std::vector<Option> plain_options() {
       {"sample-time", Single, "SECONDS", kRun | kTune | kAb,
        "The most sampling for one case; always three samples or more (default 2; tune and ab: 0.1)",
        store(FIELD(settings.sample_seconds), seconds(0))},
-      {"timeout", Single, "SECONDS", kSweeps, "The longest that one scan may take (default 120)",
+      {"timeout", Single, "SECONDS", kSweeps | kExport, "The longest that one scan may take (default 120)",
        store(FIELD(settings.timeout_seconds), seconds(0.001))},
       {"evict-mib", Single, "MIB", kSweeps,
        "What a cold case overwrites: several times the last-level cache (default 256)",
@@ -146,7 +155,7 @@ std::vector<Option> plain_options() {
        turn_on(FIELD(settings.vary_n))},
       {"budget", Single, "SECONDS", kTune | kAb, "The time to spend (default 120; ab: 300)",
        store(FIELD(budget_seconds), seconds(0))},
-      {"validate", Switch, "", kSweeps, "Runs under the Vulkan validation layers; a finding fails the case",
+      {"validate", Switch, "", kSweeps | kExport, "Runs under the Vulkan validation layers; a finding fails the case",
        turn_on(FIELD(settings.validate))},
       {"strict", Switch, "", kSweeps & ~kAb, "An unsupported case fails", turn_on(FIELD(strict))},
       {"out", Single, "FILE", kSweeps & ~kAb,
@@ -161,6 +170,12 @@ std::vector<Option> plain_options() {
        turn_on(FIELD(dry_run))},
       {"config", Single, "FILE", kSweeps, "A JSON file of these options, or a shipped suite; flags override it",
        nullptr, [] { return shipped_names(configs_folder()); }},
+
+      {"out", Single, "DIR", kExport, "The folder to write", store_path(FIELD(out))},
+      {"name", Single, "PREFIX", kExport, "What the header's file and names begin with (default scan)",
+       store(FIELD(prefix), identifier)},
+      {"force", Switch, "", kExport, "Lets --out be a folder that has files, and writes over them",
+       turn_on(FIELD(force))},
 
       {"threshold", Single, "PERCENT", kCompare | kAb, "The smallest change that counts (default 3%)",
        store(FIELD(threshold), percentage)},
@@ -182,12 +197,13 @@ std::vector<Option> plain_options() {
 
 Request defaults_for(Command command) {
   Request request;
-  request.sweep.task = command == kVerify ? Task::Verify : Task::Measure;
+  request.sweep.task = command == kVerify || command == kExport ? Task::Verify : Task::Measure;
   request.sweep.defaults.cache = command == kVerify ? Cache::Warm : Cache::Cold;
   request.sweep.defaults.problem.n = command == kVerify ? kAwkwardSizes : 1 << 24;
   if (command == kTune || command == kAb) request.settings.sample_seconds = 0.1;  // They take many short looks.
   if (command == kAb) request.budget_seconds = 300;
-  if (command != kCompare) request.sweep.kernels = find_kernels("all", {});
+  if (command != kCompare) request.sweep.kernels = find_kernels(command == kExport ? "lookback" : "all", {});
+  if (command == kExport) request.sweep.defaults.bindings = Bindings::Descriptors;
   return request;
 }
 
@@ -204,8 +220,9 @@ GivenOptions not_overridden(GivenOptions config, const GivenOptions& flags) {
 
 const std::vector<Option>& options() {
   static const std::vector<Option> table = [] {
-    std::vector<Option> all{{"kernel", Option::List, "NAME", kSweeps,
-                             "A built-in kernel, a kernel's folder, or all (default)", set_kernels, kernel_choices}};
+    std::vector<Option> all{{"kernel", Option::List, "NAME", kSweeps | kExport,
+                             "A built-in kernel, a kernel's folder, or all (default; export: lookback)", set_kernels,
+                             kernel_choices}};
     for (const Axis& axis : axes()) {
       if (axis.read) all.push_back(option_of(axis));
     }

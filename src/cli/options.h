@@ -18,6 +18,7 @@ enum Command : unsigned {
   kTune = 4,
   kCompare = 8,
   kAb = 16,
+  kExport = 32,
   kSweeps = kRun | kVerify | kTune | kAb
 };
 

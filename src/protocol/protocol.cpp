@@ -3,6 +3,7 @@
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
@@ -13,10 +14,17 @@ namespace scanbench {
 SCANBENCH_FIELDS(Segments, by, length)
 SCANBENCH_FIELDS(Problem, type, op, mode, n, segments, direction, placement, init, keep)
 
+SCANBENCH_FIELDS(Limits, memory_bytes, allocation_bytes, workgroups, invocations, shared_bytes, int64, float64,
+                 int64_atomics, subgroup_int64, memory_model, timestamp_bits, subgroup_operations, subgroup_size,
+                 min_subgroup_size, max_subgroup_size, pinned_subgroups, preserves_infinity_f32, preserves_infinity_f64,
+                 binding_bytes, uniform_bytes, push_bytes, storage_alignment, uniform_alignment, storage_bindings,
+                 uniform_bindings, descriptor_sets, workgroups_y, workgroups_z, workgroup_size_y, workgroup_size_z,
+                 features)
+
 template <typename Archive>
 void serialize(Archive& archive, Description& device) {
   archive(device.name, device.type, device.vendor, device.vendor_id, device.device_id, device.driver,
-          device.driver_version, device.api, device.limits.memory_bytes, device.limits.timestamp_bits);
+          device.driver_version, device.api, device.limits);
 }
 
 std::string encode(const Message& message) {

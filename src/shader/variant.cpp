@@ -46,31 +46,6 @@ void drop_unknown_constants(Member& push) {
   for (const Member& part : push.parts) push.bytes = std::max(push.bytes, part.offset + part.bytes);
 }
 
-Shape shape_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passes) {
-  const auto constant = [&](Slot slot, ConstantId id) { return passes.at(slot).needs.constants.at(id).bits; };
-  const Slot tiled = passes.contains(Slot::Up) ? Slot::Up : Slot::Top;
-  Shape shape{kernel.schedule,
-              constant(tiled, kTile),
-              constant(Slot::Top, kStateBytes),
-              constant(Slot::Top, kStateBytesPerTile),
-              kernel.keeps_state,
-              kernel.separate_partials};
-  const std::uint64_t least = kernel.schedule == Schedule::Recursive ? 2 : 1;
-  if (shape.tile < least || shape.tile > kMaxTile) {
-    throw Failure(Status::Unsupported, "TILE is {}, and must be from {} to {}", shape.tile, least, kMaxTile);
-  }
-  for (const auto& [slot, pass] : passes) {
-    const bool loops = slot == Slot::Top && kernel.schedule == Schedule::ThreeStep;
-    if (!loops && constant(slot, kTile) != shape.tile) {
-      throw Failure(Status::CompileError, "TILE is {} in {} but {} in {}; they must agree", shape.tile,
-                    kernel.passes.at(tiled), constant(slot, kTile), kernel.passes.at(slot));
-    }
-    shape.binds = shape.binds || !pass.needs.bindings.empty();
-    shape.may_stall = shape.may_stall || pass.needs.functions.contains("report_stall");
-  }
-  return shape;
-}
-
 // A shader that compiles with addresses alone is not broken: it has gone round the contract's accessors.
 Spirv compile_pass(const Kernel& kernel, Slot slot, Macros macros) {
   const std::string& file = kernel.passes.at(slot);
@@ -172,6 +147,31 @@ void require_type_and_subgroup(Type type, std::uint32_t size, const Limits& limi
 }
 
 }  // namespace
+
+Shape shape_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passes) {
+  const auto constant = [&](Slot slot, ConstantId id) { return passes.at(slot).needs.constants.at(id).bits; };
+  const Slot tiled = passes.contains(Slot::Up) ? Slot::Up : Slot::Top;
+  Shape shape{kernel.schedule,
+              constant(tiled, kTile),
+              constant(Slot::Top, kStateBytes),
+              constant(Slot::Top, kStateBytesPerTile),
+              kernel.keeps_state,
+              kernel.separate_partials};
+  const std::uint64_t least = kernel.schedule == Schedule::Recursive ? 2 : 1;
+  if (shape.tile < least || shape.tile > kMaxTile) {
+    throw Failure(Status::Unsupported, "TILE is {}, and must be from {} to {}", shape.tile, least, kMaxTile);
+  }
+  for (const auto& [slot, pass] : passes) {
+    const bool loops = slot == Slot::Top && kernel.schedule == Schedule::ThreeStep;
+    if (!loops && constant(slot, kTile) != shape.tile) {
+      throw Failure(Status::CompileError, "TILE is {} in {} but {} in {}; they must agree", shape.tile,
+                    kernel.passes.at(tiled), constant(slot, kTile), kernel.passes.at(slot));
+    }
+    shape.binds = shape.binds || !pass.needs.bindings.empty();
+    shape.may_stall = shape.may_stall || pass.needs.functions.contains("report_stall");
+  }
+  return shape;
+}
 
 Macros contract_macros(const Problem& problem, const Variant& variant, Slot slot, const Limits& limits) {
   Macros macros = problem_macros(problem, limits);

@@ -29,9 +29,13 @@
 Element runs_scratch_get(uint run);
 void runs_scratch_set(uint run, Element value);
 
-const bool REDUCES_FIRST = IS_COMMUTATIVE && (EARLY_TOTAL != 0 || MODE_REDUCE != 0);
+#define REDUCES_FIRST (IS_COMMUTATIVE && (EARLY_TOTAL != 0 || MODE_REDUCE != 0))
 
-bool holds_rows() { return LOOKOUT == 0 || gl_SubgroupID != 0; }
+#if LOOKOUT
+bool holds_rows() { return gl_SubgroupID != 0; }
+#else
+bool holds_rows() { return true; }
+#endif
 uint my_run() { return gl_SubgroupID - LOOKOUT; }
 
 // Scans the run in place, on its own, and returns its total.
@@ -70,7 +74,11 @@ Element join_runs() {
 Element reduce_runs(inout Vector rows[ROWS]) {
   Element total = identity();
   if (holds_rows()) {
-    total = REDUCES_FIRST ? reduce_rows(rows) : scan_rows(rows);
+#if REDUCES_FIRST
+    total = reduce_rows(rows);
+#else
+    total = scan_rows(rows);
+#endif
     if (lane() == 0) runs_scratch_set(my_run(), total);
   }
   barrier();
@@ -80,10 +88,12 @@ Element reduce_runs(inout Vector rows[ROWS]) {
 
 // What is left of the work that needs no prefix. A barrier must follow.
 void scan_runs(inout Vector rows[ROWS]) {
-  if (REDUCES_FIRST && MODE_REDUCE == 0 && holds_rows()) scan_rows(rows);
+#if REDUCES_FIRST && !MODE_REDUCE
+  if (holds_rows()) scan_rows(rows);
+#endif
 }
 
 // What precedes this subgroup's rows, given what precedes the tile.
-Element prefix_of_run(Element tile_prefix) { return combine(tile_prefix, runs_scratch_get(my_run())); }
+Element prefix_of_run(Element before_tile) { return combine(before_tile, runs_scratch_get(my_run())); }
 
 #endif

@@ -54,7 +54,9 @@ void sweep_down() {
 // Scans in the case's mode. Item i is element i * WORKGROUP_SIZE + gl_LocalInvocationIndex. Only invocation 0 holds the
 // carry, which ends past the last element.
 void sweep_tree(inout Element items[TREE_SHARE], inout Element carry) {
-  [[unroll]] for (uint i = 0; i < TREE_SHARE; ++i) set_tree_node(i * WORKGROUP_SIZE + gl_LocalInvocationIndex, items[i]);
+  [[unroll]] for (uint i = 0; i < TREE_SHARE; ++i) {
+    set_tree_node(i * WORKGROUP_SIZE + gl_LocalInvocationIndex, items[i]);
+  }
   sweep_up();
 
   // The root is the total. What replaces it flows down into every prefix.

@@ -15,9 +15,13 @@ Element reduce_vector(Vector vector) {
 // Scans in the case's mode, starting from `running`, which ends past the last item.
 Vector scan_vector(inout Element running, Vector vector) {
   [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) {
-    Element before = running;
-    running = combine(running, vector.item[i]);
-    vector.item[i] = MODE_EXCLUSIVE != 0 ? before : running;
+    Element next = combine(running, vector.item[i]);
+#if MODE_EXCLUSIVE
+    vector.item[i] = running;
+#else
+    vector.item[i] = next;
+#endif
+    running = next;
   }
   return vector;
 }

@@ -1,0 +1,170 @@
+#include "export/export_run.h"
+
+#include <algorithm>
+#include <random>
+
+#include "export/files.h"
+#include "kernel/catalog.h"
+#include "notation/error.h"
+#include "notation/quoting.h"
+#include "platform/output_file.h"
+#include "supervisor/sweep_run.h"
+
+namespace scanbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t kIndirectBytes = 1'600'000;  // Of the longest indirect scan.
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder() : path(fs::temp_directory_path() / fmt::format("scanbench-export-{:x}", std::random_device()())) {
+    if (!create_directory(path)) throw Error(kNothingRan, fmt::format("{} is in the way; try again", path.string()));
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    remove_all(path, ignored);
+  }
+
+  const fs::path path;
+};
+
+Group the_one_case(const Request& request) {
+  const std::vector<Group> groups = expand(request.sweep);
+  if (groups.size() != 1 || groups[0].jobs.size() != 1) {
+    throw usage_error("export writes one scan, so give each flag one value; for several, export each with its --name");
+  }
+  const Kernel& kernel = request.sweep.kernels.at(0);
+  if (is_baseline(kernel.name)) throw usage_error("{} is a baseline; export needs a scan kernel", kernel.name);
+  if (kernel.contract() != 1) {
+    throw usage_error("{} is a contract 2 kernel, whose shaders already stand alone; export takes contract 1",
+                      kernel.name);
+  }
+  const Case& id = groups[0].workload();
+  if (id.problem.mode == Mode::Select) throw usage_error("the header has no select; export an exclusive sum for it");
+  for (const Axis& axis : axes()) {
+    if (axis.scope == Axis::Workload && !axis.in_every_name && axis.shows_in(id)) {
+      throw usage_error("the header has only the plain scan, so export does not take --{}", axis.flag());
+    }
+  }
+  return groups[0];
+}
+
+void require_free_folder(const Request& request) {
+  const fs::path& out = request.out;
+  if (out.empty() || out == "-") throw usage_error("export needs --out DIR: the folder to write");
+  in_context("--out", [&] { require_own_name(kernel_name(out)); });
+  if (is_same_file(out / kManifestName, request.sweep.kernels.at(0).folder / kManifestName)) {
+    throw usage_error("--out is the kernel's own folder; choose another");
+  }
+  if (exists(out) && !is_directory(out)) throw usage_error("--out must be a folder, and {} is a file", out.string());
+  if (exists(out) && !is_empty(out) && !request.force) {
+    throw usage_error("{} is not empty; choose another folder, or let --force write over its files", out.string());
+  }
+}
+
+void write_files(const fs::path& folder, const Files& files) {
+  for (const auto& [name, contents] : files) write_file(folder / name, contents);
+}
+
+// Checks the exported files themselves, through their plan.
+class Check {
+ public:
+  Check(Supervisor& supervisor, const Group& original, const fs::path& folder)
+      : supervisor_(supervisor), group_{.task = Task::Verify, .seed = original.seed} {
+    const Case& id = original.workload();
+    group_.jobs = {{{folder.filename().string(), id.problem, Cache::Warm}, folder.string()}};
+  }
+
+  // False if this device cannot run the build. Throws a Failure if it is wrong.
+  bool passes(const Build& build, bool indirect) {
+    const Limits& limits = supervisor_.device().limits;
+    if (build.int64_atomics && (limits.int64 == 0 || limits.int64_atomics == 0)) return false;
+    const std::uint32_t size = build.subgroup_size;
+    if (size != 0 && (size < limits.min_subgroup_size || size > limits.max_subgroup_size)) return false;
+    Case& id = group_.jobs[0].id;
+    id.subgroup_size = size;
+    id.params = {{"INDIRECT", indirect ? 1 : 0}, {"FROM_GLSL", 0}};
+    id.problem.n = indirect ? kIndirectBytes / info(id.problem.type).bytes : kAwkwardSizes;
+    group_.ceilings = {{"int64_atomics", build.int64_atomics ? 1 : 0}};
+    const Row row = supervisor_.run(group_).at(0);
+    if (row.failure() != nullptr)
+      last_reason = row.failure()->reason.substr(0, row.failure()->reason.find("\nRepeat it"));
+    if (row.failed()) throw Failure(row.failure()->status, "with {}: {}", describe(build), last_reason);
+    return !row.unsupported();
+  }
+
+  std::string last_reason;
+
+ private:
+  Supervisor& supervisor_;
+  Group group_;
+};
+
+// Every build that the device can run is checked with a count on the device, and its own build with one on the host
+// too.
+Names verify_builds(Check check, const Subject& subject, const std::vector<Build>& builds,
+                    const std::function<void(const std::string&)>& say) {
+  Names verified;
+  bool has_own = false;
+  for (const Build& build : builds) {
+    if (!check.passes(build, true)) continue;
+    if (!has_own && (build.subgroup_size == 0 || build.subgroup_size == subject.variant.subgroup_size)) {
+      if (!check.passes(build, false)) break;
+      has_own = true;
+    }
+    say("Verified " + verified.emplace_back(describe(build)));
+  }
+  if (!has_own) throw Failure(Status::Unsupported, "{}", check.last_reason);
+  return verified;
+}
+
+}  // namespace
+
+Names run_export(const Request& request, const std::function<void(const std::string&)>& say) {
+  Group group = the_one_case(request);
+  require_free_folder(request);
+  const OutputClaim claim(request.out / (request.prefix + ".h"));
+
+  Settings settings = request.settings;
+  settings.vary_n = true;
+  Supervisor supervisor(settings);
+  const Description& device = supervisor.device();
+  const Profile profile = profile_for(request, device);
+  apply_profile(profile, group);
+  Job job = group.jobs[0];
+  Subject subject{request.sweep.kernels[0], job.id.problem, {}, device.limits};
+  try {
+    subject.variant = compile_variant(subject.kernel, subject.problem, job.choice(), subject.limits);
+    say(fmt::format("Exporting {} {}, with profile {}, on {}", job.id.kernel, format_params(subject.variant.params),
+                    profile.name, device.name));
+
+    const TemporaryFolder aside;
+    const fs::path folder = aside.path / kernel_name(request.out);
+    const ExportedShaders shaders = export_shaders(subject, shader_notice(subject), folder);
+    write_files(folder, export_files(subject, shaders, request.prefix, ""));
+    const Names builds = verify_builds({supervisor, group, folder}, subject, shaders.builds, say);
+
+    const Files files =
+        export_files(subject, shaders, request.prefix, fmt::format("{}, for {}", device.name, joined(builds, "; ")));
+    for (const auto& [name, contents] : files) {
+      (name == request.prefix + ".h" ? replace_file : write_file)(request.out / name, contents);
+    }
+    Names names;
+    for (const auto& file : files) names.push_back(file.first);
+    return names;
+  } catch (const Failure& failure) {
+    if (failure.status == Status::Unsupported) {
+      throw Error(kNothingRan, fmt::format("{} cannot be exported: {}", job.id.kernel, failure.what()));
+    }
+    job.id.problem.n = kAwkwardSizes;
+    throw Error(kFailed,
+                fmt::format("nothing was written, because the export is not right: {}\nCheck the kernel with: {}",
+                            failure.what(), repeat_command(settings, group, job, subject.variant.params)));
+  }
+}
+
+}  // namespace scanbench

@@ -1,0 +1,14 @@
+// `export`: chooses one variant, builds its folder aside, has a worker verify that folder, and only then writes it.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "supervisor/request.h"
+
+namespace scanbench {
+
+// `say` gets a line for the user at each step. Returns the names of the files, or throws an Error with nothing written.
+Names run_export(const Request& request, const std::function<void(const std::string&)>& say);
+
+}  // namespace scanbench
