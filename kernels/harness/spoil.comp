@@ -12,6 +12,7 @@ void main() {
     if (job.reads_source != 0) seed += job.source.at[i];
     job.quads.at[i] = scramble(seed ^ SALT);
   }
+  // Not through Words(job.quads): SwiftShader crashes on a cast from one reference to another.
   uint word = 4 * quads + gl_GlobalInvocationID.x;
-  if (word < job.count) Words(job.quads).at[word] = scramble(uvec4(word ^ SALT)).x;
+  if (word < job.count) job.quads.at[quads][word % 4] = scramble(uvec4(word ^ SALT)).x;
 }

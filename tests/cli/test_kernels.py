@@ -9,6 +9,7 @@ import pytest
 from tool import ROOT, SCANS, measure, read_json, scanbench, subgroups_of, verify
 
 PAIRWISE = [line.split() for line in (ROOT / "tests/pairwise.txt").read_text().splitlines() if line[0] != "#"]
+SWIFTSHADER = Path("/usr/lib/chromium/vk_swiftshader_icd.json")
 
 
 def tile_of(kernel, *args):
@@ -44,6 +45,16 @@ def test_a_shipped_profile_applies_and_verifies(profile):
         case = ["--kernel", tuning["kernel"], "--type", tuning["type"], "--n", 30_000, "--profile", profile]
         expected = [each["params"] for each in tuning["ranges"] if each["from_n"] <= 30_000][-1]
         assert verify(*case).row(tuning["kernel"])["params"] == expected
+
+
+@pytest.mark.skipif(not SWIFTSHADER.exists(), reason="SwiftShader comes with Debian's chromium")
+def test_a_second_driver_verifies_and_times_every_kernel():
+    env = {"VK_ICD_FILENAMES": str(SWIFTSHADER)}
+    small = ["--param", "ROWS=1", "--n", 5001]
+    outcome = verify("--kernel", "all", *small, env=env)
+    assert [row["subgroup_size"] for row in outcome.json["verified"]] == [4] * len(SCANS)
+    assert "SwiftShader" in outcome.stdout
+    assert measure("--kernel", "harada", "--n", 5001, env=env).row("harada")["real_time"] > 0
 
 
 def test_every_kernel_is_clean_under_validation():
