@@ -118,8 +118,8 @@ Names declined(const Sweep& sweep) {
     for (const Case& workload : workloads_without_sizes(sweep)) reasons.insert(kernel.declines(workload.problem));
     reasons.erase("");
     if (!reasons.empty())
-      lines.push_back(fmt::format("for {}, what its manifest does not list: it has {}", kernel.name,
-                                  joined({reasons.begin(), reasons.end()}, "; ")));
+      lines.push_back(
+          fmt::format("as the manifest of {} has {}", kernel.name, joined({reasons.begin(), reasons.end()}, "; ")));
   }
   return lines;
 }
@@ -148,7 +148,7 @@ std::vector<Group> expand(const Sweep& sweep) {
       groups.push_back(group);
     }
   }
-  if (groups.empty()) throw usage_error("every case is left out: {}", joined(declined(sweep), "; and "));
+  if (groups.empty()) throw usage_error("every case is left out, {}", joined(declined(sweep), "; and "));
   return groups;
 }
 

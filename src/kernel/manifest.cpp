@@ -118,6 +118,7 @@ void read_plan(const Json& manifest, Kernel& kernel) {
   }
   const std::string plan = read_optional(manifest, "plan", std::string("plan.lua"));
   kernel.plan = in_context("plan", [&] { return existing_file(kernel, plan); });
+  if (std::ranges::count(kernel.modes, Mode::Select) > 0) throw usage_error("modes: contract 2 has no select");
   if (kernel.types.empty()) kernel.types = {Problem{}.type};
   if (kernel.ops.empty()) kernel.ops = {Problem{}.op};
   if (kernel.modes.empty()) kernel.modes = {Problem{}.mode};
@@ -174,7 +175,11 @@ std::string Kernel::declines(const Problem& problem) const {
         unless_claimed(modes, problem.mode, "mode")}) {
     if (!reason.empty()) return reason;
   }
-  return {};
+  if (contract() == 1) return {};
+  if (problem.segments.by != Segmenting::None) return "no segments";
+  if (problem.direction != Direction::Forward) return "only the direction forward";
+  if (problem.placement != Placement::Separate) return "only the placement separate";
+  return problem.init.empty() ? "" : "no initial value";
 }
 
 std::string kernel_name(const std::filesystem::path& folder) {

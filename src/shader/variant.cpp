@@ -5,7 +5,6 @@
 #include <optional>
 #include <utility>
 
-#include "kernel/plan_sizes.h"
 #include "kernel/sources.h"
 #include "notation/hash.h"
 #include "scan/failure.h"
@@ -84,13 +83,6 @@ Variant compile_passes(const Kernel& kernel, const Problem& problem, Variant var
   }
   variant.hash = hash_text(code);
   return variant;
-}
-
-PlanAt plans_of(const Variant& variant, Problem problem, const Limits& limits) {
-  return [&variant, problem, &limits](std::uint64_t n) mutable {
-    problem.n = n;
-    return plan_of(variant, problem, limits);
-  };
 }
 
 Variant with_script(const Kernel& kernel, Variant variant) {
@@ -219,6 +211,13 @@ Plan plan_of(const Variant& variant, const Problem& problem, const Limits& limit
   return variant.script ? run_script(*variant.script, problem, limits) : make_plan(problem, variant.shape, limits);
 }
 
+PlanAt plans_of(const Variant& variant, Problem problem, const Limits& limits) {
+  return [&variant, problem, &limits](std::uint64_t n) mutable {
+    problem.n = n;
+    return plan_of(variant, problem, limits);
+  };
+}
+
 CompiledShader compile_for(const Variant& variant, const Step& step, const Limits& limits) {
   try {
     return compile_shipped(variant.folder, std::get<Dispatch>(step.action).shader, variant.params,
@@ -226,12 +225,6 @@ CompiledShader compile_for(const Variant& variant, const Step& step, const Limit
   } catch (const Failure& failure) {
     throw Failure(failure.status, "{}\nIt is dispatched at {}.", failure.what(), step.origin);
   }
-}
-
-std::set<std::uint64_t> awkward_plan_sizes(const Variant& variant, Problem problem, const Limits& limits,
-                                           std::uint64_t most) {
-  if (!variant.script) return {};
-  return sizes_around_changes(plans_of(variant, problem, limits), most);
 }
 
 }  // namespace scanbench

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 
 #include "kernel/choice.h"
+#include "kernel/plan_sizes.h"
 #include "kernel/schedule.h"
 #include "kernel/script.h"
 #include "shader/needs.h"
@@ -39,11 +39,10 @@ Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choi
 
 Plan plan_of(const Variant& variant, const Problem& problem, const Limits& limits);
 
+// The variant and the limits must outlive it.
+PlanAt plans_of(const Variant& variant, Problem problem, const Limits& limits);
+
 // For a step whose shader is not among the variant's. Throws a Failure.
 CompiledShader compile_for(const Variant& variant, const Step& step, const Limits& limits);
-
-// The sizes up to `most` around which a contract 2 plan changes shape. Contract 1 has none beyond those of its tile.
-std::set<std::uint64_t> awkward_plan_sizes(const Variant& variant, Problem problem, const Limits& limits,
-                                           std::uint64_t most);
 
 }  // namespace scanbench

@@ -4,6 +4,7 @@
 
 #include "kernel/catalog.h"
 #include "notation/error.h"
+#include "worker/plan_trials.h"
 #include "worker/trials.h"
 
 namespace scanbench {
@@ -42,8 +43,11 @@ Failed found_elsewhere(Failed failure) {
   return failure;
 }
 
+bool has_plan(Worker& worker, const Job& job) { return is_shader(job.id.role()) && worker.program(job).variant.script; }
+
 // What every variant gets, in `verify` and in a timing run alike.
 std::vector<Trial> trials_of(Worker& worker, const Job& job, const VariantFacts& variant) {
+  if (has_plan(worker, job)) return plan_trials(worker.program(job).variant, job.id.problem, worker.limits);
   const Type type = job.id.problem.type;
   std::vector<Trial> trials = tail_trials(type, tile_to_try(variant.tile));
   if (variant.tile == 0) return trials;
@@ -67,6 +71,7 @@ void try_variant(Worker& worker, Trials& trials, const Job& job, double share) {
 void try_smallest(Worker& worker, Trials& trials, Job job, double share) {
   job.smallest = true;
   const auto variant = trials.prepare(job);
+  if (variant && has_plan(worker, job)) return try_variant(worker, trials, job, share);
   if (!variant || variant->tile == 0) return;
   const Type type = job.id.problem.type;
   trials.run(job, {{.n = 1}, {.n = variant->tile + 1}, family_trial(type, tile_to_try(variant->tile))}, share / 2);

@@ -56,6 +56,12 @@ std::string cause_in_place(const Symptoms& seen) {
     return "A long array is scanned in pieces, and the carry between them seems lost: `top` must start from "
            "carry_in(), and give store_total() a total that includes it.";
   }
+  const bool is_exclusive = seen.problem.mode == Mode::Exclusive;
+  if (!reduces && seen.findings.first_bad == 0 &&
+      (is_exclusive ? seen.findings.expected : seen.findings.actual) == "0") {
+    return fmt::format(R"(If the scan is meant to be {}, say so under "modes" in its manifest.)",
+                       is_exclusive ? "inclusive" : "exclusive");
+  }
   if (seen.tile > 1 && at.tile > 0 && at.offset == 0) {
     return "That element begins a tile, so the carry from the tiles before it is missing or wrong.";
   }
