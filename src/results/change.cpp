@@ -45,8 +45,8 @@ Evidence from_processes(const std::vector<double>& base, const std::vector<doubl
 }
 
 void judge_times(const Measured& base, const Measured& changed, const Criteria& criteria, Change& change) {
-  const std::vector<double> before = base.process_medians();
-  const std::vector<double> after = changed.process_medians();
+  const std::vector<double> before = base.process_times();
+  const std::vector<double> after = changed.process_times();
   const std::size_t fewer = std::min(before.size(), after.size());
   change.processes = before.size() + after.size();
   const Evidence evidence =

@@ -8,8 +8,8 @@ namespace scanbench {
 
 double Measured::median_ns() const { return summarize(samples_ns).median; }
 
-std::vector<double> Measured::process_medians() const {
-  return process_ns.empty() ? std::vector{median_ns()} : process_ns;
+std::vector<double> Measured::process_times() const {
+  return process_ns.empty() ? std::vector{trimmed_mean(samples_ns)} : process_ns;
 }
 
 const Verified* Row::verified() const {
@@ -40,8 +40,8 @@ void add_repeat(Row& all, const Row& repeat) {
     all = repeat;
     return;
   }
-  sum->process_ns = sum->process_medians();
-  for (const double median : more->process_medians()) sum->process_ns.push_back(median);
+  sum->process_ns = sum->process_times();
+  for (const double ns : more->process_times()) sum->process_ns.push_back(ns);
   sum->samples_ns.insert(sum->samples_ns.end(), more->samples_ns.begin(), more->samples_ns.end());
   for (const Warning& warning : more->warnings) {
     if (std::ranges::count(sum->warnings, warning.code, &Warning::code) == 0) sum->warnings.push_back(warning);

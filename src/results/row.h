@@ -58,10 +58,10 @@ struct Measured {
   std::optional<double> fraction_of_copy;
   std::vector<PassTime> passes;
   std::vector<Warning> warnings;
-  std::vector<double> process_ns;  // If the samples are from several processes: the median of each.
+  std::vector<double> process_ns;  // If the samples are from several processes: the trimmed mean of each.
 
   [[nodiscard]] double median_ns() const;
-  [[nodiscard]] std::vector<double> process_medians() const;
+  [[nodiscard]] std::vector<double> process_times() const;
 };
 SCANBENCH_FIELDS(Measured, verified, samples_ns, host_ns, control_ns, fraction_of_copy, passes, warnings, process_ns)
 

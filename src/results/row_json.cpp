@@ -63,7 +63,7 @@ void write_measured(Json& json, const Row& row, const Measured& measured) {
   for (const auto& warning : measured.warnings) {
     json["warnings"].push_back({{"code", warning.code}, {"message", warning.message}});
   }
-  for (const double median : measured.process_ns) json["process_ns"].push_back(nanoseconds(median));
+  for (const double ns : measured.process_ns) json["process_ns"].push_back(nanoseconds(ns));
   for (const double sample : measured.samples_ns) json["samples_ns"].push_back(nanoseconds(sample));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace scanbench {
 namespace {
@@ -54,6 +55,13 @@ Summary summarize(std::vector<double> samples) {
   const std::size_t outside = samples_outside(samples.size());
   return {quantile(samples, 0.5), quantile(samples, 0.25), quantile(samples, 0.75), samples[outside],
           samples[samples.size() - 1 - outside]};
+}
+
+double trimmed_mean(std::vector<double> samples) {
+  std::ranges::sort(samples);
+  const auto count = static_cast<std::ptrdiff_t>(samples.size());
+  const std::ptrdiff_t cut = std::min((count + 9) / 10, (count - 1) / 2);
+  return std::reduce(samples.begin() + cut, samples.end() - cut) / static_cast<double>(count - 2 * cut);
 }
 
 double geometric_mean(const std::vector<double>& values) {

@@ -24,6 +24,10 @@ struct Interval {
   double high = 0;
 };
 
+// Without the lowest and the highest tenth. Where samples fall into two clusters, the median jumps between them, and
+// this does not.
+double trimmed_mean(std::vector<double> samples);
+
 double geometric_mean(const std::vector<double>& values);
 
 // Student's t-interval, on logarithms, for the geometric mean of `changed` over that of `base`. Each end is on the

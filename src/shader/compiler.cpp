@@ -10,6 +10,7 @@
 #include "kernel/sources.h"
 #include "notation/error.h"
 #include "scan/failure.h"
+#include "shader/memo.h"
 
 namespace scanbench {
 namespace {
@@ -194,9 +195,11 @@ Spirv without_annotations(const Spirv& spirv) {
 }
 
 Spirv optimize_shader(const Spirv& spirv, bool scalar_layout) {
-  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
-  optimizer.RegisterPerformancePasses();
-  return run_optimizer(optimizer, spirv, scalar_layout);
+  return remembered(spirv, fmt::format("-O 1.2 {} {}", scalar_layout, spvSoftwareVersionDetailsString()), [&] {
+    spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
+    optimizer.RegisterPerformancePasses();
+    return run_optimizer(optimizer, spirv, scalar_layout);
+  });
 }
 
 }  // namespace scanbench

@@ -238,3 +238,25 @@ def test_the_config_schema_is_what_the_options_give():
 
 def test_a_dry_run_of_a_warm_case_counts_no_eviction_buffer():
     assert "about 8 MiB" in scanbench("--kernel", "copy", "--n", "1Mi", "--cache", "warm", "--dry-run").stdout
+
+
+def test_the_shader_cache_changes_no_result_whatever_befalls_it(tmp_path):
+    def shader_hash(cache):
+        return measure("--kernel", "blelloch", "--n", 5, env={"XDG_CACHE_HOME": str(cache)}).row("blelloch")[
+            "shader_hash"
+        ]
+
+    fresh = shader_hash(tmp_path)
+    files = {path: path.read_bytes() for path in Path("scanbench/spirv").iterdir()}
+    stamps = [path.stat().st_mtime_ns for path in files]
+    assert len(files) >= 3
+    assert shader_hash(tmp_path) == fresh
+    assert [path.stat().st_mtime_ns for path in files] == stamps  # So they were used.
+
+    first, second, third, *_ = files
+    first.write_bytes(files[first][:-8])
+    second.write_bytes(files[second][:-1] + b"?")
+    third.write_bytes(files[first])
+    assert shader_hash(tmp_path) == fresh
+    assert {path: path.read_bytes() for path in files} == files
+    assert shader_hash(first) == fresh  # A file, in which no folder can be made.
