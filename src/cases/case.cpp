@@ -165,7 +165,7 @@ std::string Case::suffix() const {
 }
 
 Case Case::its_copy() const {
-  Case copy{kCopyBaseline};
+  Case copy{.kernel = kCopyBaseline, .title = title};
   for (const Axis& axis : axes()) {
     if (axis.scope == Axis::Workload) axis.set(copy, axis.get(*this));
   }

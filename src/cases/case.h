@@ -27,6 +27,7 @@ struct Case {
   std::uint32_t subgroup_size = 0;  // 0 for the device's own.
   std::string input;                // The name of the user's file, without its folder.
   Bindings bindings = Bindings::Addresses;
+  std::string title;  // What its suite calls the workload. It is no axis, and no part of the name.
 
   [[nodiscard]] Role role() const { return role_of(kernel); }
   [[nodiscard]] bool has_size() const { return problem.n != kAwkwardSizes; }
@@ -40,7 +41,7 @@ struct Case {
   // The case of the `copy` that shares its workload.
   [[nodiscard]] Case its_copy() const;
 };
-SCANBENCH_FIELDS(Case, kernel, problem, cache, params, subgroup_size, input, bindings)
+SCANBENCH_FIELDS(Case, kernel, problem, cache, params, subgroup_size, input, bindings, title)
 
 // Values are text here, in the one form that names have.
 struct Axis {

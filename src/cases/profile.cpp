@@ -1,6 +1,7 @@
 #include "cases/profile.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "notation/hash.h"
 #include "notation/json.h"
@@ -12,10 +13,20 @@ namespace {
 
 constexpr std::uint64_t kProfileFormat = 1;
 
+bool is_tuned_for(const Axis& axis) { return axis.scope == Axis::Workload && axis.read && axis.key != "n"; }
+
 Tuning read_tuning(const Json& item) {
-  const Json json = with_known_keys(item, {"kernel", "type", "op", "mode", "cache", "ranges"});
-  Tuning tuning{json.at("kernel").get<std::string>(), read_name<Type>(json, "type"), read_name<Op>(json, "op"),
-                read_name<Mode>(json, "mode"), read_name<Cache>(json, "cache")};
+  Names keys{"kernel", "ranges"};
+  for (const Axis& axis : axes()) {
+    if (is_tuned_for(axis)) keys.push_back(axis.key);
+  }
+  const Json json = with_known_keys(item, keys);
+  Tuning tuning{{json.at("kernel").get<std::string>()}};
+  for (const Axis& axis : axes()) {
+    if (is_tuned_for(axis) && (axis.in_every_name || json.contains(axis.key))) {
+      axis.set(tuning.id, json.at(axis.key).get<std::string>());
+    }
+  }
   for (const Json& each : json.at("ranges")) {
     const Json range = with_known_keys(each, {"from_n", "params"});
     tuning.ranges.push_back({whole_number(range.at("from_n"), kMaxSize)});
@@ -29,8 +40,11 @@ Tuning read_tuning(const Json& item) {
 }
 
 Json to_json(const Tuning& tuning) {
-  Json json = {{"kernel", tuning.kernel},      {"type", name_of(tuning.type)},   {"op", name_of(tuning.op)},
-               {"mode", name_of(tuning.mode)}, {"cache", name_of(tuning.cache)}, {"ranges", Json::array()}};
+  Json json = {{"kernel", tuning.id.kernel}};
+  for (const Axis& axis : axes()) {
+    if (is_tuned_for(axis) && axis.shows_in(tuning.id)) json[axis.key] = axis.get(tuning.id);
+  }
+  json["ranges"] = Json::array();
   for (const auto& range : tuning.ranges)
     json["ranges"].push_back({{"from_n", range.from_n}, {"params", range.params}});
   return json;
@@ -38,10 +52,14 @@ Json to_json(const Tuning& tuning) {
 
 const Tuning* nearest_tuning(const Profile& profile, const Case& id) {
   const auto likeness = [&](const Tuning& tuning) {
-    const Problem& problem = id.problem;
-    return std::tuple(folded(tuning.kernel) == folded(id.kernel) && info(tuning.type).bytes == problem.element_bytes(),
-                      tuning.type == problem.type, is_float(tuning.type) == is_float(problem.type),
-                      tuning.op == problem.op, tuning.mode == problem.mode, tuning.cache == id.cache);
+    const Problem& ours = id.problem;
+    const Problem& tuned = tuning.id.problem;
+    const bool serves = folded(tuning.id.kernel) == folded(id.kernel) &&
+                        tuned.element_bytes() == ours.element_bytes() && tuned.segments.by == ours.segments.by &&
+                        (tuned.mode == Mode::Select) == (ours.mode == Mode::Select);
+    const auto agrees = [&](const Axis& axis) { return axis.get(tuning.id) == axis.get(id); };
+    return std::tuple(serves, tuned.type == ours.type, is_float(tuned.type) == is_float(ours.type), tuned.op == ours.op,
+                      tuned.mode == ours.mode, std::ranges::count_if(axes(), agrees));
   };
   const auto nearest = std::ranges::max_element(profile.tunings, {}, likeness);
   return nearest != profile.tunings.end() && std::get<0>(likeness(*nearest)) ? &*nearest : nullptr;
@@ -61,8 +79,16 @@ Json to_json(const Profile& profile) {
 
 }  // namespace
 
+Case tuned_case(const Case& id) {
+  Case tuned{id.kernel};
+  for (const Axis& axis : axes()) {
+    if (is_tuned_for(axis)) axis.set(tuned, axis.get(id));
+  }
+  return tuned;
+}
+
 void Profile::put(Tuning tuning, std::uint64_t up_to_n) {
-  const auto key = [](const Tuning& each) { return std::tie(each.kernel, each.type, each.op, each.mode, each.cache); };
+  const auto key = [](const Tuning& each) { return each.id.name(); };
   const auto earlier = std::ranges::find(tunings, key(tuning), key);
   if (earlier != tunings.end() && up_to_n < kMaxSize) {
     for (auto range : earlier->ranges) {

@@ -1,4 +1,4 @@
-// A profile: the best parameters that `tune` found on one kind of device, by kernel, type and size.
+// A profile: the best parameters that `tune` found on one kind of device, by kernel, workload and size.
 #pragma once
 
 #include <cstdint>
@@ -18,13 +18,12 @@ struct Tuning {
     Params params;
   };
 
-  std::string kernel;
-  Type type = Type::U32;
-  Op op = Op::Add;
-  Mode mode = Mode::Inclusive;
-  Cache cache = Cache::Cold;
+  Case id;                    // As tuned_case gives it.
   std::vector<Range> ranges;  // In rising order.
 };
+
+// What a tuning is for: the case's kernel and its workload, at any size and with any data.
+Case tuned_case(const Case& id);
 
 struct Profile {
   std::string name = "none";  // The file's, without .json.
@@ -39,7 +38,7 @@ struct Profile {
     return vendor_id == other.vendor_id && device_id == other.device_id;
   }
 
-  // Adds it, in place of one for the same kernel, type, operator, mode and cache. Of that one, what it says of sizes
+  // Adds it, in place of one for the same case. Of that one, what it says of sizes
   // above `up_to_n` stays.
   void put(Tuning tuning, std::uint64_t up_to_n = kMaxSize);
 };
@@ -53,8 +52,8 @@ std::filesystem::path profiles_folder();
 // The shipped profile for this device, or an empty one.
 Profile shipped_profile(const Description& device);
 
-// Sets each job's preferred parameters, from the tuning for its kernel and element width that is nearest in the other
-// axes.
+// Sets each job's preferred parameters, from the tuning that is nearest in its axes. That must be for the same kernel,
+// element width and kind of segments, and for select only if the job is: those change what a shader holds.
 void apply_profile(const Profile& profile, Group& group);
 
 }  // namespace scanbench

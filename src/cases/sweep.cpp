@@ -1,6 +1,7 @@
 #include "cases/sweep.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "kernel/catalog.h"
@@ -17,24 +18,42 @@ void require_within_limit(double cases) {
   if (cases > kMaxCases) throw usage_error("the sweep has {:.0f} cases or more; the limit is {}", cases, kMaxCases);
 }
 
+AxisValues values_for(const Sweep& sweep, const Case& workload) {
+  const auto listed = std::ranges::find(sweep.listed, workload.title, &Listed::title);
+  AxisValues values = listed == sweep.listed.end() ? AxisValues() : listed->values;
+  values.insert(sweep.values.begin(), sweep.values.end());
+  return values;
+}
+
 // `first` at every value of the axes of that scope, but n. Later axes change faster.
-std::vector<Case> product(const Sweep& sweep, const Case& first, Axis::Scope scope) {
+std::vector<Case> product(const AxisValues& values, const Case& first, Axis::Scope scope) {
   std::vector<Case> cases{first};
   for (const Axis& axis : axes()) {
-    if (axis.scope != scope || axis.key == "n" || !sweep.values.contains(axis.key)) continue;
-    require_within_limit(static_cast<double>(cases.size() * sweep.values.at(axis.key).size()));
+    if (axis.scope != scope || axis.key == "n" || !values.contains(axis.key)) continue;
+    require_within_limit(static_cast<double>(cases.size() * values.at(axis.key).size()));
     for (const Case& each : std::exchange(cases, {})) {
-      for (const auto& value : sweep.values.at(axis.key)) axis.set(cases.emplace_back(each), value);
+      for (const auto& value : values.at(axis.key)) axis.set(cases.emplace_back(each), value);
     }
   }
   return cases;
+}
+
+std::vector<Case> every_workload(const Sweep& sweep) {
+  std::vector<Case> workloads;
+  for (const Listed& listed : sweep.listed.empty() ? std::vector<Listed>(1) : sweep.listed) {
+    Case first = sweep.defaults;
+    first.title = listed.title;
+    std::ranges::move(product(values_for(sweep, first), first, Axis::Workload), std::back_inserter(workloads));
+    require_within_limit(static_cast<double>(workloads.size()));
+  }
+  return workloads;
 }
 
 bool can_be_scanned(const Case& workload) { return goes_with(workload.problem.type, workload.problem.op); }
 
 // The operators that go with none of the sweep's types.
 std::vector<Op> unused_operators(const Sweep& sweep) {
-  const std::vector<Case> workloads = product(sweep, sweep.defaults, Axis::Workload);
+  const std::vector<Case> workloads = every_workload(sweep);
   std::vector<Op> unused;
   for (const Case& each : workloads) {
     if (std::ranges::count(unused, each.problem.op) == 0) unused.push_back(each.problem.op);
@@ -47,7 +66,7 @@ std::vector<Op> unused_operators(const Sweep& sweep) {
 
 Names conflicts(const Sweep& sweep) {
   std::set<std::string> reasons;
-  for (const Case& each : product(sweep, sweep.defaults, Axis::Workload)) {
+  for (const Case& each : every_workload(sweep)) {
     if (can_be_scanned(each)) reasons.insert(conflict_in(each.problem));
   }
   reasons.erase("");
@@ -55,7 +74,7 @@ Names conflicts(const Sweep& sweep) {
 }
 
 std::vector<Case> workloads_without_sizes(const Sweep& sweep) {
-  std::vector<Case> workloads = product(sweep, sweep.defaults, Axis::Workload);
+  std::vector<Case> workloads = every_workload(sweep);
   std::erase_if(workloads, std::not_fn(can_be_scanned));
   const bool has_pairs = !workloads.empty();
   std::erase_if(workloads, [](const Case& each) { return !conflict_in(each.problem).empty(); });
@@ -65,7 +84,7 @@ std::vector<Case> workloads_without_sizes(const Sweep& sweep) {
   for (Case& each : workloads) {
     if (each.problem.mode != Mode::Select) each.problem.keep = Problem().keep;
   }
-  std::erase_if(workloads, [&](const Case& each) { return !names.insert(each.name()).second; });
+  std::erase_if(workloads, [&](const Case& each) { return !names.insert(each.name() + each.title).second; });
   if (!workloads.empty()) return workloads;
   if (has_pairs) throw usage_error("every case is left out: {}", joined(conflicts(sweep), "; "));
   Names needs;
@@ -74,11 +93,12 @@ std::vector<Case> workloads_without_sizes(const Sweep& sweep) {
   throw usage_error("no --type goes with any --op: {}", joined(needs));
 }
 
-std::vector<std::uint64_t> sizes_for(const Sweep& sweep, Type type) {
-  if (!sweep.input_path.empty()) return {inspect_input(sweep.input_path, type)};
-  if (!sweep.values.contains("n")) return {sweep.defaults.problem.n};
+std::vector<std::uint64_t> sizes_for(const Sweep& sweep, const Case& workload) {
+  if (!sweep.input_path.empty()) return {inspect_input(sweep.input_path, workload.problem.type)};
+  const AxisValues values = values_for(sweep, workload);
+  if (!values.contains("n")) return {sweep.defaults.problem.n};
   std::vector<std::uint64_t> sizes;
-  for (const auto& text : sweep.values.at("n")) sizes.push_back(std::stoull(text));
+  for (const auto& text : values.at("n")) sizes.push_back(std::stoull(text));
   return sizes;
 }
 
@@ -96,7 +116,7 @@ std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
     id.kernel = kernel.name;
     for (const auto& params : combinations(swept, kMaxCases)) {
       id.params = params;
-      for (Case& each : id.role() == Role::Scan ? product(sweep, id, Axis::Shader) : std::vector{id}) {
+      for (Case& each : id.role() == Role::Scan ? product(sweep.values, id, Axis::Shader) : std::vector{id}) {
         // Under contract 2, how a shader reaches its buffers is its own affair, so it runs once.
         if (kernel.contract() == 2 && sweep.values.contains("bindings")) {
           if (name_of(each.bindings) != sweep.values.at("bindings")[0]) continue;
@@ -132,20 +152,21 @@ void add_copy(std::vector<Job>& jobs) {
 }  // namespace
 
 std::vector<Group> expand(const Sweep& sweep) {
-  std::map<Type, std::vector<std::uint64_t>> sizes;
+  std::map<std::pair<Type, std::string>, std::vector<std::uint64_t>> known_sizes;
+  std::set<std::string> names;  // Two listed workloads may have cases in common.
   std::vector<Group> groups;
   double cases = 0;
   for (Case& workload : workloads_without_sizes(sweep)) {
-    const Type type = workload.problem.type;
-    if (!sizes.contains(type)) sizes[type] = sizes_for(sweep, type);
+    std::vector<std::uint64_t>& sizes = known_sizes[{workload.problem.type, workload.title}];
+    if (sizes.empty()) sizes = sizes_for(sweep, workload);
     workload.input = std::filesystem::path(sweep.input_path).filename().string();
     Group group{sweep.task, sweep.seed, sweep.input_path, {}, jobs_for(sweep, workload)};
     if (group.jobs.empty()) continue;
-    require_within_limit(cases += static_cast<double>(group.jobs.size() * sizes[type].size()));
+    require_within_limit(cases += static_cast<double>(group.jobs.size() * sizes.size()));
     if (sweep.task == Task::Measure) add_copy(group.jobs);
-    for (const std::uint64_t n : sizes[type]) {
+    for (const std::uint64_t n : sizes) {
       for (Job& job : group.jobs) job.id.problem.n = n;
-      groups.push_back(group);
+      if (names.insert(group.workload().name()).second) groups.push_back(group);
     }
   }
   if (groups.empty()) throw usage_error("every case is left out, {}", joined(declined(sweep), "; and "));

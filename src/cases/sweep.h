@@ -10,11 +10,21 @@
 
 namespace scanbench {
 
+// By an axis's key: what the user set.
+using AxisValues = std::map<std::string, Names>;
+
+// One of the workloads that a config lists. Its values take the place of the sweep's own.
+struct Listed {
+  std::string title;
+  AxisValues values;
+};
+
 struct Sweep {
   Task task = Task::Measure;
   std::vector<Kernel> kernels;
-  Case defaults;                                         // For the axes that have no values.
-  std::map<std::string, Names> values;                   // By an axis's key: what the user set.
+  Case defaults;  // For the axes that have no values.
+  AxisValues values;
+  std::vector<Listed> listed;                            // If there are any, the sweep has these workloads alone.
   std::map<std::string, std::vector<Parameter>> params;  // By kernel: what the user set.
   std::string input_path;                                // It sets n.
   std::uint64_t seed = kDefaultSeed;

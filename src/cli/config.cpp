@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "notation/json.h"
 #include "platform/system.h"
@@ -63,21 +64,47 @@ std::vector<const Option*> config_keys() {
   return keys;
 }
 
+Names workload_keys() {
+  Names keys{"title"};
+  for (const Option* option : config_keys()) {
+    if (option->shapes_workload) keys.push_back(option->name);
+  }
+  return keys;
+}
+
+GivenOptions read_options(const Json& json, const std::string& place, const std::filesystem::path& base) {
+  GivenOptions given;
+  for (const Option* option : config_keys()) {
+    if (!json.contains(option->name)) continue;
+    const std::string origin = place + ": " + option->name;
+    const Names values = interpret_json(origin, [&] { return option_text(*option, json[option->name]); });
+    if (!values.empty()) given[option->name] = {values, origin, base};
+  }
+  return given;
+}
+
+void read_workloads(const Json& list, const std::filesystem::path& path, Config& config) {
+  const std::string place = path.string() + ": workloads";
+  if (!list.is_array() || list.empty()) throw usage_error("{}: expected a list of one or more objects", place);
+  std::set<std::string> titles;
+  for (const Json& item : list) {
+    const Json json = interpret_json(place, [&] { return with_known_keys(item, workload_keys()); });
+    const std::string title = interpret_json(place, [&] { return trimmed(json.value("title", "")); });
+    if (title.empty() || !titles.insert(title).second) throw usage_error("{}: each needs a title of its own", place);
+    config.workloads.emplace_back(title, read_options(json, place + ": " + title, path.parent_path()));
+  }
+}
+
 }  // namespace
 
 Config parse_config(const std::string& text, const std::filesystem::path& path) {
   Names keys;
   for (const Option* option : config_keys()) keys.push_back(option->name);
-  keys.insert(keys.end(), {"suite", "$schema"});
+  keys.insert(keys.end(), {"suite", "workloads", "$schema"});
 
-  Config config;
   const Json json = interpret_json(path.string(), [&] { return with_known_keys(parse_json(text), keys); });
-  for (const Option* option : config_keys()) {
-    if (!json.contains(option->name)) continue;
-    const std::string origin = path.string() + ": " + option->name;
-    const Names values = interpret_json(origin, [&] { return option_text(*option, json[option->name]); });
-    if (!values.empty()) config.options[option->name] = {values, origin, path.parent_path()};
-  }
+  Config config{read_options(json, path.string(), path.parent_path())};
+  if (json.contains("workloads")) read_workloads(json["workloads"], path, config);
   if (json.contains("suite")) {
     config.suite = interpret_json(path.string() + ": suite", [&] { return read_suite(json["suite"]); });
   }
@@ -92,6 +119,11 @@ Config read_config(const std::string& name) {
 std::string config_schema() {
   constexpr std::array kKinds{"switch", "single", "list", "pairs"};
   std::string text = kSchemaFrame;
+  text += fmt::format(R"(,
+    "workloads": {{"description": "The suite's jobs, each with values of its own", "type": "array", "minItems": 1,
+                  "items": {{"type": "object", "required": ["title"], "additionalProperties": {{"$ref": "#/$defs/list"}},
+                            "propertyNames": {{"enum": {}}}}}}})",
+                      dump_json(workload_keys()));
   for (const Option* option : config_keys()) {
     text += fmt::format(R"(,{}    "{}": {{"description": {}, "$ref": "#/$defs/{}"}})", '\n', option->name,
                         dump_json(option->help), kKinds.at(option->kind));

@@ -116,7 +116,9 @@ Option option_of(const Axis& axis) {
       if (values.size() > kMaxCases) throw usage_error("the values pass the limit of {} cases in a sweep", kMaxCases);
     }
   };
-  return {axis.flag(), Option::List, axis.value_name, kSweeps | kExport, axis.help, apply, offer(axis.choices)};
+  Option option{axis.flag(), Option::List, axis.value_name, kSweeps | kExport, axis.help, apply, offer(axis.choices)};
+  option.shapes_workload = axis.scope == Axis::Workload;
+  return option;
 }
 
 #define FIELD(member) \
@@ -216,6 +218,15 @@ GivenOptions not_overridden(GivenOptions config, const GivenOptions& flags) {
   return config;
 }
 
+AxisValues values_of_workload(const GivenOptions& workload) {
+  Request request;
+  for (const Option& option : options()) {
+    const auto given = workload.find(option.name);
+    if (given != workload.end()) in_context(given->second.origin, [&] { option.apply(request, given->second); });
+  }
+  return request.sweep.values;
+}
+
 }  // namespace
 
 const std::vector<Option>& options() {
@@ -243,6 +254,9 @@ Request make_request(Command command, const GivenOptions& flags, const Config& c
       const auto given = source->find(option.name);
       if (given != source->end()) in_context(given->second.origin, [&] { option.apply(request, given->second); });
     }
+  }
+  for (const auto& [title, workload] : config.workloads) {
+    request.sweep.listed.push_back({title, values_of_workload(not_overridden(workload, flags))});
   }
   take_defaults_from_kernels(request.sweep);
   if (!request.sweep.input_path.empty() && request.sweep.values.contains("n")) {

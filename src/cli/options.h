@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "supervisor/request.h"
@@ -42,6 +43,7 @@ struct Option {
   std::string help;
   std::function<void(Request&, const Given&)> apply;
   std::function<Names()> choices;  // What completion offers.
+  bool shapes_workload = false;    // Whether each of a config's workloads may have a value of its own.
 
   [[nodiscard]] bool is_config_key() const { return (commands & kSweeps) != 0 && name != "config"; }
 };
@@ -52,6 +54,7 @@ const std::vector<Option>& options();
 struct Config {
   GivenOptions options;
   Suite suite;
+  std::vector<std::pair<std::string, GivenOptions>> workloads;  // Each with its title.
 };
 
 Request make_request(Command command, const GivenOptions& flags, const Config& config);

@@ -1,5 +1,6 @@
 // Shows a timing run or `verify` as it goes, and gives its exit code.
 #include <algorithm>
+#include <utility>
 
 #include "cli/commands.h"
 #include "cli/progress.h"
@@ -78,8 +79,11 @@ int run_command(const Request& request) {
   for (const auto& what : left_out(request.sweep)) progress.print("Left out, " + what + "\n\n");
   if (request.resume) progress.print(fmt::format("Resuming after {} finished cases.\n", run.resumed_rows().size()));
   progress.print(table.header() + table.lines(failed_earlier));
+  std::string title;
   try {
     run.run({[&](const Group& group) {
+               const std::string& next = group.workload().title;
+               if (std::exchange(title, next) != next) progress.print("\n" + next + "\n");
                progress.begin(describe(group.workload()), group.jobs.size(), effort_of(group, run.device()));
              },
              [&](const Activity& activity) { progress.tick(activity.stage, activity.done); },

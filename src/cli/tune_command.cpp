@@ -19,10 +19,12 @@ std::string step_lines(const TuningStep& step) {
   }
   const Row& row = step.winner;
   const Problem& problem = row.id.problem;
+  const std::string axes = tuned_case(row.id).suffix();
+  const std::string for_whom = axes.empty() ? "" : ", for " + axes.substr(1);
   const auto line = [&](const std::string& time, const std::string& of_copy, const std::string& gain,
                         const std::string& best) {
     return text + fmt::format(kLine, row.id.kernel, name_of(problem.type), name_of(problem.op), name_of(problem.mode),
-                              format_size(problem.n), time, of_copy, gain, step.tried, best);
+                              format_size(problem.n), time, of_copy, gain, step.tried, best + for_whom);
   };
   if (row.failure() != nullptr) return line("-", "-", "-", in_brief(*row.failure()));
   return line(format_time(row.median_ns()), share_of_copy(*row.measured()),

@@ -24,6 +24,7 @@ void write_case(Json& json, const Case& id) {
   for (const Axis& axis : axes()) {
     if (axis.shows_in(id)) json[axis.key] = axis.is_number ? Json(std::stoull(axis.get(id))) : Json(axis.get(id));
   }
+  if (!id.title.empty()) json["title"] = id.title;
 }
 
 void write_variant(Json& json, const VariantFacts& variant) {
@@ -69,7 +70,7 @@ void write_measured(Json& json, const Row& row, const Measured& measured) {
 
 // The name tells which parameters and optional axes the user set; the keys tell what ran.
 Case read_case(const Json& json) {
-  Case id{json.at("kernel").get<std::string>()};
+  Case id{.kernel = json.at("kernel").get<std::string>(), .title = json.value("title", "")};
   for (const Axis& axis : axes()) {
     if (axis.in_every_name) axis.set(id, scalar_text(json.at(axis.key)));
   }

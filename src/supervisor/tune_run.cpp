@@ -95,8 +95,7 @@ bool TuneRun::run(const Watcher& watcher) {
 }
 
 bool TuneRun::run_track(const Track& track, double deadline, const Watcher& watcher) {
-  const Case& id = track.groups.at(0).workload();
-  Tuning tuning{id.kernel, id.problem.type, id.problem.op, id.problem.mode, id.cache};
+  Tuning tuning{tuned_case(track.groups.at(0).workload())};
   Search search(supervisor_, track.parameters);
   for (std::size_t i = 0; i < track.groups.size(); ++i) {
     const Group& group = track.groups[i];

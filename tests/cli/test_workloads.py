@@ -1,0 +1,58 @@
+"""Configs that list workloads, and profiles that tell them apart."""
+
+import json
+from pathlib import Path
+
+import pytest
+from tool import QUICK, measure, read_json, scanbench
+
+JOBS = [
+    {"title": "Offsets \x1b[31m", "mode": "exclusive", "n": [5, 9]},
+    {"title": "Peaks", "type": "f32", "op": "max"},
+    {"title": "Offsets again", "mode": "exclusive", "n": 9},
+]
+
+
+def config(workloads):
+    Path("jobs.json").write_text(json.dumps({"kernel": "cpu", "n": 7, "type": "i32", "workloads": workloads}))
+    return ["--config", "jobs.json"]
+
+
+def test_each_workload_has_its_own_values_and_title_and_no_case_runs_twice():
+    done = measure(*config(JOBS))
+    assert {name: row["title"] for name, row in done.rows.items() if row["kernel"] == "cpu"} == {
+        "cpu/i32/add/exclusive/warm/5": JOBS[0]["title"],
+        "cpu/i32/add/exclusive/warm/9": JOBS[0]["title"],
+        "cpu/f32/max/inclusive/warm/7": "Peaks",
+    }
+    assert "\nPeaks\n" in done.stderr
+    assert "\x1b" not in done.stderr
+
+
+def test_a_flag_overrides_every_workload():
+    listed = scanbench(*config(JOBS), "--n", 3, "--dry-run").stdout
+    names = [line.split()[0] for line in listed.splitlines() if line.startswith("cpu/")]
+    assert names == ["cpu/i32/add/exclusive/cold/3", "cpu/f32/max/inclusive/cold/3"]
+
+
+def test_titles_survive_a_resume():
+    run = [*config(JOBS), "--device", "cpu", *QUICK, "--out", "r.json"]
+    scanbench(*run)
+    before = read_json("r.json")["benchmarks"]
+    scanbench(*run, "--resume")
+    assert read_json("r.json")["benchmarks"] == before
+
+
+@pytest.mark.parametrize(
+    ("workloads", "complaint"),
+    [
+        ([], "one or more"),
+        ([{"n": 5}], "a title of its own"),
+        ([{"title": "a"}, {"title": "a"}], "a title of its own"),
+        ([{"title": "a", "tpye": "u32"}], "type"),
+        ([{"title": "a", "device": "gpu"}], '"device"'),
+        ([{"title": "Peaks", "op": "mx"}], "workloads: Peaks: op"),
+    ],
+)
+def test_a_bad_workload_is_named(workloads, complaint):
+    assert complaint in scanbench(*config(workloads), "--dry-run", code=2).stderr
