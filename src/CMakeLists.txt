@@ -1,7 +1,11 @@
 # One library for each folder, of all its .cpp files. A folder uses only those that it names, so dependencies run one way.
+#
+# A folder is compiled, and linted, as one unit, since nearly all of a small file's time goes on the libraries' headers.
+# So two of its files cannot have the same private name.
 function(add_folder name)
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
   add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(${name} PUBLIC .)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
@@ -9,6 +13,7 @@ endfunction()
 add_folder(notation fmt::fmt nlohmann_json::nlohmann_json utf8cpp)
 add_folder(platform notation libuv Threads::Threads)
 add_folder(scan notation Threads::Threads)
+set_source_files_properties(scan/reference.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # As slow as all the rest.
 add_folder(kernel scan platform lua)
 add_folder(cases kernel)
 add_folder(results cases)

@@ -11,7 +11,6 @@ namespace scanbench {
 namespace {
 
 constexpr std::uint64_t kQuadBytes = 16;
-constexpr std::uint64_t kWorkgroupSize = 128;  // As in harness.glsl.
 constexpr std::uint64_t kControlSteps = 1000;
 constexpr std::uint32_t kSpoiltWord = 0x7FF75EED;
 
@@ -80,7 +79,7 @@ std::uint64_t Harness::digest(const Buffer& buffer) {
     result_.fill(commands, 0);
     barrier(commands);
     dispatch(commands, digest_, buffer.address(), quads,
-             std::min<std::uint64_t>(quads / kWorkgroupSize / 64 + 1, 4096));
+             std::min<std::uint64_t>(quads / kHarnessGroupSize / 64 + 1, 4096));
   });
   std::uint64_t sums = 0;
   download(result_, 0, staging().first(sizeof sums));
@@ -91,7 +90,7 @@ std::uint64_t Harness::digest(const Buffer& buffer) {
 void Harness::evict(VkCommandBuffer commands) {
   if (!victim_) victim_.emplace(device_, evict_bytes_);
   const std::uint64_t quads = evict_bytes_ / kQuadBytes;
-  dispatch(commands, evict_, victim_->address(), quads, quads / kWorkgroupSize / 4);
+  dispatch(commands, evict_, victim_->address(), quads, quads / kHarnessGroupSize / 4);
 }
 
 void Harness::spoil(VkCommandBuffer commands, const Buffer& target, std::uint64_t bytes, const Buffer* source) const {
@@ -99,7 +98,8 @@ void Harness::spoil(VkCommandBuffer commands, const Buffer& target, std::uint64_
   if (words == 0) return;
   if (bytes > kCpuCacheBytes && device_.physical().description.is_cpu())
     return vkCmdFillBuffer(commands, target.handle(), kGuardBytes, 4 * words, kSpoiltWord);
-  dispatch(commands, spoil_, target.address() + kGuardBytes, words, divide_up(bytes, 2 * kQuadBytes * kWorkgroupSize),
+  dispatch(commands, spoil_, target.address() + kGuardBytes, words,
+           divide_up(bytes, 2 * kQuadBytes * kHarnessGroupSize),
            source != nullptr ? source->address() + kGuardBytes : 0);
 }
 

@@ -10,6 +10,8 @@
 
 namespace scanbench {
 
+constexpr std::uint64_t kHarnessGroupSize = 128;  // As in harness.glsl.
+
 class Harness {
  public:
   // `limits` may be lower than the device's own.

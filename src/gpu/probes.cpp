@@ -10,7 +10,6 @@
 namespace scanbench {
 namespace {
 
-constexpr std::size_t kWorkgroupSize = 128;    // As in harness.glsl.
 constexpr std::uint32_t kIterations = 70'000;  // The one known cap is 65,535.
 
 }  // namespace
@@ -28,7 +27,7 @@ std::uint32_t DriverProbes::loop_cap() {
 std::uint32_t DriverProbes::run(const char* file, std::uint32_t count, std::uint32_t subgroup_size) {
   const Spirv spirv = compile_shader(kernels_folder() / "harness", file, {{"CLAIMED", subgroup_size}});
   const Pipeline pipeline(harness_.device(), {spirv, read_needs(spirv)}, subgroup_size);
-  std::array<std::uint32_t, kWorkgroupSize> answer{};
+  std::array<std::uint32_t, kHarnessGroupSize> answer{};
   const Buffer result(harness_.device(), sizeof answer);
   const auto address = static_cast<std::int64_t>(result.address());
   const Arguments job{{"quads", address},

@@ -15,7 +15,7 @@ constexpr std::uint64_t kMostSearchedBytes = std::uint64_t{129} << 20;
 constexpr std::uint64_t kMostWorkBytes = std::uint64_t{96} << 20;
 constexpr std::uint64_t kFewestStepsCounted = 5;
 
-constexpr std::uint64_t kLargePrime = 1'000'003;
+constexpr std::uint64_t kPrimeBeyondAnyTile = 1'000'003;
 
 // 0 for a size that has no plan. Its trial will say why.
 std::uint64_t steps_at(const PlanAt& plan_at, std::uint64_t n) {
@@ -37,11 +37,11 @@ std::vector<Trial> plan_trials(const Variant& variant, const Problem& problem, c
   for (const Trial& trial : tail_trials(problem.type, tile)) trials.emplace(trial.n, trial);
 
   // A pass of one workgroup may run out of room with no sign of it in the plan.
-  const Schedule likeness = steps_at(plan_at, kLargePrime) > 2 ? Schedule::ThreeStep : Schedule::SinglePass;
+  const Schedule likeness = steps_at(plan_at, kPrimeBeyondAnyTile) > 2 ? Schedule::ThreeStep : Schedule::SinglePass;
   for (const Trial& trial : level_trials(problem.type, {likeness, tile})) trials.emplace(trial.n, trial);
 
   std::set<std::uint64_t> sizes = sizes_around_changes(plan_at, kMostSearchedBytes / bytes);
-  if (variant.shape.tile == 0) sizes.insert(kLargePrime);
+  if (variant.shape.tile == 0) sizes.insert(kPrimeBeyondAnyTile);
   for (const std::uint64_t n : sizes) {
     const std::uint64_t work = n * bytes * std::max(steps_at(plan_at, n), kFewestStepsCounted);
     trials.emplace(n, Trial{.n = n, .is_brief = true, .is_too_large = work > kMostWorkBytes});

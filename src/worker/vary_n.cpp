@@ -11,14 +11,14 @@ namespace {
 
 constexpr std::size_t kScans = 200;
 constexpr std::uint64_t kUsualBytes = std::uint64_t{2} << 20;
-constexpr std::uint64_t kMostBytes = std::uint64_t{8} << 20;
+constexpr std::uint64_t kLongestBytes = std::uint64_t{8} << 20;
 constexpr std::uint64_t kTiles = 40;
 
 // The user's --n, or else enough for dozens of tiles.
 std::uint64_t longest_n(const Row& row) {
   if (row.id.has_size()) return row.id.problem.n;
   const std::uint64_t bytes = row.id.problem.element_bytes();
-  return std::clamp(kTiles * row.variant.tile, kUsualBytes / bytes, kMostBytes / bytes);
+  return std::clamp(kTiles * row.variant.tile, kUsualBytes / bytes, kLongestBytes / bytes);
 }
 
 // The longest comes first, so that the state never has to grow. Long scans then leave tiles out for a few scans, and

@@ -19,7 +19,7 @@ namespace scanbench {
 namespace {
 
 template <typename T>
-std::vector<T> values_of(const Data& data, const Problem& problem) {
+std::vector<T> all_values(const Data& data, const Problem& problem) {
   std::vector<T> values(problem.n * info(problem.type).bytes / sizeof(T));
   data.read(0, std::as_writable_bytes(std::span(values)));
   return values;
@@ -32,7 +32,7 @@ Data data_of(const std::vector<T>& values, Type type, bool exact) {
 }
 
 template <typename T>
-Findings check(const Problem& problem, const Data& data, const std::vector<T>& output, std::uint64_t tile) {
+Findings findings_of(const Problem& problem, const Data& data, const std::vector<T>& output, std::uint64_t tile) {
   return make_reference(problem, data)->check(0, std::as_bytes(std::span(output)), tile);
 }
 
@@ -42,7 +42,7 @@ void expect_any_order_passes(const Problem& problem, std::uint64_t tile, std::ui
   std::mt19937_64 random(seed);
   for (const DataSet& set : data_sets(problem, tile, seed, Coverage::Full)) {
     const Data data = set.make();
-    auto values = values_of<typename Operator::Value>(data, problem);
+    auto values = all_values<typename Operator::Value>(data, problem);
     std::ranges::shuffle(values, random);
     while (values.size() > 1) {
       for (std::size_t i = 0; i < values.size() / 2; ++i) {
@@ -51,7 +51,7 @@ void expect_any_order_passes(const Problem& problem, std::uint64_t tile, std::ui
       values.resize((values.size() + 1) / 2);
     }
     RC_LOG() << name_of(problem.type) << " " << name_of(problem.op) << ": " << set.family << "\n";
-    RC_ASSERT(check(problem, data, values, tile).bad_elements == 0U);
+    RC_ASSERT(findings_of(problem, data, values, tile).bad_elements == 0U);
   }
 }
 
@@ -75,7 +75,7 @@ TEST(Families, DoNotChangeWithTheCoverage) {
   for (const DataSet& set : data_sets(problem, 64, 5, Coverage::TileEdges)) {
     const auto twin = std::ranges::find(all, set.number, &DataSet::number);
     ASSERT_NE(twin, all.end());
-    EXPECT_EQ(values_of<std::int64_t>(twin->make(), problem), values_of<std::int64_t>(set.make(), problem));
+    EXPECT_EQ(all_values<std::int64_t>(twin->make(), problem), all_values<std::int64_t>(set.make(), problem));
   }
 }
 
@@ -93,7 +93,7 @@ TEST(Families, ShowTheLossOfAnyTileEdgeInAReduction) {
         sets.push_back({"", 0, [&] { return exact_data(problem, 1); }});
         std::set<std::uint64_t> shown;
         for (const DataSet& set : sets) {
-          const auto values = values_of<Value>(set.make(), problem);
+          const auto values = all_values<Value>(set.make(), problem);
           for (std::uint64_t lost = 0; lost < problem.n; lost += lost % kTile == 0 ? kTile - 1 : 1) {
             auto rest = values;
             rest[lost] = Operator::identity();
@@ -141,8 +141,8 @@ TEST(Range, IsLeftByARunOfNeighboursOrByAnyChoice) {
 TEST(Reference, LetsMinAndMaxFlushDenormalsAndNothingElse) {
   const Problem problem{Type::F32, Op::Max, Mode::Inclusive, 3};
   const Data data = data_of<float>({-1e-40F, 1e-40F, 2e-38F}, Type::F32, true);
-  EXPECT_EQ(check<float>(problem, data, {0, 0, 2e-38F}, 1).bad_elements, 0);
-  EXPECT_EQ(check<float>(problem, data, {2e-38F, 0, 0}, 1).bad_elements, 2);
+  EXPECT_EQ(findings_of<float>(problem, data, {0, 0, 2e-38F}, 1).bad_elements, 0);
+  EXPECT_EQ(findings_of<float>(problem, data, {2e-38F, 0, 0}, 1).bad_elements, 2);
 }
 
 TEST(Reference, LetsATileAddAUsersTermsOneByOne) {
@@ -151,11 +151,11 @@ TEST(Reference, LetsATileAddAUsersTermsOneByOne) {
   const Problem problem{Type::F32, Op::Add, Mode::Inclusive, values.size()};
   Data data = data_of(values, Type::F32, false);
   const std::vector<float> stuck(values.size(), 0x1p24F);
-  const Findings findings = check(problem, data, stuck, 256);
+  const Findings findings = findings_of(problem, data, stuck, 256);
   EXPECT_EQ(findings.near_misses, findings.bad_elements);
   EXPECT_NEAR(findings.worst_over_allowed, 130 / (2 * 64.5), 0.01);
   data.is_generated = false;
-  EXPECT_EQ(check(problem, data, stuck, 256).bad_elements, 0);
+  EXPECT_EQ(findings_of(problem, data, stuck, 256).bad_elements, 0);
 }
 
 }  // namespace
