@@ -1,4 +1,4 @@
-add_library(baseline STATIC cpu.cpp)
+add_library(baseline STATIC cpu.cpp cpu_scan.cpp)
 target_link_libraries(baseline PUBLIC scan platform)
 
 if(with_cub)

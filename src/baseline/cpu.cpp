@@ -4,13 +4,13 @@
 #include <chrono>
 #include <cstring>
 #include <functional>
-#include <numeric>
 #include <string_view>
 
 #include "baseline/baselines.h"
+#include "baseline/cpu_scan.h"
 #include "platform/system.h"
 #include "scan/failure.h"
-#include "scan/operators.h"
+#include "scan/init.h"
 #include "scan/parallel.h"
 
 namespace scanbench {
@@ -57,56 +57,49 @@ class HostBlock final : public Block {
   std::unique_ptr<std::byte[]> bytes_;  // A vector would zero it, on one core.
 };
 
-using Scan = void (*)(const Problem&, const std::byte*, std::byte*);
-
-template <typename Operator, std::size_t kLanes>
-void standard_scan(const Problem& problem, const std::byte* input, std::byte* output) {
-  using Element = std::array<typename Operator::Value, kLanes>;
-  const auto combine = [](Element left, const Element& right) {
-    for (std::size_t lane = 0; lane < kLanes; ++lane) left[lane] = Operator::combine(left[lane], right[lane]);
-    return left;
-  };
-  Element identity;
-  identity.fill(Operator::identity());
-  const auto* first = reinterpret_cast<const Element*>(input);
-  auto* result = reinterpret_cast<Element*>(output);
-  if (problem.mode == Mode::Inclusive) std::inclusive_scan(first, first + problem.n, result, combine);
-  if (problem.mode == Mode::Exclusive) std::exclusive_scan(first, first + problem.n, result, identity, combine);
-  if (problem.mode == Mode::Reduce) *result = std::accumulate(first, first + problem.n, identity, combine);
-}
-
-Scan scan_for(const Problem& problem) {
-  return visit_constants(problem.type, problem.op, [](auto type, auto op) -> Scan {
-    using Operator = OperatorFor<type(), op()>;
-    return standard_scan<Operator, info(type()).bytes / sizeof(typename Operator::Value)>;
-  });
-}
-
 class CpuBaseline final : public Runner {
  public:
   CpuBaseline(const Problem& problem, std::uint64_t evict_bytes)
-      : problem_(problem), evict_bytes_(evict_bytes), scan_(scan_for(problem)), staging_(kStagingBytes) {
+      : problem_(problem),
+        evict_bytes_(evict_bytes),
+        scan_(cpu_scan_for(problem)),
+        init_(init_element(problem)),
+        staging_(kStagingBytes) {
     auto input = std::make_unique<HostBlock>(problem.n * problem.element_bytes());
     auto output = std::make_unique<HostBlock>(problem.n * problem.element_bytes());
+    auto heads = problem.head_bytes() > 0 ? std::make_unique<HostBlock>(problem.n * problem.head_bytes()) : nullptr;
+    auto count = problem.mode == Mode::Select ? std::make_unique<HostBlock>(sizeof(std::uint32_t)) : nullptr;
     input_ = input->data();
-    output_ = output->data();
+    memory_ = {problem.placement == Placement::InPlace ? output->data() : input_, output->data(),
+               heads ? heads->data() : nullptr, init_.empty() ? nullptr : init_.data(),
+               count ? count->data() : nullptr};
+    arrays_.count = std::move(count);
     arrays_.staging = staging_;
-    arrays_.pieces.push_back({0, problem.n, std::move(input), std::move(output)});
+    arrays_.pieces.push_back({0, problem.n, std::move(input), std::move(output), std::move(heads)});
     facts.on_device = false;
   }
 
   Arrays& arrays() override { return arrays_; }
 
   Timing run(std::uint32_t lead_in, Cache cache) override {
-    for (std::uint32_t i = 0; i < lead_in; ++i) scan_(problem_, input_, output_);
+    for (std::uint32_t i = 0; i < lead_in; ++i) {
+      restore();
+      scan_(problem_, memory_);
+    }
+    restore();
     if (cache == Cache::Cold) evict();
     const auto start = std::chrono::steady_clock::now();
-    scan_(problem_, input_, output_);
+    scan_(problem_, memory_);
     const double ns = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
     return {ns > 0 ? std::optional(ns) : std::nullopt, ns};
   }
 
  private:
+  // In place, each scan begins with the input in the output.
+  void restore() const {
+    if (memory_.input != input_) std::memcpy(memory_.output, input_, problem_.n * problem_.element_bytes());
+  }
+
   // Touches each cache line: memset would write around the caches. The buffer serves every case of the process.
   void evict() const {
     constexpr std::size_t kLineBytes = 64;
@@ -117,17 +110,21 @@ class CpuBaseline final : public Runner {
 
   Problem problem_;
   std::uint64_t evict_bytes_;
-  Scan scan_;
+  CpuScan scan_;
+  std::vector<std::byte> init_;
   std::vector<std::byte> staging_;
   Arrays arrays_;
   const std::byte* input_;
-  std::byte* output_;
+  CpuMemory memory_{};
 };
 
 }  // namespace
 
 std::unique_ptr<Runner> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes) {
-  const std::uint64_t needed = 2 * problem.n * problem.element_bytes() + evict_bytes;
+  if (problem.mode == Mode::Select && problem.n > UINT32_MAX) {
+    throw Failure(Status::Unsupported, "the count of select is a u32, so n must be below 2^32");
+  }
+  const std::uint64_t needed = problem.n * (2 * problem.element_bytes() + problem.head_bytes()) + evict_bytes;
   const std::uint64_t available = host_memory_bytes() / 4 * 3;
   if (needed > available) {
     throw Failure(Status::Unsupported, "it needs {} bytes of host memory, and {} bytes are available", needed,

@@ -1,10 +1,10 @@
 #include "cases/case.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "notation/error.h"
 #include "notation/numbers.h"
+#include "scan/init.h"
 
 namespace scanbench {
 namespace {
@@ -92,10 +92,7 @@ std::string get_init(const Case& id) { return id.problem.init.empty() ? "identit
 
 // Whether the type can hold it is known only once the axes meet.
 void set_init(Case& id, const std::string& text) {
-  const Names lanes = split(folded(text), ':');
-  id.problem.init = folded(text) == "identity" ? "" : joined(lanes, ":");
-  if (id.problem.init.empty() && !trimmed(text).empty()) return;
-  for (const auto& lane : lanes) parse_real(lane, -HUGE_VAL, HUGE_VAL);
+  id.problem.init = folded(text) == "identity" ? "" : canonical_init(text);
 }
 
 Axis in_every_name(Axis axis) {

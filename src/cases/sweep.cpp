@@ -9,6 +9,7 @@
 #include "notation/hash.h"
 #include "notation/numbers.h"
 #include "scan/data.h"
+#include "scan/init.h"
 
 namespace scanbench {
 namespace {
@@ -64,10 +65,20 @@ std::vector<Op> unused_operators(const Sweep& sweep) {
   return unused;
 }
 
+// An initial value may suit only some of a sweep's types.
+std::string conflict_of(const Case& workload) {
+  try {
+    if (conflict_in(workload.problem).empty()) init_element(workload.problem);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return conflict_in(workload.problem);
+}
+
 Names conflicts(const Sweep& sweep) {
   std::set<std::string> reasons;
   for (const Case& each : every_workload(sweep)) {
-    if (can_be_scanned(each)) reasons.insert(conflict_in(each.problem));
+    if (can_be_scanned(each)) reasons.insert(conflict_of(each));
   }
   reasons.erase("");
   return {reasons.begin(), reasons.end()};
@@ -77,7 +88,7 @@ std::vector<Case> workloads_without_sizes(const Sweep& sweep) {
   std::vector<Case> workloads = every_workload(sweep);
   std::erase_if(workloads, std::not_fn(can_be_scanned));
   const bool has_pairs = !workloads.empty();
-  std::erase_if(workloads, [](const Case& each) { return !conflict_in(each.problem).empty(); });
+  std::erase_if(workloads, [](const Case& each) { return !conflict_of(each).empty(); });
 
   // --keep is for select, and must not multiply the other modes.
   std::set<std::string> names;

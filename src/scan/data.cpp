@@ -148,11 +148,12 @@ Data stored_data(std::vector<std::byte> bytes, Type type, bool exact) {
   return {read, exact};
 }
 
-void read_in_parallel(const Data& data, Type type, std::uint64_t first, std::span<std::byte> elements) {
-  parallel_for((elements.size() + kChunkBytes - 1) / kChunkBytes, [&](std::size_t chunk) {
-    const std::size_t offset = chunk * kChunkBytes;
-    data.read(first + offset / info(type).bytes,
-              elements.subspan(offset, std::min(kChunkBytes, elements.size() - offset)));
+void read_in_parallel(const Reader& read, std::size_t element_bytes, std::uint64_t first,
+                      std::span<std::byte> elements) {
+  const std::size_t chunk_bytes = kChunkBytes / element_bytes * element_bytes;
+  parallel_for((elements.size() + chunk_bytes - 1) / chunk_bytes, [&](std::size_t chunk) {
+    const std::size_t offset = chunk * chunk_bytes;
+    read(first + offset / element_bytes, elements.subspan(offset, std::min(chunk_bytes, elements.size() - offset)));
   });
 }
 

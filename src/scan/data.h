@@ -15,15 +15,19 @@ namespace scanbench {
 // Host work is shared among cores in chunks of this size, which fit their caches.
 constexpr std::size_t kChunkBytes = std::size_t{256} << 10;
 
+// Writes whole elements, from element `first` on. Any thread may call it.
+using Reader = std::function<void(std::uint64_t first, std::span<std::byte> elements)>;
+
 struct Data {
-  // Writes whole elements, from element `first` on. Any thread may call it.
-  std::function<void(std::uint64_t first, std::span<std::byte> elements)> read;
+  Reader read;
 
   // Whether every order of combining gives the same result. Only real-valued sums and products do not.
   bool exact = true;
 
   // Generated data rounds at random. A user's may round the same way at every step, as 2^24 + 1 + 1 + ... does.
   bool is_generated = true;
+
+  Reader heads;  // The flags or keys, if the problem has them.
 };
 
 // Seeded data, shaped so that the operator's running result keeps changing and a lost carry shows.
@@ -38,7 +42,8 @@ Data file_data(const Problem& problem, const std::filesystem::path& path);
 // The number of elements in a raw little-endian array. Refuses a file that is not one, or that holds a NaN.
 std::uint64_t inspect_input(const std::filesystem::path& path, Type type);
 
-// Data::read, on all cores.
-void read_in_parallel(const Data& data, Type type, std::uint64_t first, std::span<std::byte> elements);
+// On all cores.
+void read_in_parallel(const Reader& read, std::size_t element_bytes, std::uint64_t first,
+                      std::span<std::byte> elements);
 
 }  // namespace scanbench

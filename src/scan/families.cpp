@@ -4,6 +4,8 @@
 #include <cstring>
 #include <memory>
 
+#include "scan/arrange.h"
+#include "scan/member_families.h"
 #include "scan/random.h"
 #include "scan/shapes.h"
 
@@ -50,13 +52,14 @@ void reshape(const Layout& layout, const Shape& shape, std::uint32_t round, std:
 Data make(const Problem& problem, std::uint64_t tile, std::uint64_t seed, const Family& family, std::uint32_t round) {
   const TypeInfo& type = info(problem.type);
   std::vector<std::byte> bytes(problem.n * type.bytes);
-  read_in_parallel(exact_data(problem, seed), problem.type, 0, bytes);
+  read_in_parallel(exact_data(problem, seed).read, type.bytes, 0, bytes);
   for (std::uint32_t lane = 0; lane < type.lanes; ++lane) {
     const Layout layout = layout_of(problem, tile, seed, lane);
     const auto reshape_words = layout.lane.width == 32 ? reshape<std::uint32_t> : reshape<std::uint64_t>;
     reshape_words(layout, family.shape, round, &bytes[lane * layout.lane.width / 8], type.bytes);
   }
-  return stored_data(std::move(bytes), problem.type, family.exact);
+  // Some families need every bit of a float, and leave none for an initial value.
+  return stored_data(std::move(bytes), problem.type, family.exact && problem.init.empty());
 }
 
 // exact_data, with the value that beats all others at one index.
@@ -75,6 +78,10 @@ Data with_winner(const Problem& problem, std::uint64_t seed, std::uint64_t index
 
 }  // namespace
 
+Data ordinary_data(const Problem& problem, std::uint64_t seed, bool is_real) {
+  return arranged(problem, seed, thinned(problem, seed, (is_real ? real_data : exact_data)(problem, seed)));
+}
+
 std::vector<DataSet> data_sets(const Problem& problem, std::uint64_t tile, std::uint64_t seed, Coverage coverage) {
   std::vector<DataSet> sets;
   const Layout layout = layout_of(problem, tile, seed, 0);
@@ -91,6 +98,12 @@ std::vector<DataSet> data_sets(const Problem& problem, std::uint64_t tile, std::
                         return make(problem, tile, own_seed, family, round);
                       }});
     }
+  }
+  for (DataSet& set : member_sets(problem, tile, seed, coverage)) sets.push_back(std::move(set));
+  for (DataSet& set : sets) {
+    set.make = [=, values = set.make, own_seed = draw(seed, set.number)] {
+      return arranged(problem, own_seed, values());
+    };
   }
   return sets;
 }

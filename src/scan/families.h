@@ -19,7 +19,10 @@ struct DataSet {
   std::function<Data()> make;
 };
 
-// The sets to check beyond exact_data and real_data, for a kernel that scans `tile` elements at a time.
+// exact_data or real_data, fitted to the problem's segments, direction and mode.
+Data ordinary_data(const Problem& problem, std::uint64_t seed, bool is_real = false);
+
+// The sets to check beyond ordinary data, for a kernel that scans `tile` elements at a time.
 std::vector<DataSet> data_sets(const Problem& problem, std::uint64_t tile, std::uint64_t seed, Coverage coverage);
 
 }  // namespace scanbench

@@ -76,7 +76,9 @@ struct Problem {
   [[nodiscard]] double bytes_moved() const;
 
   // Whether the result depends on the order in which the operator is applied.
-  [[nodiscard]] bool rounds() const { return is_float(type) && info(op).behaviour != Behaviour::Selects; }
+  [[nodiscard]] bool rounds() const {
+    return is_float(type) && mode != Mode::Select && info(op).behaviour != Behaviour::Selects;
+  }
 };
 
 // Why its axes do not go together, or nothing. The type and the operator are for goes_with.

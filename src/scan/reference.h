@@ -14,9 +14,15 @@ namespace scanbench {
 
 struct Findings {
   std::uint64_t bad_elements = 0;
-  std::uint64_t first_bad = 0;
-  std::string expected;  // At first_bad.
+
+  // Of the first of them in the order of the scan, which in reverse has the highest index.
+  std::uint64_t first_bad = 0;     // Its index in the output.
+  std::uint64_t rank = 0;          // How many outputs the scan gives before it.
+  std::uint64_t step = 0;          // How many elements the scan meets before the one that gives it.
+  std::uint64_t segment_step = 0;  // The same for the first element of its segment.
+  std::string expected;
   std::string actual;
+
   double max_error = 0;  // Over the running sum of magnitudes; for a product, over the product.
 
   // Of floats that are refused.
@@ -24,13 +30,16 @@ struct Findings {
   std::uint64_t near_misses = 0;  // Those whose leading digits are right.
   double worst_over_allowed = 0;  // The largest error over its bound, where there is one.
 
-  // Adds the findings of a later part.
-  void add(const Findings& later);
+  // Adds the findings of another part.
+  void add(const Findings& other);
 };
 
 class Reference {
  public:
   virtual ~Reference() = default;
+
+  // How many there must be.
+  [[nodiscard]] virtual std::uint64_t outputs() const = 0;
 
   // `output` starts at element `first`. A scan may round its running total once for each `tile` elements.
   [[nodiscard]] virtual Findings check(std::uint64_t first, std::span<const std::byte> output,
@@ -42,5 +51,8 @@ std::unique_ptr<Reference> make_reference(const Problem& problem, const Data& da
 
 // Expects the data itself, bit for bit.
 std::unique_ptr<Reference> make_copy_reference(const Problem& problem, const Data& data);
+
+// Expects the elements that are not zero, bit for bit. make_reference gives this for select.
+std::unique_ptr<Reference> make_select_reference(const Problem& problem, const Data& data);
 
 }  // namespace scanbench

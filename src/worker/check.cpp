@@ -6,6 +6,7 @@
 
 #include "notation/error.h"
 #include "scan/range.h"
+#include "scan/segments.h"
 #include "worker/trial_plan.h"
 
 namespace scanbench {
@@ -22,7 +23,7 @@ std::string output_hash(const CaseRun& run) { return fmt::format("{:016x}", outp
 
 }  // namespace
 
-Data Checker::fresh_data() const { return exact_data(problem_, group_.order().seed ^ std::uint64_t{checks_} << 40); }
+Data Checker::fresh_data() const { return ordinary_data(problem_, group_.order().seed ^ std::uint64_t{checks_} << 40); }
 
 void Checker::use(Data data, std::uint32_t number, std::string_view family) {
   if (checks_++ > 0) previous_ = inspector_.contents();
@@ -36,8 +37,12 @@ void Checker::check_fresh_data() { check_all(fresh_data(), false); }
 
 void Checker::check_own_data() {
   const Group& order = group_.order();
-  if (!order.input_path.empty()) return check_all(file_data(problem_, order.input_path), true);
-  check_all(problem_.rounds() ? real_data(problem_, order.seed) : fresh_data(), true);
+  if (!order.input_path.empty()) {
+    Data data = file_data(problem_, order.input_path);
+    if (problem_.head_bytes() > 0) data.heads = generated_heads(problem_, order.seed);
+    return check_all(std::move(data), true);
+  }
+  check_all(problem_.rounds() ? ordinary_data(problem_, order.seed, true) : fresh_data(), true);
 }
 
 void Checker::check_all(Data data, bool is_own) {
@@ -79,6 +84,7 @@ void Checker::scan_and_compare(CaseRun& run, bool is_own) {
     symptoms_ = examine(run, findings);
     throw Failure(Status::Wrong, "{}", describe(*symptoms_));
   }
+  inspector_.check_count(run);
   inspector_.check_output_guards(run);
 
   if (is_own && is_float(problem_.type) && !run.runner->facts.copies) {

@@ -32,14 +32,24 @@ class Inspector {
 
   // These throw a Failure for a stray write.
   void check_input(const CaseRun& run);
-  void check_output_guards(const CaseRun& run) const;
+  void check_output_guards(const CaseRun& run);
+  void check_count(const CaseRun& run);  // Of select. Also if it is wrong.
 
   Findings check_output(const CaseRun& run);
   [[nodiscard]] bool holds_poison(const CaseRun& run, std::uint64_t index) const;
-  [[nodiscard]] std::uint64_t outputs(const CaseRun& run) const;
-  void save_output(const CaseRun& run, const std::string& path) const;
+  [[nodiscard]] std::uint64_t outputs(const CaseRun& run);  // How many there must be.
+  void save_output(const CaseRun& run, const std::string& path);
 
  private:
+  struct Digests {
+    std::uint64_t input;
+    std::uint64_t heads;
+  };
+
+  const Reference& reference();
+  [[nodiscard]] bool selects(const CaseRun& run) const;
+  static std::uint32_t count_of(const CaseRun& run);
+  void upload(Arrays& arrays, Side side, const Reader& read, std::uint32_t garbage) const;
   [[nodiscard]] Transfer transfer(Arrays& arrays, Side side, std::uint64_t count) const;
   [[nodiscard]] Findings compare(const Transfer& elements, const Reference& reference, std::uint64_t tile) const;
 
@@ -47,7 +57,7 @@ class Inspector {
   Problem problem_;
   Contents contents_;
   std::unique_ptr<Reference> reference_;
-  std::map<Arrays*, std::uint64_t> loaded_;  // The digest of each input that holds the data.
+  std::map<Arrays*, Digests> loaded_;  // Those that hold the data.
 };
 
 // Of the output with its guards.

@@ -16,8 +16,8 @@ struct Batch {
 
 // Batches take turns in the two halves of the staging memory.
 std::vector<Batch> batches_of(const Transfer& transfer) {
-  const std::uint64_t bytes = info(transfer.type).bytes;
-  const std::size_t half = transfer.arrays.staging.size() / 2;
+  const std::uint64_t bytes = transfer.element_bytes;
+  const std::size_t half = transfer.arrays.staging.size() / 2 / bytes * bytes;
   std::vector<Batch> batches;
   for (auto& piece : transfer.arrays.pieces) {
     const std::uint64_t end = std::min(transfer.count, piece.first + piece.count);
@@ -50,6 +50,7 @@ void upload_array(const Transfer& transfer, const HostWork& produce) {
 
 void download_array(const Transfer& transfer, const HostWork& consume) {
   const std::vector<Batch> batches = batches_of(transfer);
+  if (batches.empty()) return;
   for (std::size_t i = 0; i < batches.size(); ++i) {
     auto last = i > 0 ? start(consume, batches[i - 1]) : std::future<void>();
     batches[i].block.download(batches[i].offset, batches[i].bytes);

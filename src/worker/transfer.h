@@ -1,6 +1,7 @@
 // Moves arrays between host and device in batches. The host works on one batch while the next or the last one travels.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -12,7 +13,7 @@ namespace scanbench {
 struct Transfer {
   Arrays& arrays;
   Side side;
-  Type type;
+  std::size_t element_bytes;
   std::uint64_t count;                // The elements to move, from the start of the array.
   std::function<void(double)> reach;  // Called after each batch, with the share that has been moved.
 };

@@ -14,7 +14,7 @@ namespace {
 template <typename T>
 std::vector<T> values_of(const Data& data, const Problem& problem) {
   std::vector<T> values(problem.n);
-  read_in_parallel(data, problem.type, 0, std::as_writable_bytes(std::span(values)));
+  read_in_parallel(data.read, problem.element_bytes(), 0, std::as_writable_bytes(std::span(values)));
   return values;
 }
 
