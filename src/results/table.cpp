@@ -106,8 +106,10 @@ std::string Table::lines(const std::vector<Row>& rows) const {
     if (std::ranges::count(best, &row) > 0) text += best.size() > 1 ? "  * fastest (tie)" : "  * fastest";
     text += '\n';
     if (row.measured() == nullptr) continue;
+    std::size_t name_width = 7;
+    for (const auto& pass : row.measured()->passes) name_width = std::max(name_width, pass.name.size());
     for (const auto& pass : row.measured()->passes) {
-      text += fmt::format("    {:<7}{:>12}\n", pass.name, format_time(pass.time_ns));
+      text += fmt::format("    {:<{}}{:>12}\n", pass.name, name_width, format_time(pass.time_ns));
     }
   }
   return text;

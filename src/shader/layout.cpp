@@ -62,7 +62,8 @@ Member lay_out(const Module& module, std::uint32_t type_id, std::uint64_t offset
     repeat(array_length(module, type), module.get_decoration(type_id, spv::DecorationArrayStride));
   } else if (type.basetype == SPIRType::Struct) {
     for (std::uint32_t i = 0; i < type.member_types.size(); ++i) {
-      const std::uint64_t stride = module.get_member_decoration(type.self, i, spv::DecorationMatrixStride);
+      const bool has_matrix = module.has_member_decoration(type.self, i, spv::DecorationMatrixStride);
+      const std::uint64_t stride = has_matrix ? module.type_struct_member_matrix_stride(type, i) : 0;
       const bool by_rows = module.has_member_decoration(type.self, i, spv::DecorationRowMajor);
       member.parts.push_back(lay_out(module, type.member_types[i], offset + module.type_struct_member_offset(type, i),
                                      by_rows ? Strides{0, stride} : Strides{stride, 0}));
@@ -81,6 +82,28 @@ Member lay_out(const Module& module, std::uint32_t type_id, std::uint64_t offset
 }
 
 }  // namespace
+
+// The library's own get_active_buffer_ranges stops at the first pointer arithmetic, of which Slang makes much.
+std::set<std::uint32_t> Module::members_used(std::uint32_t variable) const {
+  struct Finder final : OpcodeHandler {
+    Finder(const Module& in, std::uint32_t of) : module(in), block(of) {}
+
+    bool handle(spv::Op op, const std::uint32_t* words, std::uint32_t count) override {
+      if (count < 3 || words[2] != block) return true;
+      if (count > 3 && (op == spv::OpAccessChain || op == spv::OpInBoundsAccessChain))
+        members.insert(module.get_constant(words[3]).scalar());
+      is_loaded_whole = is_loaded_whole || op == spv::OpLoad;
+      return true;
+    }
+
+    const Module& module;
+    std::uint32_t block;
+    std::set<std::uint32_t> members;
+    bool is_loaded_whole = false;
+  } finder(*this, variable);
+  traverse_all_reachable_opcodes(get<spirv_cross::SPIRFunction>(ir.default_entry_point), finder);
+  return finder.is_loaded_whole ? std::set<std::uint32_t>() : finder.members;
+}
 
 std::uint64_t capped_product(std::uint64_t a, std::uint64_t b) {
   return b != 0 && a > kHugeSize / b ? kHugeSize : a * b;
@@ -121,11 +144,10 @@ Member block_layout(const Module& module, const spirv_cross::Resource& block) {
 
   Member layout = lay_out(module, block.base_type_id, 0, {});
   if (module.get_type(block.type_id).array.empty()) {
-    // A block that is loaded whole shows no use of any member.
-    const auto ranges = module.get_active_buffer_ranges(block.id);
+    const auto members = module.members_used(block.id);
     for (Member& part : layout.parts)
-      part.used = ranges.empty() && module.get_active_interface_variables().contains(block.id);
-    for (const auto& range : ranges) layout.parts.at(range.index).used = true;
+      part.used = members.empty() && module.get_active_interface_variables().contains(block.id);
+    for (const std::uint32_t index : members) layout.parts.at(index).used = true;
   }
 
   // Some compilers wrap the author's struct in a block of their own.

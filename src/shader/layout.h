@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <spirv_cross/spirv_cross.hpp>
 
 #include "shader/needs.h"
@@ -16,6 +17,9 @@ class Module : public spirv_cross::Compiler {
   using Compiler::get_entry_point;
   using Compiler::ir;
   using Compiler::stream;
+
+  // The members of a block that the entry point reaches by their index. None, if it loads the block whole.
+  [[nodiscard]] std::set<std::uint32_t> members_used(std::uint32_t variable) const;
 };
 
 // Far beyond any device's limit, and far from overflowing.

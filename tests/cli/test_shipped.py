@@ -127,6 +127,13 @@ WAYS = {
         run_with("push = { input, output, n }"),
         serial(REFERENCE + "layout(push_constant) uniform P { R a; uvec2 b; uint n; };", "n", "a.at[i]", "R(b).at[i]"),
     ),
+    "nested uniforms": (
+        run_with("bind = { input, output, { 2.0, { { 0, 0, 0 }, { 0, 0, -n } }, { { 0, 1 }, { 0, 0 } } } }"),
+        serial(
+            ARRAYS + "layout(binding = 2, row_major) uniform U { float two; ivec3 v[2]; mat2 m; };",
+            "uint(-v[1].z * two * m[0][1] / 2)",
+        ),
+    ),
     "scalar layout": (
         run_with("bind = { input, output }, push = { pad = 0, v = { 0, 0, n } }"),
         serial(
@@ -330,7 +337,7 @@ def test_a_draft_is_made_beside_shaders_that_are_in_the_folder():
     Path("mine").mkdir()
     shutil.copy(EXAMPLES / "slang/scan.spv", "mine")
     scanbench("new", "mine", "--from-shaders", "mine/scan.spv")
-    assert "push = { source = FILL_IN, count = FILL_IN, span = FILL_IN" in Path("mine/plan.lua").read_text()
+    assert "push = { source = FILL_IN, target = FILL_IN, totals = FILL_IN," in Path("mine/plan.lua").read_text()
 
 
 def test_the_page_works_as_written():
