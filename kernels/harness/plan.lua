@@ -138,6 +138,15 @@ function words.part(buffer, offset, bytes)
   return handle_of(slice(region, offset, bytes))
 end
 
+function words.result_in(buffer)
+  local source = region_of(buffer, "the result")
+  local output = { buffers = OUTPUT, index = 0, offset = 0, bytes = given.outputs * given.case.element_bytes }
+  if source.bytes < output.bytes then fail("the result has %d bytes, and that buffer only %d", output.bytes, source.bytes) end
+  if source.buffers == INPUT then fail("for a scan that overwrites its input, write in_place() first") end
+  if source.buffers == KEPT then fail("the result must not be in a kept buffer, where the last scan's would pass for it") end
+  staging.result = source.buffers ~= OUTPUT and { source = slice(source, 0, output.bytes), target = output } or nil
+end
+
 -- Steps -----------------------------------------------------------------------------------------------------------
 
 local function add_step(step)
@@ -315,5 +324,6 @@ return function(source, values)
   if not plan then return describe(problem) end
   local ran, failure = xpcall(plan, describe)
   if not ran then return type(failure) == "table" and failure or describe(failure) end
+  result.after[#result.after + 1] = staging.result
   return #result.steps > 0 and result or describe("the plan has no steps")
 end

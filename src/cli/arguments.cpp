@@ -144,10 +144,12 @@ std::function<int()> parse(const Names& words) {
                      ->type_name("KERNEL");
   Names shaders;
   Names macros;
+  Names includes;
   auto* shipped =
       create->add_option("--from-shaders", shaders, "Your own .comp, .glsl, .hlsl or .spv files, to draft a plan for");
   shipped->type_name("FILE")->excludes(copied);
   create->add_option("--define", macros, "A macro that those shaders need")->type_name("NAME=VALUE")->needs(shipped);
+  create->add_option("--include", includes, "A folder that holds their includes")->type_name("DIR")->needs(shipped);
 
   bool as_json = false;
   Names listed;
@@ -193,7 +195,7 @@ std::function<int()> parse(const Names& words) {
   }
   if (schema->parsed()) return printing(config_schema());
   if (choices->parsed()) return printing(joined(choices_of(app, completed), " ") + "\n");
-  if (!shaders.empty()) return [=] { return new_from_shaders_command(folder, shaders, macros); };
+  if (!shaders.empty()) return [=] { return new_from_shaders_command(folder, shaders, macros, includes); };
   if (create->parsed()) return [=] { return new_command(folder, from); };
   if (devices->parsed()) return [=] { return devices_command(as_json); };
   if (kernels->parsed()) return [=] { return kernels_command(listed, as_json); };

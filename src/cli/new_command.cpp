@@ -85,10 +85,10 @@ bool is_within(const fs::path& file, const fs::path& folder) {
 }
 
 // The shaders and their own includes; those of the tool are found from anywhere.
-std::vector<fs::path> sources_of(const std::vector<ShaderFile>& shaders) {
+std::vector<fs::path> sources_of(const std::vector<ShaderFile>& shaders, const Folders& include_folders) {
   std::vector<fs::path> sources;
   for (const ShaderFile& shader : shaders) {
-    for (const auto& file : with_includes(shader.path)) {
+    for (const auto& file : with_includes(shader.path, include_folders)) {
       if (file == shader.path || !is_within(whole_path(file), whole_path(kernels_folder() / "include")))
         sources.push_back(whole_path(file));
     }
@@ -96,8 +96,17 @@ std::vector<fs::path> sources_of(const std::vector<ShaderFile>& shaders) {
   return sources;
 }
 
-fs::path common_folder(const std::vector<fs::path>& files) {
+// Those that hold none of the sources would not be among the copies.
+Folders folders_in_use(Folders folders, const std::vector<fs::path>& sources) {
+  std::erase_if(folders, [&](const fs::path& folder) {
+    return std::ranges::none_of(sources, [&](const fs::path& file) { return is_within(file, folder); });
+  });
+  return folders;
+}
+
+fs::path common_folder(std::vector<fs::path> files, const Folders& folders) {
   fs::path folder = files.at(0).parent_path();
+  files.insert(files.end(), folders.begin(), folders.end());
   for (const auto& file : files) {
     while (!is_within(file, folder)) folder = folder.parent_path();
   }
@@ -115,9 +124,15 @@ int new_command(const std::string& folder, const std::string& from) {
   return kPassed;
 }
 
-int new_from_shaders_command(const std::string& folder, const Names& shader_paths, const Names& macros) {
+int new_from_shaders_command(const std::string& folder, const Names& shader_paths, const Names& macros,
+                             const Names& include_paths) {
   const fs::path target = target_folder(folder);
   const Defines defines = read_defines(macros);
+  Folders include_folders;
+  for (const auto& path : include_paths) {
+    if (!fs::is_directory(path)) throw usage_error("--include: there is no folder {}", path);
+    include_folders.push_back(whole_path(fs::path(path) / "").parent_path());
+  }
   std::vector<ShaderFile> shaders;
   for (const auto& path : shader_paths) {
     if (!is_dot_file(path)) shaders.push_back({whole_path(path)});
@@ -129,18 +144,22 @@ int new_from_shaders_command(const std::string& folder, const Names& shader_path
       std::ranges::all_of(shaders, [&](const auto& each) { return is_within(each.path, whole_path(target)); });
   if (in_place ? exists(target / kManifestName) || exists(target / "plan.lua") : !is_free(target))
     throw usage_error("{} exists already; choose another name", in_place ? "a kernel in " + folder : folder);
-  const std::vector<fs::path> sources = sources_of(shaders);
-  const fs::path root = in_place ? whole_path(target) : common_folder(sources);
+  const std::vector<fs::path> sources = sources_of(shaders, include_folders);
+  include_folders = folders_in_use(include_folders, sources);
+  const fs::path root = in_place ? whole_path(target) : common_folder(sources, include_folders);
+  Names include_names;
+  for (const auto& each : include_folders) include_names.push_back(each.lexically_relative(root).generic_string());
   for (ShaderFile& shader : shaders) shader.name = shader.path.lexically_relative(root).generic_string();
 
-  Files files{{kManifestName, draft_manifest(defines)}};
+  Files files{{kManifestName, draft_manifest(defines, include_names)}};
   try {
-    files["plan.lua"] = draft_plan(shaders, defines);
+    files["plan.lua"] = draft_plan(shaders, defines, include_folders);
   } catch (const Failure& failure) {
     const bool may_lack_macro =
         std::string_view(failure.what()).find("error:") != std::string::npos || failure.status == Status::Unsupported;
-    throw usage_error("{}{}", failure.what(),
-                      may_lack_macro ? "\nIf your build passes macros, give each as --define NAME=VALUE." : "");
+    throw usage_error(
+        "{}{}", failure.what(),
+        may_lack_macro ? "\nIf your build passes -D or -I, give each as --define NAME=VALUE or --include DIR." : "");
   }
   for (const auto& file : in_place ? std::vector<fs::path>() : sources)
     files[file.lexically_relative(root)] = read_file(file, kMaxSpirvBytes);

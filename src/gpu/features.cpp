@@ -33,6 +33,8 @@ std::map<std::string, VkBool32*> FeatureChain::switches() {
           FEATURE(head_.features, shaderInt16),
           FEATURE(head_.features, shaderInt64),
           FEATURE(head_.features, shaderStorageBufferArrayDynamicIndexing),
+          FEATURE(head_.features, shaderStorageImageReadWithoutFormat),
+          FEATURE(head_.features, shaderStorageImageWriteWithoutFormat),
           FEATURE(head_.features, shaderUniformBufferArrayDynamicIndexing),
           FEATURE(v11_, storageBuffer16BitAccess),
           FEATURE(v11_, storagePushConstant16),

@@ -64,6 +64,10 @@ void read_core_limits(Limits& limits, const VkPhysicalDeviceLimits& core) {
   limits.storage_alignment = core.minStorageBufferOffsetAlignment;
   limits.uniform_alignment = core.minUniformBufferOffsetAlignment;
   limits.storage_bindings = core.maxPerStageDescriptorStorageBuffers;
+  limits.storage_images = core.maxPerStageDescriptorStorageImages;
+  limits.sampled_images = core.maxPerStageDescriptorSampledImages;
+  limits.texels = core.maxTexelBufferElements;
+  limits.texel_alignment = core.minTexelBufferOffsetAlignment;
   limits.uniform_bindings = core.maxPerStageDescriptorUniformBuffers;
   limits.descriptor_sets = core.maxBoundDescriptorSets;
 }

@@ -36,6 +36,8 @@ Owned<VkDescriptorSetLayout> create_set_layout(VkDevice device, const Needs& nee
 }  // namespace
 
 VkDescriptorType descriptor_type(const Binding& binding) {
+  if (binding.kind == Binding::Kind::StorageTexels) return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+  if (binding.kind == Binding::Kind::UniformTexels) return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
   return binding.kind == Binding::Kind::Uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 

@@ -18,6 +18,10 @@ std::uint64_t bound_bytes(const Descriptor& descriptor, bool robust, const Limit
   const Binding& binding = *descriptor.binding;
   const std::uint64_t bytes = std::max<std::uint64_t>(descriptor.region.bytes, 4);
   if (binding.kind == Binding::Kind::Uniform) return std::min(bytes, limits.uniform_bytes);
+  if (binding.has_texels()) {
+    const std::uint64_t texels = (binding.asks_length || robust ? bytes : bytes + kGuardBytes) / binding.texel.bytes;
+    return std::clamp<std::uint64_t>(texels, 1, limits.texels) * binding.texel.bytes;
+  }
   if (binding.asks_length || robust) return bytes;
   return std::min(descriptor.region.bytes + kGuardBytes, limits.binding_bytes);
 }
@@ -41,12 +45,23 @@ std::vector<VkDescriptorSet> allocate_sets(VkDevice device, VkDescriptorPool poo
   return sets;
 }
 
+Owned<VkBufferView> create_view(VkDevice device, const Member& texel, const VkDescriptorBufferInfo& range) {
+  // Vulkan numbers the 32-bit formats by their lanes, and then as unsigned, signed and float.
+  const std::uint64_t kind = texel.kind == Member::Kind::Unsigned ? 0 : texel.kind == Member::Kind::Signed ? 1 : 2;
+  const auto format = static_cast<VkFormat>(VK_FORMAT_R32_UINT + 3 * (texel.bytes / 4 - 1) + kind);
+  const VkBufferViewCreateInfo info{
+      VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, nullptr, 0, range.buffer, format, range.offset, range.range};
+  return create_owned(vkCreateBufferView, vkDestroyBufferView, device, info, "vkCreateBufferView");
+}
+
+// Vulkan takes the range or the view, as the descriptor's type has it.
 void write_descriptor(VkDevice device, VkDescriptorSet set, const Descriptor& descriptor,
-                      const VkDescriptorBufferInfo& range) {
+                      const VkDescriptorBufferInfo& range, VkBufferView view) {
   VkWriteDescriptorSet write{
       VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, set, descriptor.binding->number, descriptor.item, 1,
       descriptor_type(*descriptor.binding)};
   write.pBufferInfo = &range;
+  write.pTexelBufferView = &view;
   vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
 }
 
@@ -110,7 +125,10 @@ void Recording::create_descriptors(Device& device, const Limits& limits) {
         contents.insert(contents.end(), descriptor.contents.begin(), descriptor.contents.end());
         contents.resize(range.offset + room_for(descriptor));
       }
-      write_descriptor(device.handle(), launch.sets.at(descriptor.binding->set), descriptor, range);
+      const Binding& binding = *descriptor.binding;
+      VkBufferView view{};
+      if (binding.has_texels()) view = views_.emplace_back(create_view(device.handle(), binding.texel, range)).get();
+      write_descriptor(device.handle(), launch.sets.at(binding.set), descriptor, range, view);
     }
   }
   if (contents.empty()) return;

@@ -52,6 +52,7 @@ class Recording {
   BufferOf buffer_of_;
   std::vector<Launch> launches_;  // One for each step.
   Owned<VkDescriptorPool> pool_;
+  std::vector<Owned<VkBufferView>> views_;
   std::optional<Buffer> uniforms_;
 };
 

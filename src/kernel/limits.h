@@ -40,6 +40,10 @@ struct Limits {
   std::uint64_t uniform_alignment = 256;
   std::uint64_t storage_bindings = 4;  // In one shader.
   std::uint64_t uniform_bindings = 12;
+  std::uint64_t storage_images = 4;  // Texel buffers count as images.
+  std::uint64_t sampled_images = 16;
+  std::uint64_t texels = 65536;  // In one texel buffer.
+  std::uint64_t texel_alignment = 256;
   std::uint64_t descriptor_sets = 4;
   std::uint64_t workgroups_y = 65535;
   std::uint64_t workgroups_z = 65535;

@@ -103,12 +103,24 @@ std::vector<Parameter> read_parameters(const Json& json) {
 
 void read_schedule(const Json& manifest, Kernel& kernel) {
   if (manifest.contains("plan")) throw usage_error(R"(a "plan" needs "contract": 2)");
+  if (manifest.contains("include_folders")) throw usage_error(R"("include_folders" needs "contract": 2)");
   kernel.keeps_state = read_optional(manifest, "keeps_state", false);
   kernel.separate_partials = read_optional(manifest, "separate_partials", false);
   kernel.schedule = read_key(manifest, "schedule", [](const Json& value) {
     return static_cast<Schedule>(choose_name(value.get<std::string>(), names_of(Schedule{}), "schedule"));
   });
   kernel.passes = read_key(manifest, "passes", [&](const Json& value) { return read_passes(value, kernel); });
+}
+
+Names read_folders(const Json& names, const Kernel& kernel) {
+  if (names.is_object()) throw usage_error("expected a list of folders");
+  Names folders;
+  for (const auto& name : names) {
+    std::error_code ignored;
+    if (!is_directory(kernel.folder / folders.emplace_back(trimmed(name.get<std::string>())), ignored))
+      throw usage_error(R"(there is no folder "{}", seen from the kernel's)", folders.back());
+  }
+  return folders;
 }
 
 // An ordinary shader is written for one job, so here no list stands for all.
@@ -118,6 +130,10 @@ void read_plan(const Json& manifest, Kernel& kernel) {
   }
   const std::string plan = read_optional(manifest, "plan", std::string("plan.lua"));
   kernel.plan = in_context("plan", [&] { return existing_file(kernel, plan); });
+  if (manifest.contains("include_folders")) {
+    kernel.include_folders =
+        read_key(manifest, "include_folders", [&](const Json& names) { return read_folders(names, kernel); });
+  }
   if (std::ranges::count(kernel.modes, Mode::Select) > 0) throw usage_error("modes: contract 2 has no select");
   if (kernel.types.empty()) kernel.types = {Problem{}.type};
   if (kernel.ops.empty()) kernel.ops = {Problem{}.op};
@@ -133,8 +149,8 @@ void require_some_case(const Kernel& kernel) {
 
 void read_manifest(const Json& json, Kernel& kernel) {
   const Json manifest = with_known_keys(
-      json, {"$schema", "contract", "description", "types", "ops", "modes", "parameters", "plan", "schedule", "passes",
-             "keeps_state", "separate_partials", "needs_subgroups", "needs_forward_progress"});
+      json, {"$schema", "contract", "description", "types", "ops", "modes", "parameters", "plan", "include_folders",
+             "schedule", "passes", "keeps_state", "separate_partials", "needs_subgroups", "needs_forward_progress"});
   const std::uint64_t contract =
       in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });
   if (contract < 1 || contract > kLatestContract) {

@@ -46,6 +46,7 @@ struct Kernel {
 
   // Under contract 2: the Lua file that says what to run.
   std::string plan;
+  Names include_folders;  // From the kernel's folder.
 
   [[nodiscard]] std::uint32_t contract() const { return plan.empty() ? 1 : 2; }
   [[nodiscard]] Names parameter_names() const;

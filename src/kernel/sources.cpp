@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "kernel/catalog.h"
@@ -70,19 +71,22 @@ std::string contents_of(const fs::path& file) {
 // In the order of first use, which does not depend on where the folder lies.
 class SourceList {
  public:
+  explicit SourceList(Folders include_folders) : include_folders_(std::move(include_folders)) {}
+
   void add(const fs::path& file) {
     std::error_code ignored;
     if (!seen_.insert(weakly_canonical(file, ignored)).second) return;
     files.push_back(file);
     if (language_of(file) == Language::Spirv) return;
     for (const auto& name : included_names(contents_of(file))) {
-      if (const auto included = find_include(file, name)) add(*included);
+      if (const auto included = find_include(file, name, include_folders_)) add(*included);
     }
   }
 
   std::vector<fs::path> files;
 
  private:
+  Folders include_folders_;
   std::set<fs::path> seen_;
 };
 
@@ -146,8 +150,14 @@ std::string shown_name(const fs::path& folder, const std::string& file) {
   return (own / file).lexically_normal().generic_string();
 }
 
-std::vector<fs::path> with_includes(const fs::path& shader) {
-  SourceList sources;
+SourcePlaces places_of(const Kernel& kernel) {
+  SourcePlaces places{kernel.folder, {}};
+  for (const auto& name : kernel.include_folders) places.include_folders.push_back(kernel.folder / name);
+  return places;
+}
+
+std::vector<fs::path> with_includes(const fs::path& shader, const Folders& include_folders) {
+  SourceList sources(include_folders);
   sources.add(shader);
   return sources.files;
 }
@@ -163,16 +173,20 @@ std::string read_source(const fs::path& path) {
   return text + '\n';
 }
 
-std::optional<fs::path> find_include(const fs::path& includer, const std::string& name) {
+std::optional<fs::path> find_include(const fs::path& includer, const std::string& name,
+                                     const Folders& include_folders) {
+  Folders folders{includer.parent_path()};
+  folders.insert(folders.end(), include_folders.begin(), include_folders.end());
+  folders.push_back(kernels_folder() / "include");
   std::error_code ignored;
-  for (const fs::path& path : {includer.parent_path() / name, kernels_folder() / "include" / name}) {
-    if (exists(path, ignored)) return path;
+  for (const fs::path& folder : folders) {
+    if (exists(folder / name, ignored)) return folder / name;
   }
   return std::nullopt;
 }
 
 std::string source_hash(const Kernel& kernel) {
-  SourceList sources;
+  SourceList sources(places_of(kernel).include_folders);
   for (const auto& [slot, file] : kernel.passes) sources.add(kernel.folder / file);
   if (kernel.contract() == 2) {
     sources.files.push_back(kernel.folder / kernel.plan);

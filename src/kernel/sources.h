@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "kernel/manifest.h"
+
 namespace scanbench {
 
 // Such as a Mac's "._scan.comp", or ".git".
@@ -22,13 +24,25 @@ std::optional<Language> language_of(const std::filesystem::path& file);
 // For messages: "my-scan/scan.comp". It has nothing of the folders above, which may be private.
 std::string shown_name(const std::filesystem::path& folder, const std::string& file);
 
+using Folders = std::vector<std::filesystem::path>;
+
+// Where a kernel's shaders are, and where else their includes may be.
+struct SourcePlaces {
+  std::filesystem::path folder;
+  Folders include_folders;
+};
+
+SourcePlaces places_of(const Kernel& kernel);
+
 // The shader, and every file that it includes under any #if.
-std::vector<std::filesystem::path> with_includes(const std::filesystem::path& shader);
+std::vector<std::filesystem::path> with_includes(const std::filesystem::path& shader,
+                                                 const Folders& include_folders = {});
 
 // A shader or a plan, however it was saved. The unusual spaces that come with text from a web page become plain ones.
 std::string read_source(const std::filesystem::path& path);
 
-// Beside the file that includes it, or else among the tool's includes.
-std::optional<std::filesystem::path> find_include(const std::filesystem::path& includer, const std::string& name);
+// Beside the file that includes it, or else in one of the folders, or else among the tool's includes.
+std::optional<std::filesystem::path> find_include(const std::filesystem::path& includer, const std::string& name,
+                                                  const Folders& include_folders = {});
 
 }  // namespace scanbench

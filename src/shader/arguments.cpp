@@ -140,7 +140,23 @@ void require_groups(const Dispatch& dispatch, const Limits& limits) {
   }
 }
 
+void require_alignment(const Binding& binding, const Region& region, std::uint64_t alignment, const char* kind) {
+  if (region.offset % alignment == 0) return;
+  throw Failure(Status::Unsupported,
+                "{} starts at byte {}, and the device needs a multiple of {} (min{}BufferOffsetAlignment)",
+                binding.label(), region.offset, alignment, kind);
+}
+
+void require_texels_fit(const Binding& binding, const Region& region, const Limits& limits) {
+  if (region.bytes / binding.texel.bytes > limits.texels) {
+    throw Failure(Status::Unsupported, "{} gets {} texels, and the device's limit (maxTexelBufferElements) is {}",
+                  binding.label(), region.bytes / binding.texel.bytes, limits.texels);
+  }
+  require_alignment(binding, region, limits.texel_alignment, "Texel");
+}
+
 void require_fit(const Binding& binding, const Region& region, const Limits& limits) {
+  if (binding.has_texels()) return require_texels_fit(binding, region, limits);
   const bool uniform = binding.kind == Binding::Kind::Uniform;
   if (region.bytes < binding.least_bytes) {
     throw mismatch("the buffer for {} is too small: it has {} bytes, and the shader declares {}", binding.label(),
@@ -150,12 +166,8 @@ void require_fit(const Binding& binding, const Region& region, const Limits& lim
     throw Failure(Status::Unsupported, "{} gets {} bytes, and the device's limit (maxStorageBufferRange) is {}",
                   binding.label(), region.bytes, limits.binding_bytes);
   }
-  const std::uint64_t alignment = uniform ? limits.uniform_alignment : limits.storage_alignment;
-  if (region.offset % alignment != 0) {
-    throw Failure(Status::Unsupported,
-                  "{} starts at byte {}, and the device needs a multiple of {} (min{}BufferOffsetAlignment)",
-                  binding.label(), region.offset, alignment, uniform ? "Uniform" : "Storage");
-  }
+  require_alignment(binding, region, uniform ? limits.uniform_alignment : limits.storage_alignment,
+                    uniform ? "Uniform" : "Storage");
 }
 
 Descriptor describe(const Binding& binding, std::uint32_t item, const Argument& argument, const Limits& limits,

@@ -33,7 +33,7 @@ Source open_source(const std::filesystem::path& path, const std::filesystem::pat
 
 class Includer : public shaderc::CompileOptions::IncluderInterface {
  public:
-  explicit Includer(const Source& root) : chain_{&root} {}
+  Includer(const Source& root, const Folders& folders) : folders_(folders), chain_{&root} {}
 
   shaderc_include_result* GetInclude(const char* requested, shaderc_include_type /*type*/, const char* /*requester*/,
                                      std::size_t depth) override {
@@ -55,8 +55,8 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
  private:
   [[nodiscard]] Source find(const std::string& requested) const {
     const Source& requester = *chain_.back();
-    const auto path = find_include(requester.path, requested);
-    if (!path) throw usage_error("there is no such file beside {}, or among scanbench's includes", requester.name);
+    const auto path = find_include(requester.path, requested, folders_);
+    if (!path) throw usage_error("there is no such file beside {}, or in the include folders", requester.name);
     const bool beside = *path == requester.path.parent_path() / requested;
     return open_source(*path, (beside ? std::filesystem::path(requester.name).parent_path() : "include") / requested);
   }
@@ -71,6 +71,7 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
     throw usage_error("include cycle: {}", joined(cycle, " -> "));
   }
 
+  const Folders& folders_;
   std::vector<const Source*> chain_;  // The files that are open, outermost first.
   std::deque<Source> sources_;
 };
@@ -108,6 +109,7 @@ shaderc::CompileOptions shaderc_options(const Source& root, const SourceOptions&
   options.SetAutoBindUniforms(true);
   if (wanted.shifts_registers) {
     options.SetBindingBase(shaderc_uniform_kind_unordered_access_view, kRegisterShift);
+    options.SetBindingBase(shaderc_uniform_kind_image, kRegisterShift);
     options.SetBindingBase(shaderc_uniform_kind_buffer, 2 * kRegisterShift);
   }
   return options;
@@ -123,7 +125,7 @@ Result run_shaderc(const std::filesystem::path& folder, const std::string& file,
     throw Failure(Status::CompileError, "{}", error.what());
   }
   shaderc::CompileOptions options = shaderc_options(root, wanted);
-  options.SetIncluder(std::make_unique<Includer>(root));
+  options.SetIncluder(std::make_unique<Includer>(root, wanted.include_folders));
   const auto result = run(root, options);
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) fail(result.GetErrorMessage());
   return {result.begin(), result.end()};

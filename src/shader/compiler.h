@@ -22,6 +22,7 @@ struct SourceOptions {
   std::string entry = "main";
   bool shifts_registers = false;  // Moves HLSL's u and b registers up, clear of the t registers and of each other.
   bool forces_version = false;    // GLSL 460, whatever the shader says.
+  std::vector<std::filesystem::path> include_folders;
 };
 
 // As compile_shader, for any shader.

@@ -108,35 +108,38 @@ std::string dispatch_text(const std::string& file, const Needs& needs, bool name
 
 }  // namespace
 
-std::string draft_manifest(const Defines& defines) {
+std::string draft_manifest(const Defines& defines, const Names& include_folders) {
   Names parameters;
   for (const auto& macro : defines) {
     if (is_parameter(macro))
       parameters.push_back(fmt::format(" {}: [{}]", dump_json(macro.first), std::stoul(macro.second)));
   }
+  Names folders;
+  for (const auto& folder : include_folders) folders.push_back(dump_json(folder));
   return fmt::format(R"({{
   "contract": 2,
   "description": "",
-  "plan": "plan.lua",
+  "plan": "plan.lua",{}
   "types": ["u32"],
   "ops": ["add"],
   "modes": ["inclusive"],
   "parameters": {{{}}}
 }}
 )",
+                     folders.empty() ? "" : "\n  \"include_folders\": [" + joined(folders) + "],",
                      parameters.empty() ? "" : joined(parameters, ",") + " ");
 }
 
-std::string draft_plan(const std::vector<ShaderFile>& files, const Defines& defines) {
+std::string draft_plan(const std::vector<ShaderFile>& files, const Defines& defines, const Folders& include_folders) {
   std::string plan = kHeading;
   for (const auto& [path, name] : files) {
-    const std::filesystem::path folder = absolute(path).parent_path();
+    const SourcePlaces places{absolute(path).parent_path(), include_folders};
     Shader shader{path.filename().string(), "", defines};
-    const Names entries = shipped_entries(folder, shader);
+    const Names entries = shipped_entries(places, shader);
     // With none, reading the shader says what is wrong.
     for (const std::string& entry : entries.empty() ? Names{""} : entries) {
       shader.entry = entry;
-      plan += dispatch_text(name, read_shipped(folder, shader, {}).needs, entries.size() > 1, defines);
+      plan += dispatch_text(name, read_shipped(places, shader, {}).needs, entries.size() > 1, defines);
     }
   }
   return plan;

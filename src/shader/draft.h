@@ -6,6 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "kernel/sources.h"
+#include "notation/names.h"
+
 namespace scanbench {
 
 struct ShaderFile {
@@ -16,9 +19,9 @@ struct ShaderFile {
 using Defines = std::map<std::string, std::string>;
 
 // A macro in upper case that is a whole number becomes a parameter; the others go into the plan.
-std::string draft_manifest(const Defines& defines);
+std::string draft_manifest(const Defines& defines, const Names& include_folders);
 
 // A dispatch for each entry point, with all that it declares. Throws a Failure if a shader does not compile.
-std::string draft_plan(const std::vector<ShaderFile>& files, const Defines& defines);
+std::string draft_plan(const std::vector<ShaderFile>& files, const Defines& defines, const Folders& include_folders);
 
 }  // namespace scanbench

@@ -21,6 +21,12 @@ const std::map<std::uint32_t, std::string> kFeatures{
     {spv::CapabilityAtomicFloat32AddEXT, ""},
     {spv::CapabilityAtomicFloat64AddEXT, ""},
     {spv::CapabilitySignedZeroInfNanPreserve, ""},
+    {spv::CapabilitySampledBuffer, ""},
+    {spv::CapabilityImageBuffer, ""},
+    {spv::CapabilityImageQuery, ""},
+    {spv::CapabilityStorageImageExtendedFormats, ""},
+    {spv::CapabilityStorageImageReadWithoutFormat, "shaderStorageImageReadWithoutFormat"},
+    {spv::CapabilityStorageImageWriteWithoutFormat, "shaderStorageImageWriteWithoutFormat"},
     {spv::CapabilityInt8, "shaderInt8"},
     {spv::CapabilityInt16, "shaderInt16"},
     {spv::CapabilityFloat16, "shaderFloat16"},
@@ -75,23 +81,29 @@ void require_at_most(std::uint64_t needed, std::string_view what, std::uint64_t 
 }
 
 void require_bindings(const Needs& needs, const Limits& limits) {
-  std::uint64_t storage = 0;
-  std::uint64_t uniform = 0;
+  using enum Binding::Kind;
+  std::map<Binding::Kind, std::uint64_t> counts;
   for (const Binding& binding : needs.bindings) {
     if (!binding.used) continue;
-    if (binding.kind == Binding::Kind::Other || binding.count == 0) {
-      throw Failure(Status::Unsupported, "the descriptor {} is no storage buffer, uniform block or sized array of them",
-                    binding.label());
+    if (binding.kind == Other || binding.count == 0) {
+      throw Failure(
+          Status::Unsupported,
+          "the descriptor {} is no storage buffer, uniform block, texel buffer of 32-bit lanes, or sized array of them",
+          binding.label());
     }
     require_at_most(std::uint64_t{binding.set} + 1, "descriptor sets", limits.descriptor_sets,
                     "maxBoundDescriptorSets");
     // Some drivers allocate for every number up to the highest.
     require_at_most(binding.number, "as a binding's number", UINT16_MAX, "as far as scanbench trusts it");
     require_at_most(binding.block.bytes, "bytes in a uniform block", limits.uniform_bytes, "maxUniformBufferRange");
-    (binding.kind == Binding::Kind::Uniform ? uniform : storage) += binding.count;
+    counts[binding.kind] += binding.count;
   }
-  require_at_most(storage, "storage buffers", limits.storage_bindings, "maxPerStageDescriptorStorageBuffers");
-  require_at_most(uniform, "uniform blocks", limits.uniform_bindings, "maxPerStageDescriptorUniformBuffers");
+  require_at_most(counts[Storage], "storage buffers", limits.storage_bindings, "maxPerStageDescriptorStorageBuffers");
+  require_at_most(counts[Uniform], "uniform blocks", limits.uniform_bindings, "maxPerStageDescriptorUniformBuffers");
+  require_at_most(counts[StorageTexels], "storage texel buffers", limits.storage_images,
+                  "maxPerStageDescriptorStorageImages");
+  require_at_most(counts[UniformTexels], "uniform texel buffers", limits.sampled_images,
+                  "maxPerStageDescriptorSampledImages");
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ struct Member {
 };
 
 struct Binding {
-  enum class Kind { Storage, Uniform, Other };
+  enum class Kind { Storage, Uniform, StorageTexels, UniformTexels, Other };
 
   std::uint32_t set = 0;
   std::uint32_t number = 0;
@@ -39,6 +39,9 @@ struct Binding {
   bool asks_length = false;
   std::uint64_t least_bytes = 0;
   Member block;  // Of a uniform block.
+  Member texel;  // Of a texel buffer: the kind of its 32-bit lanes, and the bytes of all.
+
+  [[nodiscard]] bool has_texels() const { return kind == Kind::StorageTexels || kind == Kind::UniformTexels; }
 
   // "sums" (set 0, binding 2)
   [[nodiscard]] std::string label() const;

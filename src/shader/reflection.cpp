@@ -125,6 +125,27 @@ std::set<std::uint32_t> read_instructions(const Module& module, Needs& needs) {
   return measured;
 }
 
+// The host chooses the format where the shader names none, and for a scan that is one lane. 0 for a narrow format.
+std::uint64_t texel_bytes(spv::ImageFormat format) {
+  switch (format) {
+    case spv::ImageFormatUnknown:
+    case spv::ImageFormatR32ui:
+    case spv::ImageFormatR32i:
+    case spv::ImageFormatR32f:
+      return 4;
+    case spv::ImageFormatRg32ui:
+    case spv::ImageFormatRg32i:
+    case spv::ImageFormatRg32f:
+      return 8;
+    case spv::ImageFormatRgba32ui:
+    case spv::ImageFormatRgba32i:
+    case spv::ImageFormatRgba32f:
+      return 16;
+    default:
+      return 0;
+  }
+}
+
 Binding read_binding(const Module& module, const spirv_cross::Resource& resource, Binding::Kind kind) {
   Binding binding{module.get_decoration(resource.id, spv::DecorationDescriptorSet),
                   module.get_decoration(resource.id, spv::DecorationBinding), kind};
@@ -140,6 +161,11 @@ Binding read_binding(const Module& module, const spirv_cross::Resource& resource
         module.get_member_name(block.self, 0));
   }
   std::erase(binding.names, "");
+  if (binding.has_texels()) {
+    binding.texel = scalar_layout(module.get_type(block.image.type));
+    binding.texel.bytes = binding.texel.bytes == 4 ? texel_bytes(block.image.format) : 0;
+    if (block.image.dim != spv::DimBuffer || binding.texel.bytes == 0) binding.kind = Binding::Kind::Other;
+  }
   if (kind == Binding::Kind::Other || block.member_types.empty()) return binding;
 
   if (kind == Binding::Kind::Uniform) {
@@ -178,16 +204,18 @@ void read_resources(const Module& module, const std::set<std::uint32_t>& measure
     for (const auto& resource : list) {
       Binding binding = read_binding(module, resource, kind);
       binding.used = active.contains(resource.id);
-      binding.asks_length = measures_any || measured.contains(resource.id);
+      binding.asks_length = measures_any || measured.contains(resource.id) ||
+                            (binding.has_texels() && needs.capabilities.contains(spv::CapabilityImageQuery));
       add_binding(needs.bindings, std::move(binding));
     }
   };
   add(resources.storage_buffers, Binding::Kind::Storage);
   add(resources.uniform_buffers, Binding::Kind::Uniform);
-  for (const auto* others : {&resources.storage_images, &resources.sampled_images, &resources.separate_images,
-                             &resources.separate_samplers, &resources.acceleration_structures}) {
-    add(*others, Binding::Kind::Other);
-  }
+  add(resources.storage_images, Binding::Kind::StorageTexels);
+  add(resources.sampled_images, Binding::Kind::UniformTexels);
+  add(resources.separate_images, Binding::Kind::UniformTexels);
+  add(resources.separate_samplers, Binding::Kind::Other);
+  add(resources.acceleration_structures, Binding::Kind::Other);
   for (const auto& block : resources.push_constant_buffers) {
     if (active.contains(block.id) || needs.push.parts.empty()) needs.push = block_layout(module, block);
   }

@@ -91,8 +91,9 @@ Spirv load_spirv(const fs::path& folder, const std::string& file) {
   });
 }
 
-SourceOptions options_for(Language language, const Shader& shader, const Params& params) {
+SourceOptions options_for(const SourcePlaces& places, Language language, const Shader& shader, const Params& params) {
   SourceOptions options{language == Language::Hlsl, shader.defines};
+  options.include_folders = places.include_folders;
   for (const auto& [name, value] : params) options.defines.emplace(name, std::to_string(value));
   return options;
 }
@@ -141,19 +142,21 @@ void require_distinct_bindings(const std::vector<Binding>& bindings) {
 
 }  // namespace
 
-Names shipped_entries(const fs::path& folder, const Shader& shader) {
+Names shipped_entries(const SourcePlaces& places, const Shader& shader) {
+  const fs::path& folder = places.folder;
   const std::string& file = shader.name;
   const Language language = language_of_existing(folder, file);
   if (language == Language::Glsl) return {"main"};
   if (language == Language::Hlsl)
-    return hlsl_entries(preprocess_source(folder, file, options_for(language, shader, {})));
+    return hlsl_entries(preprocess_source(folder, file, options_for(places, language, shader, {})));
   const Spirv spirv = load_spirv(folder, file);
   return about(folder, file, [&] { return entry_points(spirv); });
 }
 
-CompiledShader read_shipped(const fs::path& folder, const Shader& shader, const Params& params) {
+CompiledShader read_shipped(const SourcePlaces& places, const Shader& shader, const Params& params) {
+  const fs::path& folder = places.folder;
   const Language language = language_of_existing(folder, shader.name);
-  const SourceOptions options = options_for(language, shader, params);
+  const SourceOptions options = options_for(places, language, shader, params);
   CompiledShader compiled{language == Language::Spirv  ? load_spirv(folder, shader.name)
                           : language == Language::Hlsl ? compile_hlsl(folder, shader, options)
                                                        : compile_source(folder, shader.name, options)};
@@ -167,10 +170,10 @@ CompiledShader read_shipped(const fs::path& folder, const Shader& shader, const 
   return compiled;
 }
 
-CompiledShader compile_shipped(const fs::path& folder, const Shader& shader, const Params& params,
+CompiledShader compile_shipped(const SourcePlaces& places, const Shader& shader, const Params& params,
                                std::uint32_t subgroup_size, const Limits& limits) {
-  CompiledShader compiled = read_shipped(folder, shader, params);
-  about(folder, shader.name, [&] {
+  CompiledShader compiled = read_shipped(places, shader, params);
+  about(places.folder, shader.name, [&] {
     require_support(compiled.needs, limits);
     require_subgroups(compiled.needs, subgroup_size, limits);
     if (shader.robust && !limits.features.contains("pipelineRobustness") &&

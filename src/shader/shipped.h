@@ -1,11 +1,11 @@
 // Shaders as their owners ship them, for contract 2: GLSL, HLSL or SPIR-V that knows nothing of this tool.
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 #include "kernel/manifest.h"
 #include "kernel/plan.h"
+#include "kernel/sources.h"
 #include "shader/needs.h"
 
 namespace scanbench {
@@ -13,13 +13,13 @@ namespace scanbench {
 // Each throws a Failure that names the file.
 
 // What a plan may give as `entry`.
-Names shipped_entries(const std::filesystem::path& folder, const Shader& shader);
+Names shipped_entries(const SourcePlaces& places, const Shader& shader);
 
 // Compiled and reflected, with no regard to any device.
-CompiledShader read_shipped(const std::filesystem::path& folder, const Shader& shader, const Params& params);
+CompiledShader read_shipped(const SourcePlaces& places, const Shader& shader, const Params& params);
 
 // Ready for a pipeline on this device. Source is optimised, as by `glslc -O`; SPIR-V stays as it is.
-CompiledShader compile_shipped(const std::filesystem::path& folder, const Shader& shader, const Params& params,
+CompiledShader compile_shipped(const SourcePlaces& places, const Shader& shader, const Params& params,
                                std::uint32_t subgroup_size, const Limits& limits);
 
 }  // namespace scanbench

@@ -86,7 +86,7 @@ Variant compile_passes(const Kernel& kernel, const Problem& problem, Variant var
 }
 
 Variant with_script(const Kernel& kernel, Variant variant) {
-  variant.folder = kernel.folder;
+  variant.places = places_of(kernel);
   variant.script = {(std::filesystem::path(kernel.name) / kernel.plan).generic_string(),
                     read_source(kernel.folder / kernel.plan), variant.params, variant.subgroup_size};
   variant.shape.tile = 0;
@@ -220,7 +220,7 @@ PlanAt plans_of(const Variant& variant, Problem problem, const Limits& limits) {
 
 CompiledShader compile_for(const Variant& variant, const Step& step, const Limits& limits) {
   try {
-    return compile_shipped(variant.folder, std::get<Dispatch>(step.action).shader, variant.params,
+    return compile_shipped(variant.places, std::get<Dispatch>(step.action).shader, variant.params,
                            variant.subgroup_size, limits);
   } catch (const Failure& failure) {
     throw Failure(failure.status, "{}\nIt is dispatched at {}.", failure.what(), step.origin);

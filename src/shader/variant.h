@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 #include "kernel/plan_sizes.h"
 #include "kernel/schedule.h"
 #include "kernel/script.h"
+#include "kernel/sources.h"
 #include "shader/needs.h"
 
 namespace scanbench {
@@ -25,7 +25,7 @@ struct Variant {
 
   // Under contract 2.
   std::optional<Script> script;
-  std::filesystem::path folder;
+  SourcePlaces places;
 };
 
 // All that a pass of a contract 1 kernel is compiled with.

@@ -112,6 +112,23 @@ struct P { uint2 unused; uint n; };
   for (uint i = 0; i < p.n; ++i) { sum += a.Load(4 * i); b.Store(4 * i, sum); }
 }"""
 
+TYPED = """Buffer<uint> a : register(t0);
+RWBuffer<uint> b : register(u0);
+uint n;
+[numthreads(1, 1, 1)] void main() {
+  uint sum = 0;
+  for (uint i = 0; i < n; ++i) { sum += a[i]; b[i] = sum; }
+}"""
+TEXELS = "layout(binding = 0, rgba32ui) uniform uimageBuffer a; layout(binding = 1) buffer B { uint b[]; };"
+SHEETS = "layout(local_size_x_id = 0, local_size_y_id = 1) in;" + ARRAYS + PUSH
+EACH_ITS_OWN = """void main() {
+  uint i = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * gl_WorkGroupSize.x * gl_WorkGroupSize.y;
+  i += gl_LocalInvocationIndex;
+  uint sum = 0;
+  for (uint j = 0; j <= i && i < n; ++j) sum += a[j];
+  if (i < n) b[i] = sum;
+}"""
+
 WAYS = {
     "names": (run_with("bind = { B = output, a = input, spare = input }, push = { N = n }"), serial(ARRAYS + PUSH)),
     "length": (run_with("bind = { input, output }"), serial(ARRAYS, "uint(a.length())", version="310 es")),
@@ -164,6 +181,20 @@ WAYS = {
     ),
     "robust": ("robust_access()" + run_with("bind = { input, output }, push = { n + 50 }"), serial(ARRAYS + PUSH)),
     "padded": ("local all = pad(1 << 15)" + RUN.replace("{ n }", "{ all }"), serial(ARRAYS + PUSH)),
+    "typed buffers and globals": ('dispatch { "s.hlsl", groups = 1, bind = { input, output, { n } } }', {"s.hlsl": TYPED}),
+    "texels of four lanes": (
+        "pad(4)" + run_with("bind = { input, output }"),
+        serial(TEXELS, "4 * imageSize(a)", "imageLoad(a, int(i / 4))[i % 4]"),
+    ),
+    "two dimensions": (
+        'dispatch { "s.comp", groups = { 3, ceil_div(n, 45) }, constants = { [0] = 5, [1] = 3 },'
+        " bind = { input, output }, push = { n } }",
+        {"s.comp": f"#version 450\n{SHEETS}{EACH_ITS_OWN}"},
+    ),
+    "result elsewhere": (
+        "local more = buffer(4 * n + 4) result_in(part(more, 4))" + RUN.replace("output", "more"),
+        serial(ARRAYS + PUSH, target="b[i + 1]"),
+    ),
     "hlsl": ('dispatch { "s.hlsl", groups = 1, bind = { input, output }, push = { n = n } }', {"s.hlsl": HLSL}),
 }
 
@@ -210,6 +241,8 @@ def test_the_padding_is_the_identity(type_, op, element, start, combine):
         (RUN.replace("input", "part(input, 4)"), "unsupported", "minStorageBufferOffsetAlignment"),
         (RUN.replace("input", "buffer(1 << 40)"), "unsupported", "a buffer of 1099511627776 bytes"),
         ('unsupported("n is " .. n)', "unsupported", "mine/plan.lua:1: n is 5"),
+        ("result_in(buffer(4))", "compile_error", "the result has 20 bytes, and that buffer only 4"),
+        ("result_in(buffer(20, { keep = true }))", "compile_error", "must not be in a kept buffer"),
         (RUN + " pad(8)", "compile_error", "pad must come before"),
         ("copy(input, part(input, 0))", "compile_error", "must not overlap"),
         ("\nwhile true do end", "compile_error", "plan.lua:2: it was stopped for running too long"),
@@ -331,6 +364,23 @@ def test_a_draft_lists_what_each_shader_declares():
     assert Path("mine/common.h").exists()
     assert "replace FILL_IN" in failure_of("./mine", "--n", 1)[1]
     assert "exists already" in scanbench("new", "mine", "--from-shaders", "mine/w/scan.hlsl", code=2).stderr
+
+
+def test_includes_are_found_in_the_folders_of_the_owners_build():
+    shader = serial('#include "lib/arrays.glsl"\n' + PUSH)["s.comp"]
+    for name, text in {"src/scan/s.comp": shader, "src/include/lib/arrays.glsl": ARRAYS, "other/x.h": ""}.items():
+        Path(name).parent.mkdir(parents=True)
+        Path(name).write_text(text, encoding="utf-8-sig", newline="\r\n")
+    draft = ["new", "mine", "--from-shaders", "src/scan/s.comp"]
+    assert "--include DIR" in scanbench(*draft, code=2).stderr
+    scanbench(*draft, "--include", "src/include/", "--include", "other")
+    assert read_json("mine/kernel.json")["include_folders"] == ["include"]
+
+    Path("mine/plan.lua").write_text(RUN.replace("s.comp", "scan/s.comp"), encoding="utf-16", newline="\r\n")
+    run = ["verify", "--device", "cpu", "--strict", "--kernel", "./mine", "--n", 9, "--out", "run.json"]
+    scanbench(*run)
+    edit("mine/include/lib/arrays.glsl", "buffer A", "readonly buffer A")
+    assert "kernel" in scanbench(*run, "--resume", code=2).stderr
 
 
 def test_a_draft_is_made_beside_shaders_that_are_in_the_folder():

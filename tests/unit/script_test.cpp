@@ -91,7 +91,7 @@ class PlanChecker {
 
  private:
   const Needs& needs_of(const Kernel& kernel, const Shader& shader, const Params& params) {
-    if (!needs_.contains(shader)) needs_[shader] = read_shipped(kernel.folder, shader, params).needs;
+    if (!needs_.contains(shader)) needs_[shader] = read_shipped(places_of(kernel), shader, params).needs;
     return needs_[shader];
   }
 
@@ -128,6 +128,7 @@ TEST(Plans, AndManifestsAreRefusedOrSoundHoweverTheyAreDamaged) {
                   "part(output, 0, n)",
                   "pad(n + 7)",
                   "in_place()",
+                  "result_in(buffer(n * 4))",
                   "fill(output, n)",
                   "copy(input, output)",
                   "unsupported()",
