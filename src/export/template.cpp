@@ -49,7 +49,7 @@ std::string fill_template(const std::string& name, const TemplateValues& values)
     } else if (line == "@end") {
       conditions.pop_back();
     } else if (std::ranges::count(conditions, false) == 0) {
-      text += fill_line(line, values) + '\n';
+      text += line.starts_with("@include ") ? fill_template(line.substr(9), values) : fill_line(line, values) + '\n';
     }
   }
   return text;

@@ -2,6 +2,7 @@
 //
 //   @KEY@           stands for a value
 //   @if A B !C      keeps the lines up to @else or @end if A or B is set, or C is not; these nest
+//   @include FILE   stands for another template
 //   scan_, SCAN_    at the start of a name become the export's own prefix
 #pragma once
 
