@@ -225,7 +225,8 @@ Macros export_macros(const Subject& subject) {
   macros.insert({{"RECURSIVE", kernel.schedule == Schedule::Recursive},
                  {"THREE_STEP", kernel.schedule == Schedule::ThreeStep},
                  {"SINGLE_PASS", kernel.schedule == Schedule::SinglePass},
-                 {"KEEPS_STATE", kernel.keeps_state},
+                 // Passing --vary-n is not enough: a stale state harms only where workgroups run side by side.
+                 {"KEEPS_STATE", kernel.keeps_state && kernel.any_count},
                  {"SEPARATE_PARTIALS", kernel.separate_partials && subject.problem.mode != Mode::Reduce}});
   return macros;
 }

@@ -1,7 +1,10 @@
 #include "export/export_run.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <random>
+#include <set>
 
 #include "export/files.h"
 #include "kernel/catalog.h"
@@ -45,8 +48,14 @@ Group the_one_case(const Request& request) {
   }
   const Case& id = groups[0].workload();
   if (id.problem.mode == Mode::Select) throw usage_error("the header has no select; export an exclusive sum for it");
+  if (id.problem.element_bytes() < 4) {
+    throw usage_error("the header has no 16-bit storage, so export does not take {}", name_of(id.problem.type));
+  }
+  if (id.problem.op > Op::Affine) {
+    throw usage_error("the example cannot check {} on the CPU, so export does not take it", name_of(id.problem.op));
+  }
   for (const Axis& axis : axes()) {
-    if (axis.scope == Axis::Workload && !axis.in_every_name && axis.shows_in(id)) {
+    if (!can_export(axis) && axis.shows_in(id)) {
       throw usage_error("the header has only the plain scan, so export does not take --{}", axis.flag());
     }
   }
@@ -109,9 +118,12 @@ class Check {
 Names verify_builds(Check check, const Subject& subject, const std::vector<Build>& builds,
                     const std::function<void(const std::string&)>& say) {
   Names verified;
+  std::set<std::uint32_t> other_sizes;
+  for (const Build& build : builds) other_sizes.insert(build.subgroup_size);
   bool has_own = false;
   for (const Build& build : builds) {
     if (!check.passes(build, true)) continue;
+    other_sizes.erase(build.subgroup_size);
     if (!has_own && (build.subgroup_size == 0 || build.subgroup_size == subject.variant.subgroup_size)) {
       if (!check.passes(build, false)) break;
       has_own = true;
@@ -119,10 +131,15 @@ Names verify_builds(Check check, const Subject& subject, const std::vector<Build
     say("Verified " + verified.emplace_back(describe(build)));
   }
   if (!has_own) throw Failure(Status::Unsupported, "{}", check.last_reason);
+  if (!other_sizes.empty()) {
+    say(fmt::format("Compiled, but not run on this device: subgroups of {}", fmt::join(other_sizes, ", ")));
+  }
   return verified;
 }
 
 }  // namespace
+
+bool can_export(const Axis& axis) { return axis.scope != Axis::Workload || axis.in_every_name; }
 
 Names run_export(const Request& request, const std::function<void(const std::string&)>& say) {
   Group group = the_one_case(request);
@@ -141,6 +158,9 @@ Names run_export(const Request& request, const std::function<void(const std::str
     subject.variant = compile_variant(subject.kernel, subject.problem, job.choice(), subject.limits);
     say(fmt::format("Exporting {} {}, with profile {}, on {}", job.id.kernel, format_params(subject.variant.params),
                     profile.name, device.name));
+    if (subject.kernel.keeps_state && !subject.kernel.any_count) {
+      say(R"(Its manifest lacks "any_count", so the export zeroes the state in every scan, which takes some time)");
+    }
 
     const TemporaryFolder aside;
     const fs::path folder = aside.path / kernel_name(request.out);

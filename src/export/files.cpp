@@ -169,7 +169,8 @@ std::string manifest(const Subject& subject) {
 }  // namespace
 
 std::string shader_notice(const Subject& subject) {
-  return each_line_after("//", fmt::format("{}.\n{}\nWhat comes from scanbench is under this licence.\n\n{}",
+  return each_line_after("//", fmt::format("{}. Compile it with glslc --target-env=vulkan1.2.\n{}\n"
+                                           "What comes from scanbench is under this licence.\n\n{}",
                                            summary(subject), in_comment(credit(subject)), licence()));
 }
 

@@ -105,6 +105,7 @@ void read_schedule(const Json& manifest, Kernel& kernel) {
   if (manifest.contains("plan")) throw usage_error(R"(a "plan" needs "contract": 2)");
   if (manifest.contains("include_folders")) throw usage_error(R"("include_folders" needs "contract": 2)");
   kernel.keeps_state = read_optional(manifest, "keeps_state", false);
+  kernel.any_count = read_optional(manifest, "any_count", false);
   kernel.separate_partials = read_optional(manifest, "separate_partials", false);
   kernel.schedule = read_key(manifest, "schedule", [](const Json& value) {
     return static_cast<Schedule>(choose_name(value.get<std::string>(), names_of(Schedule{}), "schedule"));
@@ -125,7 +126,7 @@ Names read_folders(const Json& names, const Kernel& kernel) {
 
 // An ordinary shader is written for one job, so here no list stands for all.
 void read_plan(const Json& manifest, Kernel& kernel) {
-  for (const char* key : {"schedule", "passes", "keeps_state", "separate_partials"}) {
+  for (const char* key : {"schedule", "passes", "keeps_state", "any_count", "separate_partials"}) {
     if (manifest.contains(key)) throw usage_error(R"(contract 2 has a "plan", and no "{}"; that is contract 1's)", key);
   }
   const std::string plan = read_optional(manifest, "plan", std::string("plan.lua"));
@@ -148,9 +149,10 @@ void require_some_case(const Kernel& kernel) {
 }
 
 void read_manifest(const Json& json, Kernel& kernel) {
-  const Json manifest = with_known_keys(
-      json, {"$schema", "contract", "description", "types", "ops", "modes", "parameters", "plan", "include_folders",
-             "schedule", "passes", "keeps_state", "separate_partials", "needs_subgroups", "needs_forward_progress"});
+  const Json manifest =
+      with_known_keys(json, {"$schema", "contract", "description", "types", "ops", "modes", "parameters", "plan",
+                             "include_folders", "schedule", "passes", "keeps_state", "any_count", "separate_partials",
+                             "needs_subgroups", "needs_forward_progress"});
   const std::uint64_t contract =
       in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });
   if (contract < 1 || contract > kLatestContract) {

@@ -42,6 +42,7 @@ struct Kernel {
   Schedule schedule = Schedule::SinglePass;
   std::map<Slot, std::string> passes;
   bool keeps_state = false;
+  bool any_count = false;  // The kept state stays right when the count changes from scan to scan.
   bool separate_partials = false;
 
   // Under contract 2: the Lua file that says what to run.

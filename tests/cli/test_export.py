@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tool import FIXTURES, altered_kernel, scanbench, subgroups_of, verify
+from tool import FIXTURES, altered_kernel, edit, scanbench, subgroups_of, verify
 
 HOSTS = Path(__file__).parent / "export_hosts"
 RELEASED_LOOKBACK = FIXTURES / "release-0.1.0/kernels/my-lookback"
@@ -136,18 +136,26 @@ def test_the_folder_is_a_kernel_that_runs_its_own_files(lookback):
     [
         "arm-uvec4 --type u32x2 --op affine --bindings addresses --param WORKGROUP_SIZE=2",  # Six levels.
         "harada --type f32 --op min --mode reduce --param TOP_SLOTS=256",
-        "brent-kung --type i64 --op mul --mode exclusive --param WORKGROUP_SIZE=64",
     ],
 )
-def test_every_schedule_exports(case):
-    one_thread = {"LP_NUM_THREADS": "1"}  # On busy cores, brent-kung's threads spend their time waiting for each other.
-    export("out", "--kernel", *case.split(), env=one_thread)
+def test_the_schedules_of_several_passes_export(case):
+    export("out", "--kernel", *case.split())
     build("out/example.c", "-lvulkan")
-    assert run_host(30, env=one_thread) == ["30 frames, 0 wrong"]
+    assert run_host(30) == ["30 frames, 0 wrong"]
+
+
+def test_the_released_lookback_is_right_even_if_exported_where_its_fault_cannot_show():
+    """With one thread its workgroups run in order, so none meets a post of an earlier scan."""
+    case = ["--kernel", RELEASED_LOOKBACK, "--param", "ROWS=1", "--bindings", "addresses", "--limit", "int64=0"]
+    assert "zeroes the state in every scan" in export("out", *case, env={"LP_NUM_THREADS": "1"}).stdout
+    build("out/example.c", "-lvulkan")
+    assert run_host(120) == ["120 frames, 0 wrong"]
 
 
 def test_a_kernel_that_is_wrong_for_a_changing_count_is_not_written():
-    case = ["--kernel", RELEASED_LOOKBACK, "--param", "ROWS=1", "--bindings", "addresses"]
+    shutil.copytree(RELEASED_LOOKBACK, "boastful")
+    edit(Path("boastful/kernel.json"), '"keeps_state": true', '"keeps_state": true, "any_count": true')
+    case = ["--kernel", "./boastful", "--param", "ROWS=1", "--bindings", "addresses"]
     assert "on one state" in export("a/b", *case, code=1, env={"LP_NUM_THREADS": "4"}).stderr
     assert not Path("a").exists()
 
@@ -158,6 +166,10 @@ def test_a_kernel_that_is_wrong_for_a_changing_count_is_not_written():
         (["--kernel", "all"], 2, "one value"),
         (["--kernel", "cub"], 2, "baseline"),
         (["--direction", "reverse"], 2, "does not take --direction"),
+        (["--segments", "rows:8"], 2, "does not take --segments"),
+        (["--placement", "in-place"], 2, "does not take --placement"),
+        (["--init", "5"], 2, "does not take --init"),
+        (["--mode", "select"], 2, "no select"),
         (["--name", "my-scan"], 2, "a name in C"),
         (["--out", "lookback"], 2, "built-in kernel"),
         (["--out", "full"], 2, "--force"),
