@@ -181,7 +181,10 @@ class Builder {
     for (const auto& [slot, pass] : passes_) {
       const std::string& name = build.files[slot] = module_name(pass, target);
       if (!result_.modules.contains(name)) return;
-      declared[slot].needs = result_.modules[name].needs;
+      const Needs& needs = declared[slot].needs = result_.modules[name].needs;
+      // Being right in the subgroups that were verified says nothing of part-filled ones.
+      const bool is_part_filled = needs.uses_subgroups() && needs.invocations % target.subgroup_size != 0;
+      if (is_part_filled && target.subgroup_size != own_size_) return;
       if (pass.words.contains(kSize)) build.subgroup_size = target.subgroup_size;
       if (pass.words.contains(kAtomics)) build.int64_atomics = target.int64_atomics;
     }

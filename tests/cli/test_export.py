@@ -95,9 +95,14 @@ def test_misuse_is_refused_and_no_device_is_served_wrongly_in_silence(lookback):
 
 
 def test_two_exports_share_a_cpp_program_with_volk_and_a_command_buffer(lookback):
-    """The second is a user's kernel, whose description must stay text."""
+    """The second is a user's kernel, whose description must stay text, and whose workgroup fills only some sizes."""
     kernel = altered_kernel("mine", "A starting point", "*/ oops @HEADER@ scan_x <b> \\\\", "kernel.json")
-    export("peak", "--kernel", kernel, "--op", "max", "--name", "Peak")
+    source = Path("mine/scan.comp")
+    edit(source, "#version 460", "#version 460\n#extension GL_KHR_shader_subgroup_basic : require")
+    edit(source, "  sums[id] = sum;", "  if (subgroupElect()) sums[id] = identity();\n  sums[id] = sum;")
+    case = ["--kernel", kernel, "--op", "max", "--param", "WORKGROUP_SIZE=48"]
+    said = export("peak", *case, "--name", "Peak", env=subgroups_of(8)).stdout
+    assert "not run on this device: subgroups of 4, 16\n" in said
     assert "oops @HEADER@ scan_x" in Path("peak/Peak.h").read_text()
     assert "<b>" not in Path("peak/README.md").read_text()
     build(HOSTS / "two_exports.cpp", "-I", lookback, "-I", "peak", "-ldl", compiler=("c++", "-std=c++11"))
