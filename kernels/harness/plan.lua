@@ -265,7 +265,7 @@ local function strict(values, what, spelling)
       table.sort(names)
       fail('%s has no "%s"; it has %s', what, key, #names > 0 and table.concat(names, ", ") or "nothing")
     end,
-    __pairs = function() return next, values end,
+    __pairs = function() return function(_, key) return next(values, key) end end, -- `values` stays out of reach.
   })
 end
 
@@ -276,12 +276,19 @@ local function pick(library, ...)
 end
 
 -- The limit on instructions cannot stop a loop inside the library. So there are no patterns, no string.rep and no
--- table.move, and insert and remove are written in Lua. With pcall or metatables, a plan could outlive the limit.
+-- table.move, and insert, remove and sort's comparison are written in Lua. With pcall or metatables, a plan could
+-- outlive the limit.
 local function sandbox()
   local safe = pick(_G, "assert", "error", "ipairs", "next", "pairs", "select", "tonumber", "tostring", "type")
   safe.math = pick(math, "abs", "ceil", "floor", "fmod", "huge", "log", "max", "maxinteger", "min", "sqrt", "tointeger", "type")
   safe.string = pick(string, "byte", "char", "format", "len", "lower", "sub", "upper")
-  safe.table = pick(table, "concat", "pack", "sort", "unpack")
+  safe.table = pick(table, "concat", "pack", "unpack")
+  function safe.table.sort(list, before)
+    table.sort(list, function(a, b)
+      if before then return before(a, b) end
+      return a < b
+    end)
+  end
   function safe.table.insert(list, ...)
     local at, value = ...
     if select("#", ...) == 1 then at, value = #list + 1, at end

@@ -84,8 +84,10 @@ std::set<std::uint64_t> sizes_around_changes(const PlanAt& plan_at, std::uint64_
     return shapes[n] = std::move(launches);
   };
 
+  // Past a fault in the plan there is nothing to learn, and each try of an endless one takes a while.
+  const std::vector<Launch> faulty{{name_of(Status::CompileError)}};
   std::set<std::uint64_t> sizes;
-  for (std::uint64_t start = 1; start < most; start *= 2) {
+  for (std::uint64_t start = 1; start < most && shape_at(start) != faulty; start *= 2) {
     const std::uint64_t end = std::min(2 * start, most);
     std::uint64_t low = start;
     for (std::size_t i = 0; i < kMostChangesPerDoubling && shape_at(low) != shape_at(end); ++i) {

@@ -148,15 +148,6 @@ spvtools::ValidatorOptions layout_rules(bool scalar_layout) {
   return rules;
 }
 
-Spirv run_optimizer(spvtools::Optimizer& optimizer, const Spirv& spirv, bool scalar_layout) {
-  std::string complaint;
-  optimizer.SetMessageConsumer(keep_first(complaint));
-  Spirv optimized;
-  if (!optimizer.Run(spirv.data(), spirv.size(), &optimized, layout_rules(scalar_layout), false))
-    throw Failure(Status::CompileError, "invalid SPIR-V: {}", complaint);
-  return optimized;
-}
-
 }  // namespace
 
 Spirv compile_source(const std::filesystem::path& folder, const std::string& file, const SourceOptions& options) {
@@ -188,19 +179,16 @@ void validate_shader(const Spirv& spirv, bool scalar_layout) {
     throw Failure(Status::CompileError, "it fails spirv-val: {}", complaint);
 }
 
-Spirv without_annotations(const Spirv& spirv) {
-  const std::string_view bytes(reinterpret_cast<const char*>(spirv.data()), spirv.size() * sizeof spirv[0]);
-  if (bytes.find("SPV_GOOGLE_") == std::string::npos && bytes.find("NonSemantic.") == std::string::npos) return spirv;
-  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
-  optimizer.RegisterPass(spvtools::CreateStripNonSemanticInfoPass());
-  return run_optimizer(optimizer, spirv, true);
-}
-
 Spirv optimize_shader(const Spirv& spirv, bool scalar_layout) {
   return remembered(spirv, fmt::format("-O 1.2 {} {}", scalar_layout, spvSoftwareVersionDetailsString()), [&] {
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
     optimizer.RegisterPerformancePasses();
-    return run_optimizer(optimizer, spirv, scalar_layout);
+    std::string complaint;
+    optimizer.SetMessageConsumer(keep_first(complaint));
+    Spirv optimized;
+    if (!optimizer.Run(spirv.data(), spirv.size(), &optimized, layout_rules(scalar_layout), false))
+      throw Failure(Status::CompileError, "invalid SPIR-V: {}", complaint);
+    return optimized;
   });
 }
 

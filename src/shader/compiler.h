@@ -33,9 +33,6 @@ std::string preprocess_source(const std::filesystem::path& folder, const std::st
 // Throws a `compile_error` Failure with spirv-val's finding.
 void validate_shader(const Spirv& spirv, bool scalar_layout);
 
-// Drops the notes for tools that DXC and Slang can add, which a driver takes only with further extensions.
-Spirv without_annotations(const Spirv& spirv);
-
 // Inlines, and unrolls what is marked [[unroll]]. Drivers would too, but NVIDIA's then makes far slower subgroup code.
 // It drops unused constants, so read the shader's needs first.
 Spirv optimize_shader(const Spirv& spirv, bool scalar_layout = false);

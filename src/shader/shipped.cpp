@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
-#include <span>
 #include <spirv/unified1/spirv.hpp>
 #include <utility>
 
@@ -13,6 +12,7 @@
 #include "notation/text_file.h"
 #include "scan/failure.h"
 #include "shader/arguments.h"
+#include "shader/spirv_edits.h"
 
 namespace scanbench {
 namespace {
@@ -50,32 +50,6 @@ Language language_of_existing(const fs::path& folder, const std::string& file) {
   });
 }
 
-// Calls `edit` with the code and the operands of each instruction.
-template <typename Edit>
-void edit_instructions(Spirv& spirv, Edit edit) {
-  constexpr std::size_t kHeaderWords = 5;
-  for (std::size_t at = kHeaderWords, words = 0; at < spirv.size(); at += words) {
-    words = std::clamp<std::size_t>(spirv[at] >> spv::WordCountShift, 1, spirv.size() - at);
-    edit(spirv[at] & spv::OpCodeMask, std::span(spirv).subspan(at + 1, words - 1));
-  }
-}
-
-// It means nothing to a driver, and spirv-val refuses a language that is newer than itself, such as Slang.
-void forget_source_language(Spirv& spirv) {
-  edit_instructions(spirv, [](std::uint32_t op, std::span<std::uint32_t> operands) {
-    if (op == spv::OpSource && !operands.empty()) operands[0] = spv::SourceLanguageUnknown;
-  });
-}
-
-// HLSL's WavePrefix functions leave out the lane's own value, but glslang 12 compiles them as inclusive scans.
-void make_wave_prefixes_exclusive(Spirv& spirv) {
-  edit_instructions(spirv, [](std::uint32_t op, std::span<std::uint32_t> operands) {
-    const bool scans = op == spv::OpGroupNonUniformBallotBitCount ||
-                       (op >= spv::OpGroupNonUniformIAdd && op <= spv::OpGroupNonUniformFMul);
-    if (scans && operands[3] == spv::GroupOperationInclusiveScan) operands[3] = spv::GroupOperationExclusiveScan;
-  });
-}
-
 Spirv load_spirv(const fs::path& folder, const std::string& file) {
   return about(folder, file, [&] {
     const std::string bytes = read_file(folder / file, kMaxSpirvBytes);
@@ -85,7 +59,7 @@ Spirv load_spirv(const fs::path& folder, const std::string& file) {
     if (bytes.size() % 4 != 0)
       throw Failure(Status::CompileError, "its size is no multiple of 4; was it saved as text?");
     spirv.pop_back();
-    forget_source_language(spirv);
+    spirv = without_notes(std::move(spirv));
     validate_shader(spirv, true);
     return spirv;
   });
@@ -182,8 +156,7 @@ CompiledShader compile_shipped(const SourcePlaces& places, const Shader& shader,
     }
     const bool scalar_layout = limits.features.contains("scalarBlockLayout");
     if (!scalar_layout) validate_shader(compiled.spirv, false);
-    compiled.spirv = language_of(shader.name) == Language::Spirv ? without_annotations(compiled.spirv)
-                                                                 : optimize_shader(compiled.spirv, scalar_layout);
+    if (language_of(shader.name) != Language::Spirv) compiled.spirv = optimize_shader(compiled.spirv, scalar_layout);
   });
   return compiled;
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tool import BUILD, ROOT, edit, measure, read_json, scanbench, verify
+from tool import BUILD, FIXTURES, ROOT, edit, measure, read_json, scanbench, verify
 
 EXAMPLES = ROOT / "examples"
 
@@ -250,6 +250,7 @@ def test_the_padding_is_the_identity(type_, op, element, start, combine):
         ("while true do buffer(4) end", "compile_error", "more than 256 buffers"),
         ("local s = 'x' while true do s = s .. s end", "compile_error", "not enough memory"),
         ("local function f() return 1 + f() end f()", "compile_error", "mine/plan.lua"),
+        ("local _, all = pairs(case) all.element_bytes = 1", "compile_error", "attempt to index a nil value"),
         ("io.open('mark', 'w')", "compile_error", '"io" is not defined'),
         ("os.execute('touch mark')", "compile_error", '"os" is not defined'),
         ("require('io')", "compile_error", '"require" is not defined'),
@@ -264,6 +265,17 @@ def test_an_error_is_in_the_authors_words(plan, status, message):
     assert found == status
     assert message in reason
     assert not Path("mark").exists()
+
+
+def test_what_naga_makes_of_wgsl_runs():
+    """It has no names, two sets, a grid of two dimensions, and arrays that it asks for their length."""
+    assert len(verify("--kernel", FIXTURES / "naga", "--n", 1, "--n", 6465, "--validate").json["verified"]) == 2
+
+
+def test_debug_information_from_slang_does_no_harm():
+    folder = example("slang")
+    shutil.copy(FIXTURES / "slang-debug.spv", "mine/scan.spv")
+    verify("--kernel", folder, "--n", 300, "--validate")
 
 
 def test_spirv_that_fails_validation_never_reaches_the_driver():

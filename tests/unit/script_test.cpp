@@ -46,6 +46,13 @@ TEST(PlanSizes, FindWhereACountStopsGrowingAndWhereThePlanDeclines) {
   EXPECT_EQ(sizes_around_changes(bounded, 1 << 20), (std::set<std::uint64_t>{12'345, 12'346}));
 }
 
+TEST(PlanSizes, AreNotSoughtPastAFault) {
+  int runs = 0;
+  const PlanAt broken = plans_from("error('here')");
+  EXPECT_TRUE(sizes_around_changes([&](std::uint64_t n) { return ++runs, broken(n); }, 1 << 30).empty());
+  EXPECT_LE(runs, 3);
+}
+
 // Cuts, repeats or changes a stretch, or puts a value of another kind in the place of a word.
 std::string mutated(std::string text, const Names& values, std::mt19937& random) {
   constexpr const char* kWord = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.\"";

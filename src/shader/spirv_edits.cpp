@@ -1,0 +1,95 @@
+// Word by word, because spirv-opt's pass for notes crashes on Slang's debug information.
+#include "shader/spirv_edits.h"
+
+#include <algorithm>
+#include <set>
+#include <span>
+#include <spirv/unified1/spirv.hpp>
+#include <string_view>
+
+namespace scanbench {
+namespace {
+
+constexpr std::size_t kHeaderWords = 5;
+constexpr std::uint32_t kOpExtInstWithForwardRefs = 4433;  // Newer than the headers.
+
+struct Instruction {
+  std::span<std::uint32_t> words;
+
+  [[nodiscard]] std::uint32_t op() const { return words[0] & spv::OpCodeMask; }
+
+  // 0, which is no id, past the end.
+  [[nodiscard]] std::uint32_t operand(std::size_t i) const { return i + 1 < words.size() ? words[i + 1] : 0; }
+
+  [[nodiscard]] bool has_text(std::size_t i, std::string_view start) const {
+    const auto bytes = std::as_bytes(words.subspan(std::min(i + 1, words.size())));
+    return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()).starts_with(start);
+  }
+};
+
+std::vector<Instruction> instructions_of(Spirv& spirv) {
+  std::vector<Instruction> all;
+  for (std::size_t at = kHeaderWords; at < spirv.size(); at += all.back().words.size()) {
+    const auto words = std::clamp<std::size_t>(spirv[at] >> spv::WordCountShift, 1, spirv.size() - at);
+    all.push_back({std::span(spirv).subspan(at, words)});
+  }
+  return all;
+}
+
+// The instruction sets that have no meaning, and the results of their instructions.
+std::set<std::uint32_t> ids_of_notes(const std::vector<Instruction>& all) {
+  std::set<std::uint32_t> ids;
+  for (const Instruction& each : all) {
+    if (each.op() == spv::OpExtInstImport && each.has_text(1, "NonSemantic.")) ids.insert(each.operand(0));
+    const bool is_extended = each.op() == spv::OpExtInst || each.op() == kOpExtInstWithForwardRefs;
+    if (is_extended && ids.contains(each.operand(2))) ids.insert(each.operand(1));
+  }
+  return ids;
+}
+
+bool is_note(const Instruction& each, const std::set<std::uint32_t>& ids) {
+  switch (each.op()) {
+    case spv::OpExtension:
+      return each.has_text(0, "SPV_GOOGLE_") || each.has_text(0, "SPV_KHR_non_semantic_info") ||
+             each.has_text(0, "SPV_KHR_relaxed_extended_instruction");
+    case spv::OpExtInstImport:
+    case spv::OpName:
+    case spv::OpDecorate:
+      return ids.contains(each.operand(0));
+    case spv::OpExtInst:
+    case kOpExtInstWithForwardRefs:
+      return ids.contains(each.operand(1));
+    case spv::OpDecorateId:
+      return each.operand(1) == spv::DecorationCounterBuffer;
+    case spv::OpSource:
+    case spv::OpSourceContinued:
+    case spv::OpDecorateString:
+    case spv::OpMemberDecorateString:
+      return true;
+    default:
+      return false;
+  }
+}
+
+}  // namespace
+
+Spirv without_notes(Spirv spirv) {
+  const std::vector<Instruction> all = instructions_of(spirv);
+  const std::set<std::uint32_t> ids = ids_of_notes(all);
+  Spirv kept = spirv;
+  kept.resize(std::min(kept.size(), kHeaderWords));
+  for (const Instruction& each : all) {
+    if (!is_note(each, ids)) kept.insert(kept.end(), each.words.begin(), each.words.end());
+  }
+  return kept;
+}
+
+void make_wave_prefixes_exclusive(Spirv& spirv) {
+  for (const Instruction& each : instructions_of(spirv)) {
+    const bool scans = each.op() == spv::OpGroupNonUniformBallotBitCount ||
+                       (each.op() >= spv::OpGroupNonUniformIAdd && each.op() <= spv::OpGroupNonUniformFMul);
+    if (scans && each.operand(3) == spv::GroupOperationInclusiveScan) each.words[4] = spv::GroupOperationExclusiveScan;
+  }
+}
+
+}  // namespace scanbench
