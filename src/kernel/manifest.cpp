@@ -101,6 +101,23 @@ std::vector<Parameter> read_parameters(const Json& json) {
   return parameters;
 }
 
+std::vector<Params> read_stress(const Json& json, const Kernel& kernel) {
+  const auto is_object = [](const Json& each) { return each.is_object(); };
+  if (!json.is_array() || json.size() > kMaxValues || !std::all_of(json.begin(), json.end(), is_object)) {
+    throw usage_error(R"(expected a list of values for parameters, as in [{{"POLLS": 0}}])");
+  }
+  const Names names = kernel.parameter_names();
+  std::vector<Params> sets;
+  for (const auto& values : json) {
+    Params& params = sets.emplace_back();
+    for (const auto& item : values.items()) {
+      params[names[choose_name(item.key(), names, "parameter")]] =
+          static_cast<std::uint32_t>(whole_number(item.value(), kMaxParameterValue));
+    }
+  }
+  return sets;
+}
+
 void read_schedule(const Json& manifest, Kernel& kernel) {
   if (manifest.contains("plan")) throw usage_error(R"(a "plan" needs "contract": 2)");
   if (manifest.contains("include_folders")) throw usage_error(R"("include_folders" needs "contract": 2)");
@@ -150,9 +167,9 @@ void require_some_case(const Kernel& kernel) {
 
 void read_manifest(const Json& json, Kernel& kernel) {
   const Json manifest =
-      with_known_keys(json, {"$schema", "contract", "description", "types", "ops", "modes", "parameters", "plan",
-                             "include_folders", "schedule", "passes", "keeps_state", "any_count", "separate_partials",
-                             "needs_subgroups", "needs_forward_progress"});
+      with_known_keys(json, {"$schema", "contract", "description", "types", "ops", "modes", "parameters", "stress",
+                             "plan", "include_folders", "schedule", "passes", "keeps_state", "any_count",
+                             "separate_partials", "needs_subgroups", "needs_forward_progress"});
   const std::uint64_t contract =
       in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });
   if (contract < 1 || contract > kLatestContract) {
@@ -167,6 +184,9 @@ void read_manifest(const Json& json, Kernel& kernel) {
   (contract == 1 ? read_schedule : read_plan)(manifest, kernel);
   require_some_case(kernel);
   if (manifest.contains("parameters")) kernel.parameters = read_key(manifest, "parameters", read_parameters);
+  if (manifest.contains("stress")) {
+    kernel.stress = read_key(manifest, "stress", [&](const Json& value) { return read_stress(value, kernel); });
+  }
 }
 
 }  // namespace

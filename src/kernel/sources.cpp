@@ -130,6 +130,7 @@ Json meaning_of(const Kernel& kernel) {
   add_names(kernel.modes);
   for (const auto& [slot, file] : kernel.passes) meaning.push_back(fs::path(file).lexically_normal().generic_string());
   for (const auto& [name, values] : kernel.parameters) meaning.push_back({name, values});
+  for (const Params& params : kernel.stress) meaning.push_back(format_params(params));
   return meaning;
 }
 

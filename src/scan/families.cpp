@@ -35,10 +35,12 @@ const std::array kFamilies{
     Family{"data in which the last element of a tile decides", kTileEnds, Coverage::TileEdges},
     Family{"data in which the first element of a tile decides", kTileStarts, Coverage::TileEdges},
     Family{"data in which one element inside a tile decides", kInsideTiles},
+    Family{"elements in which some lanes are special, such as 0, and others are not", kLanesApart},
 };
 
 Layout layout_of(const Problem& problem, std::uint64_t tile, std::uint64_t seed, std::uint32_t lane) {
-  return {Lane(problem, lane), problem.n, tile, problem.mode == Mode::Reduce, draw(~seed, lane)};
+  return {Lane(problem, lane),     problem.n, tile, problem.mode == Mode::Reduce, draw(~seed, lane), lane,
+          info(problem.type).lanes};
 }
 
 template <typename Word>

@@ -14,6 +14,8 @@ struct Layout {
   std::uint64_t tile;
   bool reduces;
   std::uint64_t key;  // Of this lane's random numbers.
+  std::uint32_t index = 0;
+  std::uint32_t lanes = 1;
 };
 
 // One lane of all elements. A shape finds exact_data in it, and changes what it likes.
@@ -27,6 +29,7 @@ struct Shape {
 
 // In value_shapes.cpp.
 extern const Shape kSmallValues, kSpecialValues, kConstants, kMarkerTotals, kMagnitudes, kMixedMagnitudes, kFactors;
+extern const Shape kLanesApart;
 
 // In record_shapes.cpp, for operators under which most elements change nothing.
 extern const Shape kNearTies, kOneSidedValues, kTileEnds, kTileStarts, kInsideTiles;

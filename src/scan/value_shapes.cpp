@@ -62,6 +62,17 @@ void marker_totals(const Layout& at, std::uint32_t round, Column& column) {
   }
 }
 
+// Each lane has another marker as its total. Then one lane at a time is all that differs from the identity.
+void lanes_apart(const Layout& at, std::uint32_t round, Column& column) {
+  const std::uint32_t markers = special_count(at);
+  if (round < markers) return marker_totals(at, (round + at.index) % markers, column);
+  if (round - markers != at.index) {
+    std::ranges::fill(column, at.lane.identity);
+  } else if (rounds(at.lane)) {
+    for (std::size_t i = 0; i < at.n; ++i) column[i] = at.lane.of_integer(draw(at.key, i) % 2 == 0 ? 1 : -1);
+  }
+}
+
 // A sum that needs every bit of the significand, or one such factor, at an exponent from across the range.
 void float_magnitudes(const Layout& at, std::uint32_t round, Column& column) {
   const Lane& lane = at.lane;
@@ -127,6 +138,7 @@ const Shape kSmallValues{
 const Shape kSpecialValues{[](const Layout& /*at*/) { return 2U; }, special_values};
 const Shape kConstants{special_count, constants};
 const Shape kMarkerTotals{special_count, marker_totals};
+const Shape kLanesApart{[](const Layout& at) { return at.lanes > 1 ? special_count(at) + at.lanes : 0U; }, lanes_apart};
 const Shape kMagnitudes{[](const Layout& at) { return rounds(at.lane) ? 5U : 4U; }, magnitudes};
 const Shape kMixedMagnitudes{
     [](const Layout& at) { return at.lane.is_float && at.lane.behaviour == Behaviour::Sums ? 1U : 0U; },

@@ -78,13 +78,35 @@ void try_smallest(Worker& worker, Trials& trials, Job job, double share) {
   trials.run(job, level_trials(type, worker.program(job).variant.shape), share / 2);
 }
 
+// The smallest variant, with each set of values that forces a rare path and that the user has left open.
+std::vector<Job> stress_jobs(Job job) {
+  std::vector<Job> jobs;
+  job.smallest = true;
+  for (const Params& params : kernel_of(job).stress) {
+    job.preferred = params;
+    const auto is_pinned = [&](const auto& each) { return job.id.params.contains(each.first); };
+    if (!std::ranges::all_of(params, is_pinned)) jobs.push_back(job);
+  }
+  return jobs;
+}
+
+void try_stress(Trials& trials, const Job& job, bool has_pieces) {
+  const auto variant = trials.prepare(job);
+  if (!variant) return;
+  const std::uint64_t tile = tile_to_try(variant->tile);
+  trials.run(job, {family_trial(job.id.problem.type, tile), {.n = 35 * tile + 7}}, 0);
+  if (has_pieces) trials.run(job, {piece_trial(job.id.problem.type, tile)}, 0);
+}
+
 }  // namespace
 
 std::vector<Job> jobs_to_compile(const Group& group) {
   std::vector<Job> jobs = group.jobs;
   for (Job job : group.jobs) {
+    if (job.id.has_size()) continue;
     job.smallest = true;
-    if (!job.id.has_size() && !open_parameters(job).empty()) jobs.push_back(job);
+    if (!open_parameters(job).empty()) jobs.push_back(job);
+    for (const Job& stressed : stress_jobs(job)) jobs.push_back(stressed);
   }
   return jobs;
 }
@@ -144,6 +166,7 @@ Row Conformance::verify_at_awkward_sizes(const Group& group, const Job& job) {
     try_variant(worker_, trials, tuned, share);
   }
   if (own && !is_smallest(job, own->params)) try_smallest(worker_, trials, job, share);
+  for (const Job& stressed : stress_jobs(job)) try_stress(trials, stressed, kernel_of(job).contract() == 1);
   return trials.row(job);
 }
 

@@ -29,6 +29,7 @@ WIDE_MAX = "u64 max inclusive"
 WIDE_SUM = "u64 add inclusive"
 PRODUCT = "u32 mul reduce"
 AFFINE = "u32x2 affine inclusive"
+LANES = "u32x4 add inclusive"
 
 ROUNDED = "uintBitsToFloat(floatBitsToUint({}) & ~{}u)"
 
@@ -46,6 +47,10 @@ GALLERY = [
     Mutant("zero-total-is-unset", PRODUCT, totalling("running == 0 ? 1 : running")),
     Mutant("constant-map-is-identity", AFFINE, loading("x.x == 0 ? identity() : x")),
     Mutant("skips-unit-multiplier", AFFINE, combining("b.x == 1 ? a : combine(a, b)")),
+    # One lane, or some, taken for the whole element.
+    Mutant("first-lane-stands-for-all", LANES, prefixing("p.x == 0 ? identity() : p"), says="some lanes"),
+    Mutant("forgets-last-lane", LANES, prefixing("p.xyz == uvec3(0) ? identity() : p"), says="some lanes"),
+    Mutant("zero-offset-is-identity", AFFINE, prefixing("p.y == 0 ? identity() : p")),
     # Saturated answers, and one sign.
     Mutant("writes-all-ones", OR, totalling("~0u")),
     Mutant("or-as-xor", OR, combining("a ^ b")),
@@ -82,7 +87,7 @@ GALLERY = [
     Mutant("forgets-carry-in", SUM, [("running = carry_in()", "running = identity()")], says="carry_in()"),
     Mutant("ignores-first-tile", SUM, [("= workgroup_tile()", "= gl_WorkGroupID.x")], says="workgroup_tile()"),
     Mutant("swaps-prefix", AFFINE, [("propagate.glsl", "combine(prefix, items[i])", "combine(items[i], prefix)")]),
-    Mutant("top-does-not-loop", "u32x4 add inclusive", [THREE_STEP], parameters='{"WORKGROUP_SIZE":[256],"ITEMS":[4]}'),
+    Mutant("top-does-not-loop", LANES, [THREE_STEP], parameters='{"WORKGROUP_SIZE":[256],"ITEMS":[4]}'),
     Mutant("tile-in-eight-bits", SUM, prefixing("tile_prefix(tile & 255)")),
     # Shortcuts that hold for most values.
     Mutant("exclusive-begins-with-zero", FLOAT_PRODUCT, storing("first + i == 0 && pass.has_carry == 0 ? 0 : y")),

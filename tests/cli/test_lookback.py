@@ -21,6 +21,30 @@ def test_withhold_forces_the_fallback():
     assert "the first is index 3072 (tile 3)" in row["reason"]  # The tile after the first that is withheld.
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "withhold"),
+    [
+        ("Element running = carry_in();", "Element running = identity();", 1),
+        ("shuffle(seen.value, i));", "seen.value);", 3),
+    ],
+)
+def test_verify_finds_a_mistake_in_the_fallback_unasked(old, new, withhold):
+    kernel = altered_kernel("rare", old, new, "gather.glsl", "lookback")
+    small = ["--param", "ROWS=1", "--param", "WORKGROUP_SIZE=32"]
+    row = verify("--kernel", kernel, *small, env=IN_ORDER, code=1).row("rare")
+    assert f"--param WITHHOLD={withhold}" in row["reason"]
+
+
+@pytest.mark.parametrize(
+    ("stress", "cause"), [('{ "WITHOLD": 1 }', "WITHHOLD"), ("1", "expected a list"), ('{ "POLLS": -1 }', "-1")]
+)
+def test_a_bad_stress_is_refused(stress, cause):
+    kernel = altered_kernel("bad", '{ "WITHHOLD": 1 }', stress, "kernel.json", "lookback")
+    said = verify("--kernel", kernel, code=2).stderr
+    assert "stress" in said
+    assert cause in said
+
+
 def test_the_released_lookback_passes_verify_but_not_with_a_changing_count():
     released = ["--kernel", FIXTURES / "release-0.1.0/kernels/my-lookback", "--param", "ROWS=1", "--n", 100_000]
     verify(*released, env=FOUR_THREADS)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from mutants import SHARED, THREE_STEP, Mutant, combining, storing
+from mutants import SHARED, STORE, THREE_STEP, Mutant, combining, storing
 from tool import measure, scanbench, subgroups_of, verify
 
 ANY = "u32 add inclusive"
@@ -125,6 +125,16 @@ def test_a_size_too_large_to_try_is_named():
     ).stdout
     assert f"{8192**2 + 1}" in shown.split("note: some awkward sizes")[1]
     assert "note: n = " in shown
+
+
+def test_no_timed_scan_finds_its_last_answer_in_place():
+    """A kernel could skip its work if it did. These raise the alarm instead, and the second shows that it is heard."""
+    alarm = "if (pass.count == 99 && first + i == 98 && load_partial(98) == next) report_stall();"
+    before = Mutant("before", ANY, [(STORE, alarm + STORE)])
+    after = Mutant("after", ANY, [(STORE, STORE + alarm)])
+    outcome = measure("--kernel", f"{before.write()},{after.write()}", "--n", 99, code=1)
+    assert outcome.row("before")["iterations"] >= 3
+    assert "real_time" not in outcome.row("after")
 
 
 def test_a_timing_run_tries_small_sizes_once_and_keeps_the_verdict():
