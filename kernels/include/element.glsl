@@ -121,8 +121,17 @@ spirv_execution_mode(capabilities = [4466], 4461, 64);
 #define APPLY(a, b) (a ^ b)
 #define NEUTRAL Operand(0)
 #elif OP_AFFINE
-#define APPLY(a, b) uvec2(b.x * a.x, b.x * a.y + b.y)
-#define NEUTRAL uvec2(1, 0)
+#define APPLY(a, b) Operand(b.x * a.x, b.x * a.y + b.y)
+#define NEUTRAL Operand(1, 0)
+#elif OP_LOGADDEXP
+#include "element/logaddexp.glsl"
+#define APPLY(a, b) scanbench_logaddexp(a, b)
+#define NEUTRAL LOWEST
+#endif
+
+// f16 and bf16 are narrow in the input and the output only. Everywhere else an Element is an f32.
+#if SCANBENCH_IS_NARROW
+#include "element/narrow.glsl"
 #endif
 
 #define IS_COMMUTATIVE (SCANBENCH_COMMUTES != 0)

@@ -12,7 +12,7 @@
 #error WORKGROUP_SIZE must be a power of two and at least the subgroup size
 #elif ITEMS < 1 || ITEMS > 4
 #error ITEMS must be 1 to 4
-#elif NATIVE && (OP_AFFINE || ELEMENT_BYTES > 16 || SHUFFLE_WIDTH != SUBGROUP_SIZE)
+#elif NATIVE && (!(OP_ADD || OP_MUL || OP_MIN || OP_MAX || OP_AND || OP_OR || OP_XOR) || ELEMENT_BYTES > 16 || SHUFFLE_WIDTH != SUBGROUP_SIZE)
 #error subgroup arithmetic does not serve this type or operator or width so NATIVE must be 0
 #elif NATIVE && (TYPE_U64 || TYPE_I64) && !HAS_SUBGROUP_INT64
 #error the device has no subgroup arithmetic on 64-bit integers so NATIVE must be 0

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
-
 #include <iterator>
 #include <numeric>
 #include <utility>
@@ -25,19 +24,29 @@ std::uint64_t segment_end(const Problem& problem, const std::byte* heads, std::u
   return problem.segments.by == Segmenting::Rows ? std::min(n, first + problem.segments.length) : n;
 }
 
+// An element, which converts between its stored form and the one that is accumulated.
+template <typename Value, std::size_t kLanes>
+struct Lanes : std::array<Value, kLanes> {
+  template <typename Other>
+  operator Lanes<Other, kLanes>() const {
+    return {{static_cast<Other>((*this)[0])}};  // Only types of one lane are narrow.
+  }
+};
+
 template <typename Operator, std::size_t kLanes>
 void standard_scan(const Problem& problem, const CpuMemory& memory) {
-  using Element = std::array<typename Operator::Value, kLanes>;
+  using Element = Lanes<typename Operator::Value, kLanes>;
+  using Stored = Lanes<typename Operator::Stored, kLanes>;
   const auto combine = [](Element left, const Element& right) {
     for (std::size_t lane = 0; lane < kLanes; ++lane) left[lane] = Operator::combine(left[lane], right[lane]);
     return left;
   };
   Element init;
   init.fill(Operator::identity());
-  if (memory.init != nullptr) std::memcpy(&init, memory.init, sizeof init);
-  const auto* input = reinterpret_cast<const Element*>(memory.input);
-  auto* output = reinterpret_cast<Element*>(memory.output);
-  Element* total = output;
+  if (memory.init != nullptr) init = *reinterpret_cast<const Stored*>(memory.init);
+  const auto* input = reinterpret_cast<const Stored*>(memory.input);
+  auto* output = reinterpret_cast<Stored*>(memory.output);
+  Stored* total = output;
   const auto scan = [&](auto first, auto last, auto result) {
     if (problem.mode == Mode::Inclusive) std::inclusive_scan(first, last, result, combine, init);
     if (problem.mode == Mode::Reduce) *total++ = std::accumulate(first, last, init, combine);
@@ -75,12 +84,12 @@ void standard_select(const Problem& problem, const CpuMemory& memory) {
 CpuScan cpu_scan_for(const Problem& problem) {
   if (problem.mode == Mode::Select) {
     return visit_constant(problem.type, [](auto type) -> CpuScan {
-      return standard_select<std::array<ScalarType<info(type()).scalar>, info(type()).lanes>>;
+      return standard_select<std::array<StoredType<type()>, info(type()).lanes>>;
     });
   }
   return visit_constants(problem.type, problem.op, [](auto type, auto op) -> CpuScan {
     using Operator = OperatorFor<type(), op()>;
-    return standard_scan<Operator, info(type()).bytes / sizeof(typename Operator::Value)>;
+    return standard_scan<Operator, info(type()).bytes / sizeof(typename Operator::Stored)>;
   });
 }
 

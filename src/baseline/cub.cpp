@@ -222,6 +222,9 @@ class CubBaseline final : public Runner {
 std::unique_ptr<Runner> make_cub_baseline(const Problem& problem, std::uint64_t evict_bytes,
                                           const std::array<std::uint8_t, 16>& uuid) {
   if (info(problem.type).lanes > 1) throw Failure(Status::Unsupported, "cub is built for the scalar types only");
+  if (is_narrow(problem.type) || problem.op == Op::LogAddExp) {
+    throw Failure(Status::Unsupported, "cub is not built for {} on {}", name_of(problem.op), name_of(problem.type));
+  }
   static Context context(uuid);
   return std::make_unique<CubBaseline>(context, problem, evict_bytes);
 }

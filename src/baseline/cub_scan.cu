@@ -67,7 +67,7 @@ cudaError_t launch(CubMode mode, CubCall& call) {
 struct Launcher {
   template <Type kType, Op kOp>
   cudaError_t operator()(std::integral_constant<Type, kType>, std::integral_constant<Op, kOp>) const {
-    if constexpr (info(kType).lanes > 1) {
+    if constexpr (info(kType).lanes > 1 || is_narrow(kType) || kOp == Op::LogAddExp) {
       return cudaErrorInvalidValue;
     } else {
       // Where the bits are the same, signed integers share the code of unsigned ones, whose wrapping is defined.

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <set>
 
+#include "cases/newcomers.h"
 #include "kernel/catalog.h"
 #include "notation/error.h"
 #include "notation/hash.h"
@@ -116,7 +117,7 @@ std::vector<std::uint64_t> sizes_for(const Sweep& sweep, const Case& workload) {
 std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
   std::vector<Job> jobs;
   for (const Kernel& kernel : sweep.kernels) {
-    if (!kernel.declines(workload.problem).empty()) continue;
+    if (!kernel.declines(workload.problem).empty() || !withheld(sweep, kernel, workload.problem).empty()) continue;
     const bool is_built_in = std::ranges::count(built_in_kernels(), kernel.name, &Kernel::name) > 0;
     const auto swept = sweep.params.contains(kernel.name) ? sweep.params.at(kernel.name) : std::vector<Parameter>();
     double variants = 1;
@@ -202,6 +203,15 @@ Names left_out(const Sweep& sweep) {
   Names unused;
   for (const Op op : unused_operators(sweep)) unused.push_back(name_of(op));
   Names lines = declined(sweep);
+  for (const Kernel& kernel : sweep.kernels) {
+    std::set<std::string> values;
+    for (const Case& workload : workloads_without_sizes(sweep))
+      values.insert(withheld(sweep, kernel, workload.problem));
+    values.erase("");
+    if (!values.empty())
+      lines.push_back(
+          fmt::format("for {}, unless you name them: {}", kernel.name, joined({values.begin(), values.end()}, "; ")));
+  }
   for (const auto& reason : conflicts(sweep)) lines.push_back("because " + reason);
   if (!unused.empty()) lines.push_back("for want of a --type that goes with it: " + joined(unused));
   return lines;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,8 @@ struct Sweep {
   AxisValues values;
   std::vector<Listed> listed;                            // If there are any, the sweep has these workloads alone.
   std::map<std::string, std::vector<Parameter>> params;  // By kernel: what the user set.
-  std::string input_path;                                // It sets n.
+  std::set<std::string> through_all;  // Values that `all` brought in, and that the user did not name too.
+  std::string input_path;             // It sets n.
   std::uint64_t seed = kDefaultSeed;
 };
 

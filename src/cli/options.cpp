@@ -4,6 +4,7 @@
 #include <regex>
 #include <set>
 
+#include "cases/newcomers.h"
 #include "cli/config.h"
 #include "cli/kernel_options.h"
 #include "export/export_run.h"
@@ -115,6 +116,11 @@ Option option_of(const Axis& axis) {
         if (seen.insert(value).second) values.push_back(value);
       }
       if (values.size() > kMaxCases) throw usage_error("the values pass the limit of {} cases in a sweep", kMaxCases);
+    }
+    request.sweep.through_all.insert(values.begin(), values.end());
+    for (const auto& item : split(joined(given.values, ","), ',')) {
+      for (const auto& value : folded(item) == "all" ? Names() : axis.read(item))
+        request.sweep.through_all.erase(value);
     }
   };
   Option option{axis.flag(), Option::List, axis.value_name, kSweeps | kExport, axis.help, apply, offer(axis.choices)};
@@ -261,6 +267,7 @@ Request make_request(Command command, const GivenOptions& flags, const Config& c
     request.sweep.listed.push_back({title, values_of_workload(not_overridden(workload, flags))});
   }
   take_defaults_from_kernels(request.sweep);
+  if (!request.sweep.input_path.empty() || !request.settings.save_output.empty()) drop_newcomers(request.sweep);
   if (!request.sweep.input_path.empty() && request.sweep.values.contains("n")) {
     throw usage_error("--input sets n from the file's size, so leave --n out");
   }

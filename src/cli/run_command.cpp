@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cases/newcomers.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "notation/error.h"
@@ -16,7 +17,8 @@ namespace {
 class Tally {
  public:
   explicit Tally(const Request& request)
-      : strict_(request.strict),
+      : sweep_(request.sweep),
+        strict_(request.strict),
         copy_was_asked_(std::ranges::count(request.sweep.kernels, kCopyBaseline, &Kernel::name) > 0) {}
 
   void add(const Row& row) {
@@ -26,6 +28,7 @@ class Tally {
     if (row.id.role() == Role::Copy && !copy_was_asked_ && !row.failed()) return;
     ++(row.failed() ? failed_ : row.unsupported() ? unsupported_ : passed_);
     if (row.unsupported()) last_unsupported_ = row.failure()->reason;
+    fails_strictly_ |= row.unsupported() && !is_optional(sweep_, row.id.problem);
   }
 
   [[nodiscard]] std::string summary() const {
@@ -35,14 +38,16 @@ class Tally {
   }
 
   [[nodiscard]] int exit_code() const {
-    if (failed_ > 0 || (strict_ && unsupported_ > 0)) return kFailed;
+    if (failed_ > 0 || (strict_ && fails_strictly_)) return kFailed;
     if (passed_ > 0 || unsupported_ == 0) return kPassed;
     throw Error(kNothingRan,
                 "every case is unsupported; change the cases, or the --device. The last: " + last_unsupported_);
   }
 
  private:
+  const Sweep& sweep_;
   bool strict_;
+  bool fails_strictly_ = false;
   bool copy_was_asked_;
   std::size_t passed_ = 0, failed_ = 0, unsupported_ = 0;
   std::string last_unsupported_;

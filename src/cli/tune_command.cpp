@@ -1,4 +1,5 @@
 // Shows `tune` as it goes, and gives its exit code.
+#include "cases/newcomers.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "notation/error.h"
@@ -57,7 +58,8 @@ int tune_command(const Request& request) {
                               },
                               [&](const TuningStep& step) {
                                 progress.print(step_lines(step));
-                                failed |= step.winner.failed() || (request.strict && step.winner.unsupported());
+                                failed |= step.winner.failed() || (request.strict && step.winner.unsupported() &&
+                                                                   !is_optional(request.sweep, step.winner.id.problem));
                               }});
 
   if (!tuned && !failed) throw Error(kNothingRan, "every case is unsupported; change the cases, or the --device");

@@ -128,6 +128,7 @@ void read_schedule(const Json& manifest, Kernel& kernel) {
     return static_cast<Schedule>(choose_name(value.get<std::string>(), names_of(Schedule{}), "schedule"));
   });
   kernel.passes = read_key(manifest, "passes", [&](const Json& value) { return read_passes(value, kernel); });
+  kernel.own_macros = case_macros_in(kernel);
 }
 
 Names read_folders(const Json& names, const Kernel& kernel) {

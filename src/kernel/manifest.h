@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,7 @@ struct Kernel {
   bool keeps_state = false;
   bool any_count = false;  // The kept state stays right when the count changes from scan to scan.
   bool separate_partials = false;
+  std::set<std::string> own_macros;  // The TYPE_ and OP_ macros that the files in its folder name.
 
   // Under contract 2: the Lua file that says what to run.
   std::string plan;
@@ -67,6 +69,9 @@ Kernel load_kernel(const std::filesystem::path& folder);
 // Of what the manifest says, and of every file that the kernel reads, wherever it lies. How they were saved does not
 // count.
 std::string source_hash(const Kernel& kernel);
+
+// What Kernel::own_macros holds.
+std::set<std::string> case_macros_in(const Kernel& kernel);
 
 // The name as a macro: trimmed and in upper case.
 std::string macro_name(std::string_view name);

@@ -1,6 +1,7 @@
 #include "kernel/script.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "kernel/catalog.h"
@@ -32,9 +33,10 @@ LuaValues given_values(const Script& script, const Problem& problem, const Limit
 
 std::vector<std::uint32_t> identity_words(const Problem& problem) {
   std::vector<std::uint32_t> words = visit_operator(problem.type, problem.op, [](auto chosen) {
-    const auto lane = decltype(chosen)::identity();
-    std::vector<std::uint32_t> lane_words(sizeof lane / 4);
-    std::memcpy(lane_words.data(), &lane, sizeof lane);
+    const auto lane = static_cast<typename decltype(chosen)::Stored>(decltype(chosen)::identity());
+    const std::array pair{lane, lane};  // Narrow lanes share a word.
+    std::vector<std::uint32_t> lane_words((sizeof lane + 3) / 4);
+    std::memcpy(lane_words.data(), pair.data(), 4 * lane_words.size());
     return lane_words;
   });
   if (std::ranges::count(words, words[0]) == std::ssize(words)) words.resize(1);

@@ -186,6 +186,19 @@ std::optional<fs::path> find_include(const fs::path& includer, const std::string
   return std::nullopt;
 }
 
+std::set<std::string> case_macros_in(const Kernel& kernel) {
+  SourceList sources;
+  for (const auto& [slot, file] : kernel.passes) sources.add(kernel.folder / file);
+  std::set<std::string> macros;
+  const std::regex macro(R"(\b(TYPE|OP)_\w{1,20})");
+  for (const auto& file : sources.files) {
+    if (file.string().starts_with((kernels_folder() / "include").string())) continue;
+    const std::string text = contents_of(file);
+    for (std::sregex_iterator at(text.begin(), text.end(), macro), end; at != end; ++at) macros.insert(at->str());
+  }
+  return macros;
+}
+
 std::string source_hash(const Kernel& kernel) {
   SourceList sources(places_of(kernel).include_folders);
   for (const auto& [slot, file] : kernel.passes) sources.add(kernel.folder / file);

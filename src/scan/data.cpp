@@ -17,7 +17,7 @@ namespace {
 // Data whose element i is value(key, i) in each lane, with a key for each lane. A copy of `value` is called for
 // consecutive elements.
 template <typename T, typename Value>
-Data from_formula(const Problem& problem, std::uint64_t seed, Value value) {
+Data stored_formula(const Problem& problem, std::uint64_t seed, Value value) {
   const std::size_t lanes = info(problem.type).lanes;
   return {[=](std::uint64_t first, std::span<std::byte> elements) {
     const std::size_t count = elements.size() / sizeof(T) / lanes;
@@ -32,6 +32,16 @@ Data from_formula(const Problem& problem, std::uint64_t seed, Value value) {
   }};
 }
 
+// The same, rounded to 16 bits for a narrow type.
+template <typename T, typename Value>
+Data from_formula(const Problem& problem, std::uint64_t seed, Value value) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (problem.type == Type::F16) return stored_formula<Half>(problem, seed, value);
+    if (problem.type == Type::BF16) return stored_formula<BFloat>(problem, seed, value);
+  }
+  return stored_formula<T>(problem, seed, value);
+}
+
 // For min and max. Records rise from a quarter of the range to its top, over noise from the lowest quarter. The array
 // has dense, sparse and empty stretches of records, so that a tile's result depends on both near and far tiles.
 template <typename T>
@@ -41,6 +51,7 @@ Data records(const Problem& problem, std::uint64_t seed) {
   const int stretch_bits = std::max(0, static_cast<int>(std::bit_width(n)) - 5);
   const std::uint64_t flip = Lane(problem, 0).seeks_low ? ~std::uint64_t{0} : 0;
   const bool reduces = problem.mode == Mode::Reduce;
+  [[maybe_unused]] const double scale = problem.type == Type::F16 ? 0x1p-48 : 0x1p-40;
   return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
     if (reduces) i = (i + key % n) % n;  // Or the one element that matters would always be near the end.
     constexpr std::array<std::uint64_t, 4> kGaps{1, 15, 4095, ~std::uint64_t{0}};
@@ -50,7 +61,7 @@ Data records(const Problem& problem, std::uint64_t seed) {
     const auto centred = static_cast<std::int64_t>(rank ^ std::uint64_t{1} << 63);
     if constexpr (std::is_floating_point_v<T>) {
       const bool infinite = !record && (noise >> 20) % 1024 == 0;
-      return static_cast<T>(centred) * (infinite ? std::numeric_limits<T>::infinity() : T{0x1p-40});
+      return static_cast<T>(centred) * (infinite ? std::numeric_limits<T>::infinity() : static_cast<T>(scale));
     } else if constexpr (std::is_signed_v<T>) {
       return centred >> (64 - 8 * sizeof(T));
     } else {
@@ -82,9 +93,9 @@ Data rare_bits(const Problem& problem, std::uint64_t seed) {
 // Differences of a bounded sequence of positive integers: no partial sum can round, and no prefix is zero.
 template <typename T>
 Data exact_terms(const Problem& problem, std::uint64_t seed) {
-  constexpr int kBits = sizeof(T) == 4 ? 10 : 36;
-  const auto sum = [](std::uint64_t key, std::uint64_t i) {
-    return static_cast<std::int64_t>(draw(key, i) >> (64 - kBits)) + 1;
+  const int bits = problem.type == Type::BF16 ? 8 : sizeof(T) == 4 ? 10 : 36;
+  const auto sum = [bits](std::uint64_t key, std::uint64_t i) {
+    return static_cast<std::int64_t>(draw(key, i) >> (64 - bits)) + 1;
   };
   return from_formula<T>(
       problem, seed, [sum, last = std::int64_t{0}](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) mutable {
@@ -107,6 +118,35 @@ Data exact_factors(const Problem& problem, std::uint64_t seed) {
   });
 }
 
+// Maps x -> a * x + b. Each a is a sign, or now and then a power of two, and each b leads to the next of a bounded
+// sequence of integers. So no run of neighbours rounds, and none forgets what came before it.
+Data exact_maps(const Problem& problem, std::uint64_t seed) {
+  constexpr std::uint64_t kGap = 127;
+  return from_formula<float>(problem, seed, [seed](std::uint64_t /*key*/, std::uint64_t i, std::size_t lane) {
+    const auto exponent = [&](std::uint64_t step) { return step == 0 ? 0 : static_cast<int>(draw(~seed, step) % 5); };
+    const auto state = [&](std::uint64_t at) { return static_cast<double>((draw(seed, at) >> 55) + 1); };
+    double a = 1 - static_cast<double>(draw(seed, i) & 2);
+    if (i % kGap == 0 && i > 0) a = std::ldexp(a, exponent(i / kGap) - exponent(i / kGap - 1));
+    return lane == 0 ? a : state(i) - (i > 0 ? a * state(i - 1) : 0);
+  });
+}
+
+// Terms lie in [-1, 1). Factors are ratios of a bounded sequence, so that their product stays in range.
+double real_value(const Problem& problem, std::uint64_t key, std::uint64_t i, std::size_t lane) {
+  const std::uint64_t bits = draw(key, i + 1);
+  const OpInfo& op = info(problem.op);
+  if (op.behaviour == Behaviour::Sums || (op.domain == Domain::Maps && lane == 1)) return 2 * unit(bits) - 1;
+  // A recurrence that fades over a few hundred steps. A zero ends the product before it reaches the slow denormals.
+  if (op.domain == Domain::Maps) return i % 4099 == 4098 ? 0 : 1 - unit(bits) / 128;
+  // Logarithms rise along the array, so that late ones still count.
+  if (op.behaviour == Behaviour::Selects)
+    return 8 * unit(bits) - 20 + 32 * static_cast<double>(i) / static_cast<double>(problem.n);
+  // Rounded to 16 bits, ratios no longer cancel, so only a few thousand factors may be one.
+  const std::uint64_t gap = is_narrow(problem.type) ? problem.n / 4096 + 1 : 1;
+  const double sign = 1 - static_cast<double>(bits & 2);
+  return gap > 1 && i % gap != 0 ? sign : sign * (8 + unit(draw(key, i + gap))) / (8 + unit(draw(key, i)));
+}
+
 }  // namespace
 
 Data exact_data(const Problem& problem, std::uint64_t seed) {
@@ -114,6 +154,7 @@ Data exact_data(const Problem& problem, std::uint64_t seed) {
     const Behaviour behaviour = info(problem.op).behaviour;
     if (behaviour == Behaviour::Selects) return records<T>(problem, seed);
     if constexpr (std::is_floating_point_v<T>) {
+      if (info(problem.op).domain == Domain::Maps) return exact_maps(problem, seed);
       return behaviour == Behaviour::Sums ? exact_terms<T>(problem, seed) : exact_factors<T>(problem, seed);
     } else {
       if (behaviour == Behaviour::Latches) return rare_bits<T>(problem, seed);
@@ -127,12 +168,8 @@ Data exact_data(const Problem& problem, std::uint64_t seed) {
 }
 
 Data real_data(const Problem& problem, std::uint64_t seed) {
-  // Terms lie in [-1, 1). Factors are ratios of a bounded sequence, so that their product stays in range.
-  const auto value = [adds = info(problem.op).behaviour == Behaviour::Sums](std::uint64_t key, std::uint64_t i,
-                                                                            std::size_t /*lane*/) {
-    const std::uint64_t bits = draw(key, i + 1);
-    if (adds) return 2 * unit(bits) - 1;
-    return (1 - static_cast<double>(bits & 2)) * (8 + unit(bits)) / (8 + unit(draw(key, i)));
+  const auto value = [problem](std::uint64_t key, std::uint64_t i, std::size_t lane) {
+    return real_value(problem, key, i, lane);
   };
   Data data = visit_scalar(info(problem.type).scalar,
                            [&]<typename T>(T /*zero*/) { return from_formula<T>(problem, seed, value); });

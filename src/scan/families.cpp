@@ -57,8 +57,9 @@ Data make(const Problem& problem, std::uint64_t tile, std::uint64_t seed, const 
   read_in_parallel(exact_data(problem, seed).read, type.bytes, 0, bytes);
   for (std::uint32_t lane = 0; lane < type.lanes; ++lane) {
     const Layout layout = layout_of(problem, tile, seed, lane);
-    const auto reshape_words = layout.lane.width == 32 ? reshape<std::uint32_t> : reshape<std::uint64_t>;
-    reshape_words(layout, family.shape, round, &bytes[lane * layout.lane.width / 8], type.bytes);
+    visit_stored(problem.type, [&]<typename Word>(Word /*zero*/) {
+      reshape<Word>(layout, family.shape, round, &bytes[lane * sizeof(Word)], type.bytes);
+    });
   }
   // Some families need every bit of a float, and leave none for an initial value.
   return stored_data(std::move(bytes), problem.type, family.exact && problem.init.empty());

@@ -27,7 +27,7 @@ void refuse_nan(const std::filesystem::path& path, std::uint64_t n) {
   for (std::uint64_t first = 0; first < n; first += values.size()) {
     values.resize(std::min<std::uint64_t>(kChunkBytes, n - first));
     read_bytes(path, first * sizeof(T), std::as_writable_bytes(std::span(values)));
-    const auto nan = std::ranges::find_if(values, [](T value) { return std::isnan(value); });
+    const auto nan = std::ranges::find_if(values, [](T value) { return std::isnan(static_cast<double>(value)); });
     if (nan != values.end()) {
       throw usage_error("{} holds a NaN at index {}", path.string(), first + (nan - values.begin()));
     }
@@ -58,8 +58,8 @@ std::uint64_t inspect_input(const std::filesystem::path& path, Type type) {
   std::string start(std::min<std::uint64_t>(bytes, 6), '\0');
   read_bytes(path, 0, std::as_writable_bytes(std::span(start)));
   if (start == "\x93NUMPY") throw usage_error("{} has a .npy header; write it with numpy's tofile", path.string());
-  visit_scalar(info(type).scalar, [&]<typename T>(T /*zero*/) {
-    if constexpr (std::is_floating_point_v<T>) refuse_nan<T>(path, n * info(type).lanes);
+  visit_stored(type, [&]<typename T>(T /*zero*/) {
+    if constexpr (!std::is_integral_v<T>) refuse_nan<T>(path, n * info(type).lanes);
   });
   return n;
 }

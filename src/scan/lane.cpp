@@ -5,20 +5,32 @@
 #include <cstring>
 
 namespace scanbench {
+namespace {
+
+bool holds_float_maps(const Problem& problem) {
+  return is_float(problem.type) && info(problem.op).domain == Domain::Maps;
+}
+
+}  // namespace
 
 Lane::Lane(const Problem& problem, std::uint32_t index)
-    : behaviour(info(problem.op).behaviour),
+    : type(problem.type),
+      is_coefficient(holds_float_maps(problem) && index == 0),
+      behaviour(holds_float_maps(problem) && index == 1 ? Behaviour::Sums : info(problem.op).behaviour),
       width(8 * problem.element_bytes() / info(problem.type).lanes),
       mask(~Bits{0} >> (64 - width)),
       is_float(info(problem.type).is_float),
       is_signed(info(problem.type).is_signed),
-      precision(width == 32 ? 24 : 53),
-      max_exponent(width == 32 ? 127 : 1023) {
+      precision(type == Type::F16    ? 11
+                : type == Type::BF16 ? 8
+                : width == 32        ? 24
+                                     : 53),
+      max_exponent((1 << (static_cast<int>(width) - precision - 1)) - 1) {
   visit_operator(problem.type, problem.op, [&]<typename Operator>(Operator /*tag*/) {
     using Value = typename Operator::Value;
     const Value neutral = Operator::identity();
-    std::memcpy(&identity, reinterpret_cast<const std::byte*>(&neutral) + index * width / 8 % sizeof neutral,
-                width / 8);
+    const auto stored = static_cast<typename Operator::Stored>(neutral);
+    std::memcpy(&identity, reinterpret_cast<const std::byte*>(&stored) + index * width / 8 % sizeof stored, width / 8);
     seeks_low = Operator::combine(Value{0}, Value{1}) == Value{0};
     is_own_inverse = Operator::combine(Value{3}, Value{3}) == neutral;
   });
@@ -29,6 +41,7 @@ Bits Lane::of_integer(std::int64_t value) const {
 }
 
 Bits Lane::of_real(double value) const {
+  if (width == 16) return type == Type::F16 ? Half(value).bits : BFloat(value).bits;
   return width == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value)) : std::bit_cast<Bits>(value);
 }
 

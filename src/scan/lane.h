@@ -8,7 +8,7 @@
 
 namespace scanbench {
 
-// In the low bits, for a lane of 32.
+// In the low bits, for a lane of 16 or 32.
 using Bits = std::uint64_t;
 
 struct Lane {
@@ -30,6 +30,8 @@ struct Lane {
   // added or multiplied, only those that cannot round.
   [[nodiscard]] std::vector<Bits> special_values() const;
 
+  Type type;
+  bool is_coefficient;  // The a of a float map x -> a * x + b. It multiplies the other lane's sums too.
   Behaviour behaviour;
   std::uint32_t width;  // In bits.
   Bits mask;

@@ -3,6 +3,7 @@
 // form is written apart from the host's, so that each checks the other. nvcc reads this file as C++17.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <string_view>
@@ -13,16 +14,16 @@
 
 namespace scanbench {
 
-enum class Op { Add, Mul, Min, Max, And, Or, Xor, Affine, Count };
+enum class Op { Add, Mul, Min, Max, And, Or, Xor, Affine, LogAddExp, Count };
 
 // The types that an operator takes. All but Maps work lane by lane.
-enum class Domain { Numbers, Integers, Maps };
+enum class Domain { Numbers, Integers, Floats, Maps };
 
 // How the running result behaves. That decides which data can show a fault, and how floats round.
 enum class Behaviour {
   Sums,        // Every element leaves its mark for good.
   Multiplies,  // A zero wipes out what came before, and so do a few dozen even integers.
-  Selects,     // One element wins, so only records count.
+  Selects,     // One element wins, or all but wins, so records count most.
   Latches,     // A bit changes once.
 };
 
@@ -31,15 +32,18 @@ struct OpInfo {
   Domain domain;
   Behaviour behaviour;
   bool commutes;
-  bool ignores_sign;  // Signed and unsigned integers give the same bits.
+  bool ignores_sign;                              // Signed and unsigned integers give the same bits.
+  bool rounds = behaviour != Behaviour::Selects;  // On floats.
 };
 
 // The map x -> a * x + b.
-struct AffineMap {
-  std::uint32_t a;
-  std::uint32_t b;
-  constexpr bool operator==(const AffineMap& other) const { return a == other.a && b == other.b; }
+template <typename T>
+struct MapOf {
+  T a;
+  T b;
+  constexpr bool operator==(const MapOf& other) const { return a == other.a && b == other.b; }
 };
+using AffineMap = MapOf<std::uint32_t>;
 
 // Integers wrap, which C++ promises for unsigned ones only.
 template <typename T>
@@ -122,6 +126,18 @@ struct Definition<Op::Affine, T> {
   static constexpr T combine(T left, T right) { return {right.a * left.a, right.a * left.b + right.b}; }
 };
 
+// log(exp(left) + exp(right)).
+template <typename T>
+struct Definition<Op::LogAddExp, T> {
+  static constexpr OpInfo kInfo{"logaddexp", Domain::Floats, Behaviour::Selects, true, false, true};
+  static constexpr T identity() { return lowest<T>(); }
+  static constexpr T combine(T left, T right) {
+    const T high = right > left ? right : left;
+    const T low = right > left ? left : right;
+    return low == lowest<T>() || high == highest<T>() ? high : high + std::log1p(std::exp(low - high));
+  }
+};
+
 // The end of the table. What follows is derived from it.
 
 template <std::size_t... kIndex>
@@ -138,22 +154,25 @@ constexpr bool goes_with(Type type, Op op) {
       return true;
     case Domain::Integers:
       return !is_float(type);
+    case Domain::Floats:
+      return is_float(type);
     case Domain::Maps:
-      return type == Type::U32x2;
+      return info(type).lanes == 2;
   }
   throw std::logic_error("an unknown domain");
 }
 
-// A Value is one lane of an element; for Maps, the whole element.
-template <typename T, Op kWhich>
+// A Value is one lane of an element; for Maps, the whole element. Stored is the same in the input and the output.
+template <typename T, Op kWhich, typename InMemory = T>
 struct Operator : Definition<kWhich, T> {
   using Value = T;
+  using Stored = InMemory;
   static constexpr Op kOp = kWhich;
 };
 
 template <Type kType, Op kOp>
-using OperatorFor =
-    Operator<std::conditional_t<info(kOp).domain == Domain::Maps, AffineMap, ScalarType<info(kType).scalar>>, kOp>;
+using OperatorFor = std::conditional_t<info(kOp).domain == Domain::Maps, Operator<MapOf<StoredType<kType>>, kOp>,
+                                       Operator<ScalarType<info(kType).scalar>, kOp, StoredType<kType>>>;
 
 using Compose = Operator<AffineMap, Op::Affine>;
 

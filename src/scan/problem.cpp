@@ -47,8 +47,10 @@ std::string op_needs(Op op) {
       return "numbers";
     case Domain::Integers:
       return "integers";
+    case Domain::Floats:
+      return "floats";
     case Domain::Maps:
-      return "--type " + name_of(Type::U32x2);
+      return "--type " + name_of(Type::U32x2) + " or " + name_of(Type::F32x2);
   }
   throw std::logic_error("an unknown domain");
 }

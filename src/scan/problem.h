@@ -41,6 +41,10 @@ const std::string& name_of(Enum value) {
 // Takes aliases too. Throws a usage error with a suggestion.
 Type type_named(std::string_view name);
 
+// Whether release 0.1.0 had it, so that its kernel folders and command lines reckon with it.
+constexpr bool is_released(Type type) { return type <= Type::U32x16; }
+constexpr bool is_released(Op op) { return op <= Op::Affine; }
+
 // What completes "the operator needs ...": "integers", or "--type u32x2".
 std::string op_needs(Op op);
 
@@ -76,9 +80,7 @@ struct Problem {
   [[nodiscard]] double bytes_moved() const;
 
   // Whether the result depends on the order in which the operator is applied.
-  [[nodiscard]] bool rounds() const {
-    return is_float(type) && mode != Mode::Select && info(op).behaviour != Behaviour::Selects;
-  }
+  [[nodiscard]] bool rounds() const { return is_float(type) && mode != Mode::Select && info(op).rounds; }
 };
 
 // Why its axes do not go together, or nothing. The type and the operator are for goes_with.

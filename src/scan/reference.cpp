@@ -170,26 +170,14 @@ class ScanReference final : public ChunkedReference {
   std::vector<std::uint64_t> begun_at_;
 };
 
-template <typename Rule>
-std::unique_ptr<Reference> make(const Problem& problem, const Data& data) {
-  return std::make_unique<ScanReference<Rule>>(problem, data);
-}
-
-template <typename Operator>
-std::unique_ptr<Reference> make_for(const Problem& problem, const Data& data) {
-  using T = typename Operator::Value;
-  if constexpr (std::is_floating_point_v<T> && Operator::kInfo.behaviour != Behaviour::Selects) {
-    if (!data.exact) return make<RoundedRule<Operator::kOp, T>>(problem, data);
-  }
-  return make<ExactRule<Operator>>(problem, data);
-}
-
 }  // namespace
 
 std::unique_ptr<Reference> make_reference(const Problem& problem, const Data& data) {
   if (problem.mode == Mode::Select) return make_select_reference(problem, data);
-  return visit_operator(problem.type, problem.op,
-                        [&]<typename Operator>(Operator /*tag*/) { return make_for<Operator>(problem, data); });
+  return visit_rule(problem.type, problem.op, data.exact,
+                    [&]<typename Rule>(Rule /*tag*/) -> std::unique_ptr<Reference> {
+                      return std::make_unique<ScanReference<Rule>>(problem, data);
+                    });
 }
 
 }  // namespace scanbench

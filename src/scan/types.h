@@ -10,9 +10,11 @@
 #include <tuple>
 #include <type_traits>
 
+#include "scan/narrow.h"
+
 namespace scanbench {
 
-// What one lane of an element holds, and the same as C++ types.
+// What one lane of an element is computed in, and the same as C++ types.
 enum class Scalar { U32, I32, F32, U64, I64, F64, Count };
 using Scalars = std::tuple<std::uint32_t, std::int32_t, float, std::uint64_t, std::int64_t, double>;
 static_assert(std::tuple_size_v<Scalars> == static_cast<std::size_t>(Scalar::Count));
@@ -20,7 +22,10 @@ static_assert(std::tuple_size_v<Scalars> == static_cast<std::size_t>(Scalar::Cou
 template <Scalar kScalar>
 using ScalarType = std::tuple_element_t<static_cast<std::size_t>(kScalar), Scalars>;
 
-enum class Type { U32, I32, F32, U64, I64, F64, U32x2, U32x4, U32x16, Count };
+// How a lane lies in the input and the output: as its scalar, or rounded to 16 bits.
+enum class Storage { Scalar, F16, BF16 };
+
+enum class Type { U32, I32, F32, U64, I64, F64, U32x2, U32x4, U32x16, F16, BF16, F32x2, Count };
 
 struct TypeInfo {
   Type type;
@@ -28,30 +33,38 @@ struct TypeInfo {
   std::string_view alias;  // Empty if it has none.
   Scalar scalar;
   std::uint32_t lanes;
-  std::uint32_t bytes;
+  std::uint32_t bytes;              // In the input and the output.
+  std::uint32_t accumulated_bytes;  // In registers, partial results and carries.
   bool is_float;
   bool is_signed;
+  Storage storage;
 };
 
-template <Scalar kScalar, std::uint32_t kLanes = 1>
+template <Scalar kScalar, std::uint32_t kLanes = 1, Storage kStorage = Storage::Scalar>
 constexpr TypeInfo type_row(Type type, std::string_view name, std::string_view alias = "") {
   using T = ScalarType<kScalar>;
   static_assert(((kLanes == 1 || kLanes == 2 || kLanes == 4) && kLanes * sizeof(T) <= 16) ||
                     (kLanes == 16 && sizeof(T) == 4 && std::is_integral_v<T>),
                 "element.glsl has no such element");
-  return {type, name, alias, kScalar, kLanes, kLanes * sizeof(T), std::is_floating_point_v<T>, std::is_signed_v<T>};
+  constexpr std::uint32_t kWide = kLanes * sizeof(T);
+  constexpr std::uint32_t kBytes = kStorage == Storage::Scalar ? kWide : 2 * kLanes;
+  return {type,    name, alias, kScalar, kLanes, kBytes, kWide, std::is_floating_point_v<T>, std::is_signed_v<T>,
+          kStorage};
 }
 
 inline constexpr std::array kTypes{
-    type_row<Scalar::U32>(Type::U32, "u32"),
-    type_row<Scalar::I32>(Type::I32, "i32"),
-    type_row<Scalar::F32>(Type::F32, "f32"),
-    type_row<Scalar::U64>(Type::U64, "u64"),
-    type_row<Scalar::I64>(Type::I64, "i64"),
-    type_row<Scalar::F64>(Type::F64, "f64"),
+    type_row<Scalar::U32>(Type::U32, "u32", "uint32"),
+    type_row<Scalar::I32>(Type::I32, "i32", "int32"),
+    type_row<Scalar::F32>(Type::F32, "f32", "float32"),
+    type_row<Scalar::U64>(Type::U64, "u64", "uint64"),
+    type_row<Scalar::I64>(Type::I64, "i64", "int64"),
+    type_row<Scalar::F64>(Type::F64, "f64", "float64"),
     type_row<Scalar::U32, 2>(Type::U32x2, "u32x2", "uvec2"),
     type_row<Scalar::U32, 4>(Type::U32x4, "u32x4", "uvec4"),
     type_row<Scalar::U32, 16>(Type::U32x16, "u32x16"),
+    type_row<Scalar::F32, 1, Storage::F16>(Type::F16, "f16", "float16"),
+    type_row<Scalar::F32, 1, Storage::BF16>(Type::BF16, "bf16", "bfloat16"),
+    type_row<Scalar::F32, 2>(Type::F32x2, "f32x2", "vec2"),
 };
 
 static_assert(
@@ -64,6 +77,12 @@ static_assert(
 
 constexpr const TypeInfo& info(Type type) { return kTypes.at(static_cast<std::size_t>(type)); }
 constexpr bool is_float(Type type) { return info(type).is_float; }
+constexpr bool is_narrow(Type type) { return info(type).storage != Storage::Scalar; }
+
+// A lane of the input and the output.
+template <Type kType>
+using StoredType = std::tuple_element_t<static_cast<std::size_t>(info(kType).storage),
+                                        std::tuple<ScalarType<info(kType).scalar>, Half, BFloat>>;
 
 // Calls `visitor` with `value` as a std::integral_constant. The visitor must compile for every value below Count.
 template <typename Enum, typename Visitor, Enum kValue = Enum{}>
@@ -81,6 +100,12 @@ auto visit_constant(Enum value, const Visitor& visitor) {
 template <typename Visitor>
 auto visit_scalar(Scalar scalar, const Visitor& visitor) {
   return visit_constant(scalar, [&](auto constant) { return visitor(ScalarType<decltype(constant)::value>{}); });
+}
+
+// Calls `visitor` with a zero of the type's StoredType.
+template <typename Visitor>
+auto visit_stored(Type type, const Visitor& visitor) {
+  return visit_constant(type, [&](auto constant) { return visitor(StoredType<decltype(constant)::value>{}); });
 }
 
 }  // namespace scanbench

@@ -77,7 +77,8 @@ void lanes_apart(const Layout& at, std::uint32_t round, Column& column) {
 void float_magnitudes(const Layout& at, std::uint32_t round, Column& column) {
   const Lane& lane = at.lane;
   const int least = 1 - lane.max_exponent;
-  const int most = lane.max_exponent - lane.precision + 1;
+  // A sum of bf16 must stay within f32, which reaches no higher.
+  const int most = lane.max_exponent - (lane.type == Type::BF16 ? 24 : lane.precision) + 1;
   const int exponent = least + (most - least) * static_cast<int>(round) / 4;
   const double sign = round % 2 == 0 ? 1 : -1;
   const std::array<double, 4> terms{1, -1, 0, 0};
@@ -86,6 +87,7 @@ void float_magnitudes(const Layout& at, std::uint32_t round, Column& column) {
     const std::uint64_t noise = draw(at.key, i);
     column[i] = lane.of_real(adds ? std::ldexp(terms[noise % 4], exponent) : terms[noise % 2]);
   }
+  if (lane.is_coefficient) return;
   const std::uint64_t significand =
       std::uint64_t{3} << (lane.precision - 2) | draw(~at.key, 0) >> (68 - lane.precision);
   column[draw(~at.key, 1) % std::min(at.n, at.tile) / 2] =
@@ -116,7 +118,8 @@ void magnitudes(const Layout& at, std::uint32_t round, Column& column) {
 void mixed_magnitudes(const Layout& at, std::uint32_t /*round*/, Column& column) {
   for (std::size_t i = 0; i < at.n; ++i) {
     const int exponent = static_cast<int>(draw(~at.key, i) % 20) + 20 * static_cast<int>(std::min<std::size_t>(i, 3));
-    column[i] = at.lane.of_real(std::ldexp(2 * unit(draw(at.key, i)) - 1, exponent - 40));
+    const int in_range = (exponent - 40) * std::min(at.lane.max_exponent, 40) / 40;
+    column[i] = at.lane.of_real(std::ldexp(2 * unit(draw(at.key, i)) - 1, in_range));
   }
 }
 

@@ -58,12 +58,26 @@ Spirv compile_pass(const Kernel& kernel, Slot slot, Macros macros) {
   }
 }
 
+// Nor is one that compiles for a released type and operator, but has no code for a later one.
+Spirv compile_pass(const Kernel& kernel, Problem problem, const Variant& variant, Slot slot, const Limits& limits) {
+  try {
+    return compile_pass(kernel, slot, contract_macros(problem, variant, slot, limits));
+  } catch (const Failure& failure) {
+    if (failure.status != Status::CompileError || (is_released(problem.type) && is_released(problem.op))) throw;
+    const std::string asked = name_of(problem.op) + " on " + name_of(problem.type);
+    problem.type = is_float(problem.type) ? Type::F32 : Type::U32;
+    problem.op = Op::Add;
+    compile_pass(kernel, slot, contract_macros(problem, variant, slot, limits));
+    throw Failure(Status::Unsupported, "it has no code for {}: {}", asked, split(failure.what(), '\n').at(0));
+  }
+}
+
 Variant compile_passes(const Kernel& kernel, const Problem& problem, Variant variant, const Limits& limits) {
   std::map<Slot, CompiledShader> passes;
   for (const auto& [slot, file] : kernel.passes) {
     if (slot == Slot::Down && problem.mode == Mode::Reduce) continue;
     CompiledShader& pass = passes[slot];
-    pass.spirv = compile_pass(kernel, slot, contract_macros(problem, variant, slot, limits));
+    pass.spirv = compile_pass(kernel, problem, variant, slot, limits);
     pass.needs = read_needs(pass.spirv);
     require_contract(file, pass.needs);
     require_support(pass.needs, limits);

@@ -1,0 +1,50 @@
+// log(exp(a) + exp(b)) for one lane, as high + log1p(exp(low - high)). GLSL has no log1p, Vulkan's log may be off by
+// 2^-21 near 1, and neither exp nor log takes a double. All is `precise`, so that every call site gives the same bits.
+
+#if SCANBENCH_LANE_BYTES == 4
+#define SCANBENCH_LOG_TERMS 7
+#define SCANBENCH_LEAST_EXPONENT -87.0
+float scanbench_exp(float x) { return exp(x); }
+#else
+#define SCANBENCH_LOG_TERMS 16
+#define SCANBENCH_LEAST_EXPONENT -708.0lf
+
+// x = k log(2) + r, with log(2) in two parts (Cody and Waite). Then Taylor's series in r, times 2^k.
+double scanbench_exp(double x) {
+  precise double k = roundEven(x * 1.4426950408889634lf);
+  precise double r = fma(k, -1.9082149292705877e-10lf, fma(k, -0.6931471803691238lf, x));
+  precise double sum = 0.0lf;
+  double coefficient = 1.0lf / 6227020800.0lf;
+  [[unroll]] for (int term = 13; term > 0; --term) {
+    sum = fma(sum, r, coefficient);
+    coefficient *= term;
+  }
+  precise double result = fma(sum, r, 1.0lf) * packDouble2x32(uvec2(0, (int(k) + 1023) << 20));
+  return result;
+}
+#endif
+
+// For x from 0 to 1: 2 atanh(s), where s = x / (2 + x) is at most a third.
+SCANBENCH_LANE scanbench_log1p(SCANBENCH_LANE x) {
+  precise SCANBENCH_LANE s = x / (2 + x);
+  precise SCANBENCH_LANE sum = 0;
+  [[unroll]] for (int term = SCANBENCH_LOG_TERMS - 1; term >= 0; --term) {
+    sum = fma(sum, s * s, SCANBENCH_LANE(2) / (2 * term + 1));
+  }
+  sum *= s;
+  return sum;
+}
+
+SCANBENCH_LANE scanbench_logaddexp(SCANBENCH_LANE a, SCANBENCH_LANE b) {
+  SCANBENCH_LANE high = max(a, b);
+  precise SCANBENCH_LANE gap = min(a, b) - high;
+  bool counts = gap > SCANBENCH_LEAST_EXPONENT;  // Not beside an infinity: the gap is then infinite, or NaN.
+  precise SCANBENCH_LANE sum = high + scanbench_log1p(scanbench_exp(counts ? gap : 0));
+  return counts ? sum : high;
+}
+
+#if SCANBENCH_LANES == 2
+Operand scanbench_logaddexp(Operand a, Operand b) {
+  return Operand(scanbench_logaddexp(a.x, b.x), scanbench_logaddexp(a.y, b.y));
+}
+#endif

@@ -1,0 +1,35 @@
+// Between an f32 and the 16 bits in which f16 or bf16 is stored. Vulkan lets packHalf2x16 round either way, and lets it
+// and its inverse flush denormals, so the bits are worked out here: exactly, and to nearest with ties to even.
+
+#if TYPE_BF16
+
+// The upper half of `bits` is ignored.
+float widen(uint bits) { return uintBitsToFloat(bits << 16); }
+
+uint narrow(float value) {
+  uint bits = floatBitsToUint(value);
+  return bits << 1 > 0xFF000000u ? 0x7FC0u : (bits + 0x7FFFu + (bits >> 16 & 1u)) >> 16;
+}
+
+#else
+
+float widen(uint bits) {
+  uint magnitude = bits & 0x7FFFu;
+  uint normal = (magnitude << 13) + (magnitude < 0x7C00u ? 112u << 23 : 224u << 23);
+  uint denormal = floatBitsToUint(float(magnitude) * (1.0 / 16777216.0));
+  return uintBitsToFloat((magnitude < 0x400u ? denormal : normal) | (bits & 0x8000u) << 16);
+}
+
+uint narrow(float value) {
+  uint bits = floatBitsToUint(value);
+  uint magnitude = bits & 0x7FFFFFFFu;
+  uint normal = min((magnitude - (112u << 23) + 0xFFFu + (bits >> 13 & 1u)) >> 13, 0x7C00u);
+  uint denormal = uint(roundEven(abs(value) * 16777216.0));
+  return (magnitude < 113u << 23 ? denormal : magnitude > 0x7F800000u ? 0x7E00u : normal) | (bits >> 16 & 0x8000u);
+}
+
+#endif
+
+// Two neighbours in one word, the first in its lower half.
+vec2 widen_pair(uint word) { return vec2(widen(word), widen(word >> 16)); }
+uint narrow_pair(vec2 values) { return narrow(values.x) | narrow(values.y) << 16; }
