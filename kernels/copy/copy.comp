@@ -1,15 +1,24 @@
 // COPY_VECTORS 16-byte vectors for each invocation, whatever the element type.
 #version 460
 #define WORKGROUP_SIZE (MAX_WORKGROUP_SIZE < 256 ? MAX_WORKGROUP_SIZE : 256)
-#define TILE (COPY_VECTORS * WORKGROUP_SIZE * 16 / ELEMENT_BYTES)
+#define TILE (COPY_VECTORS * WORKGROUP_SIZE * 16 / SCANBENCH_STORED_BYTES)
 #include "scanbench.glsl"
 
+#if SCANBENCH_LAYERED  // For narrow elements.
+#define SOURCE(quad) MEMORY_INPUT_QUAD(quad)
+#define TARGET(quad) MEMORY_OUTPUT_QUAD(quad)
+#define WHOLE_QUADS (pass.count / VECTOR_ITEMS)
+#define COPY_ONE(index) write_stored(index, read_stored(index))
+#else
 #define SOURCE(quad) MEMORY_SOURCE_QUAD(MEMORY_START(source), quad)
 #define TARGET(quad) MEMORY_TARGET_QUAD(MEMORY_START(target), quad)
+#define WHOLE_QUADS (pass.count * ELEMENT_WORDS / 4)
+#define COPY_ONE(index) MEMORY_TARGET(index) = MEMORY_SOURCE(index)
+#endif
 
 void main() {
   uint first = workgroup_tile() * COPY_VECTORS * WORKGROUP_SIZE + gl_LocalInvocationIndex;
-  uint whole_quads = pass.count * ELEMENT_WORDS / 4;
+  uint whole_quads = WHOLE_QUADS;
   if (first + (COPY_VECTORS - 1) * WORKGROUP_SIZE < whole_quads) {
     uvec4 quads[COPY_VECTORS];
     [[unroll]] for (uint i = 0; i < COPY_VECTORS; ++i) quads[i] = SOURCE(first + i * WORKGROUP_SIZE);
@@ -22,7 +31,7 @@ void main() {
       // The elements after the last whole quad.
       [[unroll]] for (uint item = 1; item < VECTOR_ITEMS; ++item) {
         uint index = quad * VECTOR_ITEMS + item - 1;
-        if (quad == whole_quads && index < pass.count) MEMORY_TARGET(index) = MEMORY_SOURCE(index);
+        if (quad == whole_quads && index < pass.count) COPY_ONE(index);
       }
     }
   }

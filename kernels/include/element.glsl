@@ -136,6 +136,11 @@ spirv_execution_mode(capabilities = [4466], 4461, 64);
 
 #define IS_COMMUTATIVE (SCANBENCH_COMMUTES != 0)
 
+// In the scan family the type is named Plain, because family/elements.glsl may give the name Element to pairs.
+#if SCANBENCH_LAYERED || SCANBENCH_PAIRS
+#define Element Plain
+#endif
+
 #if SCANBENCH_LANES == 16
 struct Element { Operand a, b, c, d; };
 Element identity() { return Element(NEUTRAL, NEUTRAL, NEUTRAL, NEUTRAL); }
@@ -143,7 +148,11 @@ Element combine(Element left, Element right) {
   return Element(APPLY(left.a, right.a), APPLY(left.b, right.b), APPLY(left.c, right.c), APPLY(left.d, right.d));
 }
 #else
+#ifdef Element
+#define Plain Operand
+#else
 #define Element Operand
+#endif
 Element identity() { return NEUTRAL; }
 Element combine(Element left, Element right) {
   precise Element result = APPLY(left, right);  // Or the driver may regroup floats.

@@ -9,13 +9,17 @@
 
 #include "vector.glsl"
 
-Vector rows[ROWS];
-
 shared Element runs[RUNS];
 Element runs_scratch_get(uint run) { return runs[run]; }
 void runs_scratch_set(uint run, Element value) { runs[run] = value; }
 
 uint run_start(uint tile) { return tile * TILE + my_run() * RUN_ITEMS; }
+
+#if SCANBENCH_LAYERED
+#include "family/tile.glsl"
+#else
+Vector rows[ROWS];
+
 bool is_whole(uint tile) { return tile * TILE + TILE <= pass.count; }
 
 // At most one vector of an array is cut by its end. Handling it apart keeps every row's access a single instruction.
@@ -76,5 +80,6 @@ void scan_tile() { scan_runs(rows); }
 void store_tile(uint tile, Element prefix) {
   if (holds_rows()) store_rows(tile, prefix_of_run(prefix));
 }
+#endif
 
 #endif

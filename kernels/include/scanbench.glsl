@@ -18,6 +18,9 @@ layout(local_size_x = WORKGROUP_SIZE) in;
 layout(constant_id = 0) const uint declared_tile = uint(TILE);
 layout(constant_id = 1) const uint declared_state_bytes = uint(STATE_BYTES);
 layout(constant_id = 2) const uint declared_state_bytes_per_tile = uint(STATE_BYTES_PER_TILE);
+#if SCANBENCH_LAYERED
+layout(constant_id = 4) const bool declared_layer = true;
+#endif
 
 // The MEMORY_ macros are the only way in which the contract and its optional includes reach a buffer.
 #if SCANBENCH_DESCRIPTORS
@@ -31,8 +34,13 @@ layout(constant_id = 2) const uint declared_state_bytes_per_tile = uint(STATE_BY
 #else
 layout(push_constant) uniform Pass {
 #if !SCANBENCH_DESCRIPTORS
+#if SCANBENCH_LAYERED  // Under other names, so that a shader which would go round the layer fails to compile.
+  uvec2 stored_source;
+  uvec2 stored_target;
+#else
   uvec2 source;
   uvec2 target;
+#endif
   uvec2 partial;
   uvec2 totals;
   uvec2 state;
@@ -44,11 +52,17 @@ layout(push_constant) uniform Pass {
   uint tiles;
   uint first_tile;
   uint has_carry;
+#if SCANBENCH_LAYERED
+#include "family/constants.glsl"
+#endif
 } pass;
 #endif
 
 uint workgroup_tile() { return pass.first_tile + gl_WorkGroupID.x; }
 
+#if SCANBENCH_LAYERED
+#include "family/layer.glsl"
+#else
 // Past the end, loads give the identity and stores do nothing.
 Element load(uint index) {
   Element value = identity();
@@ -70,6 +84,7 @@ Element load_partial(uint index) {
 #endif
   return value;
 }
+#endif
 
 // Everything before this array, which may be one piece of a longer one. The `up` pass scans tiles on their own.
 Element carry_in() {
@@ -86,6 +101,9 @@ void store_total(uint tile, Element total) {
   MEMORY_TOTALS(tile) = total;
 #elif PASS_TOP
   if (tile == pass.tiles - 1) MEMORY_CARRY_OUT = total;
+#if MODE_REDUCE && SCANBENCH_IS_NARROW
+  if (tile == pass.tiles - 1) MEMORY_OUTPUT_HALF(0) = uint16_t(narrow(total));
+#endif
 #endif
 }
 

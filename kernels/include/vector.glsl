@@ -5,6 +5,25 @@
 #include "scanbench.glsl"
 #include "primitives/vectors.glsl"
 
+#if SCANBENCH_LAYERED
+// Each element goes through the layer on its own. Only rows.glsl has wide accesses there.
+Vector load_vector(uint index) {
+  Vector vector;
+  [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = load(index + i);
+  return vector;
+}
+
+Vector load_partial_vector(uint index) {
+  Vector vector;
+  [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = load_partial(index + i);
+  return vector;
+}
+
+void store_vector(uint index, Vector vector) {
+  [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) store(index + i, vector.item[i]);
+}
+#else
+
 // A quad is four words, the most that one instruction moves.
 #define QUADS_PER_VECTOR (VECTOR_ITEMS * ELEMENT_BYTES / 16)
 
@@ -77,5 +96,6 @@ void store_vector(uint index, Vector vector) {
     [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) store(index + i, vector.item[i]);
   }
 }
+#endif
 
 #endif

@@ -42,13 +42,13 @@ uvec2 unpack_part(Part part) { return uvec2(part & 0xFFFFu, part >> 16); }
 #endif
 
 const uint PARTS_PER_WORD = 32 / PAYLOAD_BITS;
-const uint PARTS = ELEMENT_WORDS * PARTS_PER_WORD;
+const uint PARTS = SCANBENCH_PLAIN_BYTES / 4 * PARTS_PER_WORD;  // A segment's flag is not posted.
 
 uint post_offset(uint tile) { return STATE_BYTES + tile * STATE_BYTES_PER_TILE; }
 
 void post(uint tile, uint kind, Element value) {
-#if WITHHOLD > 0
-  if (tile % WITHHOLD == WITHHOLD - 1) kind = NOTHING;  // Plays a workgroup that never runs, to test the fallback.
+#if SCANBENCH_PAIRS
+  if (has_head(value)) kind = PREFIX;  // Nothing before a segment's head reaches the tiles after it.
 #endif
   [[unroll]] for (uint p = 0; p < PARTS; ++p) {
     uint payload = word_of(value, p / PARTS_PER_WORD) >> (p % PARTS_PER_WORD * PAYLOAD_BITS);
@@ -59,7 +59,7 @@ void post(uint tile, uint kind, Element value) {
 // Brings the post into the cache before anyone polls it. The result is below EPOCH_STEP.
 uint touch_post(uint tile) { return unpack_part(atomicLoad(PART(tile, 0), gl_ScopeDevice, 0, 0)).y; }
 
-Post read_post(uint tile) {
+Post read_true_post(uint tile) {
   uvec2 seen[PARTS];
   [[unroll]] for (uint p = 0; p < PARTS; ++p) seen[p] = unpack_part(atomicLoad(PART(tile, p), gl_ScopeDevice, 0, 0));
 
@@ -71,6 +71,22 @@ Post read_post(uint tile) {
     stale |= seen[p].y ^ seen[0].y;
   }
   return Post(stale == 0 ? seen[0].y & 3 : NOTHING, from_words(words));
+}
+
+Post read_post(uint tile) {
+  Post seen = read_true_post(tile);
+#if WITHHOLD > 0
+  if (tile % WITHHOLD == WITHHOLD - 1) seen.kind = NOTHING;  // Plays a workgroup that is late, to test the fallback.
+#endif
+  return seen;
+}
+
+// In place, a tile's owner may overwrite the input while the fallback reads it. So the owner posts its prefix, fences,
+// and then stores; the fallback loads, fences, and looks at the post again. If it read any output, it finds the prefix.
+void fence_in_place() {
+#if SCANBENCH_IN_PLACE
+  memoryBarrier(gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease);
+#endif
 }
 
 // The tiles of the last scan that posted. Only the workgroup of tile 0 uses it.

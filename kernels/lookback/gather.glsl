@@ -85,6 +85,13 @@ void work_alone(uint tile, out Element prefix, out Element total) {
     prefix = running;
     total = reduce_tile(late);
     running = combine(prefix, total);
+#if SCANBENCH_IN_PLACE
+    if (gl_SubgroupID == 0) {
+      fence_in_place();
+      Post seen = read_true_post(late);
+      running = choose(seen.kind == PREFIX, seen.value, running);
+    }
+#endif
     ++next;
   } while (late != tile);
 }

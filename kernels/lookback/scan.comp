@@ -16,6 +16,7 @@ void announce(uint tile, Element prefix, Element total) {
     if (pass.tiles > 1) post(tile, PREFIX, combine(prefix, total));
     store_total(tile, combine(prefix, total));
     shared_prefix = prefix;
+    fence_in_place();
   }
 }
 

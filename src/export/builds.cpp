@@ -11,6 +11,7 @@
 #include "platform/output_file.h"
 #include "scan/failure.h"
 #include "scan/parallel.h"
+#include "shader/passes.h"
 
 namespace scanbench {
 namespace {
@@ -58,7 +59,7 @@ class Builder {
     for (const auto& [slot, file] : subject.kernel.passes) {
       const auto compiled = subject.variant.shaders.find({name_of(slot)});
       if (compiled == subject.variant.shaders.end()) continue;
-      Macros macros = contract_macros(subject.problem, subject.variant, slot, subject.limits);
+      Macros macros = contract_macros(subject.problem, subject.variant, {slot}, subject.limits);
       macros.insert({{"SCANBENCH_EXPORT", 1}, {"SCANBENCH_USES_SUBGROUPS", compiled->second.needs.uses_subgroups()}});
       const bool is_alone = subject.kernel.schedule == Schedule::SinglePass;
       passes_[slot] = read_pass(is_alone ? "scan" : name_of(slot), subject.kernel.folder / file, macros);
@@ -224,7 +225,7 @@ class Builder {
 Macros export_macros(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   Variant without_params{.subgroup_size = subject.variant.subgroup_size, .bindings = subject.variant.bindings};
-  Macros macros = contract_macros(subject.problem, without_params, Slot::Top, subject.limits);
+  Macros macros = contract_macros(subject.problem, without_params, {Slot::Top}, subject.limits);
   macros.insert({{"RECURSIVE", kernel.schedule == Schedule::Recursive},
                  {"THREE_STEP", kernel.schedule == Schedule::ThreeStep},
                  {"SINGLE_PASS", kernel.schedule == Schedule::SinglePass},

@@ -156,6 +156,8 @@ class Executor final : public Runner {
 
   void spoil(VkCommandBuffer commands) {
     for (const auto& [target, contents] : scratch()) harness_.spoil(commands, *target, contents.bytes, nullptr);
+    if (problem_.placement == Placement::InPlace && !plan_.copies) return;  // The input is about to replace it.
+    if (arrays().count) harness_.spoil(commands, buffer({Buffers::Count}), sizeof(std::uint32_t), nullptr);
     const bool whole = plan_.copies || problem_.outputs() == problem_.n;
     const std::uint64_t bytes = problem_.element_bytes();
     if (!whole) return harness_.spoil(commands, buffer({Buffers::Output, 0}), problem_.outputs() * bytes, nullptr);

@@ -56,20 +56,30 @@ void Workspace::allocate_arrays() {
   const auto counts = piece_counts(problem_, limits_);
   std::vector<Buffer> input;
   std::vector<Buffer> output;
+  std::vector<Buffer> heads;
   for (const std::uint64_t count : counts) {
     input.emplace_back(harness_.device(), guarded_bytes(count * problem_.element_bytes()));
     output.emplace_back(harness_.device(), input.back().bytes());
+    if (problem_.head_bytes() > 0) heads.emplace_back(harness_.device(), guarded_bytes(count * problem_.head_bytes()));
   }
+  if (problem_.mode == Mode::Select) {
+    count_.emplace(harness_.device(), guarded_bytes(sizeof(std::uint32_t)));
+    arrays_.count = std::make_unique<DeviceBlock>(harness_, *count_);
+  }
+  heads_ = std::move(heads);
   input_ = std::move(input);
   output_ = std::move(output);
   for (std::size_t i = 0; i < counts.size(); ++i) {
     arrays_.pieces.push_back({i * counts[0], counts[i], std::make_unique<DeviceBlock>(harness_, input_[i]),
                               std::make_unique<DeviceBlock>(harness_, output_[i])});
+    if (!heads_.empty()) arrays_.pieces.back().heads = std::make_unique<DeviceBlock>(harness_, heads_[i]);
   }
 }
 
 const Buffer& Workspace::buffer(const Region& region) const {
   if (region.buffers == Buffers::Scratch) return scratch_.at(region.index);
+  if (region.buffers == Buffers::Heads) return heads_.at(region.index);
+  if (region.buffers == Buffers::Count) return count_.value();
   return (region.buffers == Buffers::Input ? input_ : output_).at(region.index);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "gpu/harness.h"
@@ -41,7 +42,8 @@ class Workspace {
   Cache cache_;
   std::uint64_t own_bytes_ = 0;
   std::uint64_t generation_ = 0;
-  std::vector<Buffer> input_, output_, scratch_;
+  std::vector<Buffer> input_, output_, heads_, scratch_;
+  std::optional<Buffer> count_;
   Arrays arrays_;
 };
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <type_traits>
 
+#include "kernel/family.h"
 #include "notation/hash.h"
 #include "notation/json.h"
 
@@ -73,6 +74,40 @@ std::string unless_claimed(const std::vector<Enum>& claims, Enum wanted, const c
   return fmt::format("only the {}{} {}", what, names.size() > 1 ? "s" : "", joined(names));
 }
 
+std::string unless_claimed(const Kernel& kernel, const Problem& problem) {
+  for (const std::string& reason :
+       {unless_claimed(kernel.types, problem.type, "type"), unless_claimed(kernel.ops, problem.op, "operator"),
+        unless_claimed(kernel.modes, problem.mode, "mode")}) {
+    if (!reason.empty()) return reason;
+  }
+  return {};
+}
+
+// The members of the family that a plan of the kernel's own would have to carry out.
+std::string beyond_contract_2(const Problem& problem) {
+  if (has_pairs(problem)) return "no segments";
+  if (problem.direction != Direction::Forward) return "only the direction forward";
+  if (problem.placement != Placement::Separate) return "only the placement separate";
+  return problem.init.empty() ? "" : "no initial value";
+}
+
+// The layer serves any kernel that can scan what it is given.
+std::string beyond_layer(const Kernel& kernel, const Problem& problem) {
+  if (const std::string reason = unless_claimed(kernel, like_pairs(problem)); has_pairs(problem) && !reason.empty())
+    return fmt::format("{}, and segments need {} affine on u32x2", reason, name_of(like_pairs(problem).mode));
+  if (problem.mode == Mode::Select) {
+    Problem counting = as_scanned(problem);
+    counting.mode = problem.mode;
+    if (const std::string reason = unless_claimed(kernel, counting); !reason.empty())
+      return reason + ", and select counts in u32";
+  }
+  // A single pass that never waits can only get another tile's total by reading its input.
+  const bool may_read_others = kernel.schedule == Schedule::SinglePass && !kernel.needs_forward_progress;
+  if (problem.placement == Placement::InPlace && may_read_others && !kernel.safe_in_place)
+    return R"(a single pass that may read other tiles, and no "safe_in_place")";
+  return {};
+}
+
 Parameter read_parameter(const std::string& name, const Json& values) {
   Parameter parameter{macro_name(name), {}};
   const bool is_identifier =
@@ -124,6 +159,7 @@ void read_schedule(const Json& manifest, Kernel& kernel) {
   kernel.keeps_state = read_optional(manifest, "keeps_state", false);
   kernel.any_count = read_optional(manifest, "any_count", false);
   kernel.separate_partials = read_optional(manifest, "separate_partials", false);
+  kernel.safe_in_place = read_optional(manifest, "safe_in_place", false);
   kernel.schedule = read_key(manifest, "schedule", [](const Json& value) {
     return static_cast<Schedule>(choose_name(value.get<std::string>(), names_of(Schedule{}), "schedule"));
   });
@@ -144,7 +180,7 @@ Names read_folders(const Json& names, const Kernel& kernel) {
 
 // An ordinary shader is written for one job, so here no list stands for all.
 void read_plan(const Json& manifest, Kernel& kernel) {
-  for (const char* key : {"schedule", "passes", "keeps_state", "any_count", "separate_partials"}) {
+  for (const char* key : {"schedule", "passes", "keeps_state", "any_count", "separate_partials", "safe_in_place"}) {
     if (manifest.contains(key)) throw usage_error(R"(contract 2 has a "plan", and no "{}"; that is contract 1's)", key);
   }
   const std::string plan = read_optional(manifest, "plan", std::string("plan.lua"));
@@ -169,8 +205,8 @@ void require_some_case(const Kernel& kernel) {
 void read_manifest(const Json& json, Kernel& kernel) {
   const Json manifest =
       with_known_keys(json, {"$schema", "contract", "description", "types", "ops", "modes", "parameters", "stress",
-                             "plan", "include_folders", "schedule", "passes", "keeps_state", "any_count",
-                             "separate_partials", "needs_subgroups", "needs_forward_progress"});
+                             "plan", "family", "include_folders", "schedule", "passes", "keeps_state", "any_count",
+                             "separate_partials", "safe_in_place", "needs_subgroups", "needs_forward_progress"});
   const std::uint64_t contract =
       in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });
   if (contract < 1 || contract > kLatestContract) {
@@ -209,16 +245,8 @@ Names Kernel::parameter_names() const {
 }
 
 std::string Kernel::declines(const Problem& problem) const {
-  for (const std::string& reason :
-       {unless_claimed(types, problem.type, "type"), unless_claimed(ops, problem.op, "operator"),
-        unless_claimed(modes, problem.mode, "mode")}) {
-    if (!reason.empty()) return reason;
-  }
-  if (contract() == 1) return {};
-  if (problem.segments.by != Segmenting::None) return "no segments";
-  if (problem.direction != Direction::Forward) return "only the direction forward";
-  if (problem.placement != Placement::Separate) return "only the placement separate";
-  return problem.init.empty() ? "" : "no initial value";
+  if (std::string reason = unless_claimed(*this, problem); !reason.empty() || folder.empty()) return reason;
+  return contract() == 1 ? beyond_layer(*this, problem) : beyond_contract_2(problem);
 }
 
 std::string kernel_name(const std::filesystem::path& folder) {

@@ -46,6 +46,7 @@ struct Kernel {
   bool keeps_state = false;
   bool any_count = false;  // The kept state stays right when the count changes from scan to scan.
   bool separate_partials = false;
+  bool safe_in_place = false;
   std::set<std::string> own_macros;  // The TYPE_ and OP_ macros that the files in its folder name.
 
   // Under contract 2: the Lua file that says what to run.

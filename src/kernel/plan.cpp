@@ -10,10 +10,11 @@ namespace scanbench {
 namespace {
 
 std::uint64_t piece_capacity(const Problem& problem, const Limits& limits) {
-  if (limits.allocation_bytes < guarded_bytes(problem.element_bytes()) || limits.workgroups == 0) {
+  const std::uint64_t bytes = std::max(problem.element_bytes(), problem.head_bytes());
+  if (limits.allocation_bytes < guarded_bytes(bytes) || limits.workgroups == 0) {
     throw Failure(Status::Unsupported, "the limits allocation_bytes and workgroups leave no room for one element");
   }
-  return std::min(kMaxBufferBytes, (limits.allocation_bytes - 2 * kGuardBytes) / 16 * 16) / problem.element_bytes();
+  return std::min(kMaxBufferBytes, (limits.allocation_bytes - 2 * kGuardBytes) / 16 * 16) / bytes;
 }
 
 }  // namespace
@@ -34,7 +35,8 @@ std::vector<std::uint64_t> piece_counts(const Problem& problem, const Limits& li
 
 std::uint64_t array_bytes(const Problem& problem, const Limits& limits) {
   const std::uint64_t pieces = divide_up(problem.n, piece_capacity(problem, limits));
-  return 2 * (problem.n * problem.element_bytes() + pieces * 2 * kGuardBytes);
+  const std::uint64_t arrays = problem.head_bytes() > 0 ? 3 : 2;
+  return problem.n * (2 * problem.element_bytes() + problem.head_bytes()) + arrays * pieces * 2 * kGuardBytes;
 }
 
 void require_memory(std::uint64_t needed, const Limits& limits) {

@@ -15,9 +15,9 @@
 
 namespace scanbench {
 
-// Input and Output have a buffer for each piece. Kept buffers are zeroed once, and then hold what the last scan left.
-// Scratch is full of garbage before each scan.
-enum class Buffers { None, Input, Output, Kept, Scratch };
+// Input, Output and Heads (the flags or keys) have a buffer for each piece, and Count is select's. Kept buffers are
+// zeroed once, and then hold what the last scan left. Scratch is full of garbage before each scan.
+enum class Buffers { None, Input, Output, Kept, Scratch, Heads, Count };
 
 // Every buffer lies between two guards. Offsets count from the end of the first.
 struct Region {
@@ -99,7 +99,7 @@ constexpr std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a 
 // on the kernel, so that kernels can share arrays.
 std::vector<std::uint64_t> piece_counts(const Problem& problem, const Limits& limits);
 
-// The bytes of the input and the output, with their guards.
+// The bytes of the input, the output and any flags or keys, with their guards.
 std::uint64_t array_bytes(const Problem& problem, const Limits& limits);
 
 // Throws an `unsupported` Failure, naming the bytes needed and available, if `needed` does not fit the device.

@@ -3,14 +3,19 @@
 #include <algorithm>
 #include <iterator>
 
+#include "kernel/family.h"
 #include "notation/numbers.h"
 #include "scan/failure.h"
+#include "scan/runner.h"
 
 namespace scanbench {
 namespace {
 
 // No device asks for more of a binding's offset.
 constexpr std::uint64_t kAlignment = 256;
+
+// A reverse pass counts up to a multiple of this, so that its rows of vectors begin on cache lines.
+constexpr std::uint64_t kReversePadding = 64;
 
 // What a pass lacks is an empty buffer, so that a write to it meets a guard. A null address would not do: lavapipe
 // loads from a uniform address even in a branch that no invocation takes.
@@ -24,11 +29,30 @@ struct Pass {
   Region source = kNoArray, target = kNoArray, partial = kNoArray, totals = kNoArray, state = kNoState;
   Region carry_in = kNoArray, carry_out = kNoArray;
   std::uint32_t count = 0;
+
+  // For the layer; see family/constants.glsl.
+  Region marks = kNoArray, beside = kNoArray, init = kNoArray;
+  std::uint64_t stored_count = 0, beside_index = 0;
+  RowGrid rows;
+};
+
+// A piece, or as much of one as a pass can reach.
+struct Part {
+  std::size_t piece;
+  std::uint64_t offset;  // In the piece.
+  std::uint64_t first;   // In the array.
+  std::uint64_t count;
+
+  [[nodiscard]] Region in(Buffers buffers, std::uint64_t bytes) const {
+    return {buffers, piece, offset * bytes, count * bytes};
+  }
 };
 
 Arguments regions_of(const Pass& pass) {
-  return {{"source", pass.source}, {"target", pass.target},     {"partial", pass.partial},     {"totals", pass.totals},
-          {"state", pass.state},   {"carry_in", pass.carry_in}, {"carry_out", pass.carry_out}, {"status", kStatusWord}};
+  return {{"source", pass.source},       {"target", pass.target}, {"partial", pass.partial},
+          {"totals", pass.totals},       {"state", pass.state},   {"carry_in", pass.carry_in},
+          {"carry_out", pass.carry_out}, {"status", kStatusWord}, {"marks", pass.marks},
+          {"beside", pass.beside},       {"init", pass.init}};
 }
 
 Arguments constants_of(const Pass& pass, std::int64_t tiles, std::int64_t first_tile) {
@@ -36,7 +60,14 @@ Arguments constants_of(const Pass& pass, std::int64_t tiles, std::int64_t first_
   constants.insert(constants.end(), {{"count", std::int64_t{pass.count}},
                                      {"tiles", tiles},
                                      {"first_tile", first_tile},
-                                     {"has_carry", std::int64_t{pass.carry_in.bytes > 0}}});
+                                     {"has_carry", std::int64_t{pass.carry_in.bytes > 0}},
+                                     {"stored_source", pass.source},
+                                     {"stored_target", pass.target},
+                                     {"stored_count", static_cast<std::int64_t>(pass.stored_count)},
+                                     {"beside_index", static_cast<std::int64_t>(pass.beside_index)},
+                                     {"row_length", static_cast<std::int64_t>(pass.rows.length)},
+                                     {"row_phase", static_cast<std::int64_t>(pass.rows.phase)},
+                                     {"first_row", static_cast<std::int64_t>(pass.rows.first_row & UINT32_MAX)}});
   return constants;
 }
 
@@ -48,24 +79,27 @@ Names names_in(const Arguments& arguments) {
 
 class Planner {
  public:
-  Planner(const Problem& problem, const Shape& shape, const Limits& limits)
-      : shape_(shape), limits_(limits), bytes_(problem.element_bytes()), reduces_(problem.mode == Mode::Reduce) {
+  Planner(const Problem& problem, const std::vector<std::uint64_t>& pieces, const Shape& shape, const Limits& limits)
+      : problem_(problem),
+        shape_(shape),
+        limits_(limits),
+        bytes_(scanned_bytes(problem)),
+        reduces_(as_scanned(problem).mode == Mode::Reduce),
+        layered_(needs_layer(problem)),
+        has_levels_(shape.schedule == Schedule::Recursive || shape.schedule == Schedule::ThreeStep) {
     plan_.kept = {{kStatusWord.bytes, "the status word"}};
     plan_.scratch = {{0, "an array that its pass does not have"}, {0, "pass.state"}, {0, "the carry"}};
     plan_.status = kStatusWord;
     plan_.may_stall = shape.may_stall;
     plan_.copies = shape.schedule == Schedule::Copy;
 
-    const std::uint64_t most = shape.binds ? limits.binding_bytes / bytes_ / kAlignment * kAlignment : problem.n;
-    if (most == 0) throw Failure(Status::Unsupported, "the limit binding_bytes leaves no room for a piece");
-    const auto counts = piece_counts(problem, limits);
-    for (std::size_t piece = 0; piece < counts.size(); ++piece) {
-      for (std::uint64_t first = 0; first < counts[piece]; first += most) {
-        const std::uint64_t count = std::min(most, counts[piece] - first);
-        add_piece({Buffers::Input, piece, first * bytes_, count * bytes_},
-                  piece + 1 == counts.size() && first + count == counts[piece]);
-      }
+    // `down` may leave the first tile to `up` if nothing precedes it. That will not do where `up` stores elsewhere.
+    if (!problem.init.empty() || (has_levels_ && !reduces_ && needs_own_partials(problem))) {
+      init_ = carry_ = new_carry();
+      plan_.before.push_back({"init", false, Fill{init_, first_carry(problem)}});
     }
+    const std::vector<Part> all = parts(pieces);
+    for (std::size_t i = 0; i < all.size(); ++i) add_part(all[i], all[i > 0 ? i - 1 : 0], i + 1 == all.size());
     if (!clears_.empty()) plan_.steps.front().barrier_before = true;
     plan_.steps.insert(plan_.steps.begin(), clears_.begin(), clears_.end());
   }
@@ -73,24 +107,84 @@ class Planner {
   Plan take() { return std::move(plan_); }
 
  private:
-  void add_piece(const Region& input, bool is_last) {
-    work_used_ = 0;  // Pieces run one after another, so they share the work buffers.
+  [[nodiscard]] std::uint64_t longest_part() const {
+    std::uint64_t most = problem_.n;
+    std::uint64_t widest = std::max(problem_.element_bytes(), problem_.head_bytes());
+    if (layered_ && has_levels_ && bytes_ > widest) {  // Its partial results outgrow the piece.
+      widest = bytes_;
+      const std::uint64_t room = std::min(kMaxBufferBytes, limits_.allocation_bytes - 2 * kGuardBytes);
+      most = std::max(room / widest / kAlignment, std::uint64_t{1}) * kAlignment;
+    }
+    if (shape_.binds) most = std::min(most, limits_.binding_bytes / widest / kAlignment * kAlignment);
+    if (most == 0) throw Failure(Status::Unsupported, "the limit binding_bytes leaves no room for a piece");
+    return most;
+  }
 
+  // In the order of the scan.
+  [[nodiscard]] std::vector<Part> parts(const std::vector<std::uint64_t>& counts) const {
+    if ((problem_.mode == Mode::Select || has_row_totals(problem_)) && problem_.outputs() > counts[0]) {
+      throw Failure(Status::Unsupported, "{} must fit one allocation, which holds {} elements",
+                    has_row_totals(problem_) ? "the totals of the rows" : "the output of select", counts[0]);
+    }
+    const std::uint64_t most = longest_part();
+    std::vector<Part> all;
+    for (std::size_t piece = 0; piece < counts.size(); ++piece) {
+      for (std::uint64_t offset = 0; offset < counts[piece]; offset += most)
+        all.push_back({piece, offset, piece * counts[0] + offset, std::min(most, counts[piece] - offset)});
+    }
+    if (problem_.direction == Direction::Reverse) std::ranges::reverse(all);
+    return all;
+  }
+
+  void add_part(const Part& part, const Part& before, bool is_last) {
+    work_used_ = 0;  // Parts run one after another, so they share the work buffers.
+
+    const std::uint64_t stored_bytes = problem_.element_bytes();
+    const bool selects = problem_.mode == Mode::Select;
     Pass pass;
-    pass.count = static_cast<std::uint32_t>(input.bytes / bytes_);
-    pass.source = input;
-    if (!reduces_ || plan_.copies) pass.target = {Buffers::Output, input.index, input.offset, input.bytes};
+    pass.count = static_cast<std::uint32_t>(part.count);
+    pass.source = part.in(Buffers::Input, stored_bytes);
+    if (selects || has_row_totals(problem_) || (reduces_ && layered_ && is_narrow(problem_.type))) {
+      pass.target = {Buffers::Output, 0, 0, problem_.outputs() * stored_bytes};
+    } else if (!reduces_) {
+      pass.target = part.in(Buffers::Output, stored_bytes);
+    }
+    if (problem_.placement == Placement::InPlace) {
+      plan_.before.push_back({"input", shape_.binds, Copy{pass.source, pass.target}});
+      pass.source = pass.target;
+    }
+    if (layered_) tell_layer(pass, part, before);
     if (plan_.copies) return add_pass(pass, Slot::Top, tiles_of(pass));
 
     pass.carry_in = carry_;
-    pass.carry_out = carry_ = reduces_ && is_last ? Region{Buffers::Output, 0, 0, bytes_} : new_carry();
+    if (is_last && (selects || (reduces_ && !is_narrow(problem_.type)))) {
+      carry_ = {selects ? Buffers::Count : Buffers::Output, 0, 0, bytes_};
+    } else {
+      carry_ = new_carry();
+    }
+    pass.carry_out = carry_;
     add_level(pass);
   }
 
-  // Climbs while shrinking by the tile, runs the top, and comes back down.
+  // The first part is its own `before`: any mark will do there.
+  void tell_layer(Pass& pass, const Part& part, const Part& before) const {
+    const bool reverse = problem_.direction == Direction::Reverse;
+    if (reverse) pass.count = static_cast<std::uint32_t>(divide_up(part.count, kReversePadding) * kReversePadding);
+    pass.stored_count = part.count;
+    pass.rows = row_grid(problem_, part.first, pass.count);
+    pass.init = init_;
+    if (problem_.head_bytes() == 0) return;
+    pass.marks = part.in(Buffers::Heads, problem_.head_bytes());
+    pass.beside = before.in(Buffers::Heads, problem_.head_bytes());
+    pass.beside_index = reverse ? 0 : before.count - 1;
+    for (Region* marks : {&pass.marks, &pass.beside}) marks->bytes = divide_up(marks->bytes, 4) * 4;
+  }
+
+  // Climbs while shrinking by the tile, runs the top, and comes back down. With a layer it climbs at least once, so
+  // that `top`, which may read back what it stores, works on Elements alone.
   void add_level(Pass pass) {
     const bool climbs = shape_.schedule == Schedule::Recursive
-                            ? pass.count > shape_.tile
+                            ? tiles_of(pass) > 1 || (layered_ && pass.level == 0)
                             : shape_.schedule == Schedule::ThreeStep && pass.level == 0;
     if (!climbs) return add_top(pass);
 
@@ -99,8 +193,10 @@ class Planner {
     above.level = pass.level + 1;
     above.count = tiles;
     above.source = work(tiles, "the tiles' totals");
-    above.target = reduces_ ? kNoArray : work(tiles, "the scanned totals");
-    pass.partial = shape_.separate_partials && !reduces_ ? work(pass.count, "the partial results") : pass.target;
+    if (!reduces_) above.target = work(tiles, "the scanned totals");
+    const bool is_own = pass.level == 0 && needs_own_partials(problem_);
+    const bool is_apart = !reduces_ && (is_own ? shape_.up_stores : shape_.separate_partials);
+    pass.partial = is_apart ? work(pass.count, "the partial results") : reduces_ ? kNoArray : pass.target;
     pass.carry_out = kNoArray;
 
     Pass up = pass;
@@ -137,7 +233,8 @@ class Planner {
   void add_pass(const Pass& pass, Slot slot, std::uint32_t tiles) {
     const std::string name = slot == Slot::Top ? name_of(slot) : fmt::format("{} {}", name_of(slot), pass.level);
     for (std::uint64_t first = 0; first < tiles; first += limits_.workgroups) {
-      Dispatch dispatch{{name_of(slot)}, {std::min(tiles - first, limits_.workgroups), 1, 1}};
+      Dispatch dispatch{{shader_name(slot, layered_ && pass.level > 0)},
+                        {std::min(tiles - first, limits_.workgroups), 1, 1}};
       if (shape_.binds) dispatch.bind = regions_of(pass);
       dispatch.push = constants_of(pass, tiles, static_cast<std::int64_t>(first));
       plan_.steps.push_back({name, !plan_.steps.empty() && (first == 0 || shape_.binds), std::move(dispatch)});
@@ -145,7 +242,8 @@ class Planner {
   }
 
   [[nodiscard]] std::uint32_t tiles_of(const Pass& pass) const {
-    return static_cast<std::uint32_t>(divide_up(pass.count, shape_.tile));
+    return static_cast<std::uint32_t>(
+        divide_up(pass.count, layered_ && pass.level > 0 ? shape_.upper_tile : shape_.tile));
   }
 
   Region new_carry() {
@@ -165,11 +263,13 @@ class Planner {
     return {Buffers::Scratch, index, 0, count * bytes_};
   }
 
+  const Problem& problem_;
   const Shape& shape_;
   const Limits& limits_;
-  std::uint64_t bytes_;
-  bool reduces_;
-  Region carry_ = kNoArray;        // Of the last piece.
+  std::uint64_t bytes_;  // Of an Element.
+  bool reduces_, layered_, has_levels_;
+  Region init_ = kNoArray;
+  Region carry_ = kNoArray;        // Of the last part.
   std::vector<std::size_t> work_;  // The scratch buffers that hold arrays.
   std::size_t work_used_ = 0;
   std::vector<Step> clears_;  // They all come first, behind one barrier.
@@ -177,6 +277,8 @@ class Planner {
 };
 
 }  // namespace
+
+std::string shader_name(Slot slot, bool is_upper) { return (is_upper ? "upper " : "") + name_of(slot); }
 
 const Names& pass_binding_names() {
   static const Names names = names_in(regions_of({}));
@@ -189,7 +291,8 @@ const Names& pass_constant_names() {
 }
 
 Plan make_plan(const Problem& problem, const Shape& shape, const Limits& limits) {
-  return Planner(problem, shape, limits).take();
+  const Problem planned = shape.schedule == Schedule::Copy ? as_copied(problem) : problem;
+  return Planner(planned, piece_counts(problem, limits), shape, limits).take();
 }
 
 }  // namespace scanbench

@@ -22,7 +22,14 @@ struct Shape {
   bool separate_partials = false;
   bool binds = false;  // It reaches memory through descriptors, so no region may outgrow a binding.
   bool may_stall = false;
+
+  // In the family.
+  std::uint64_t upper_tile = 0;  // Of the passes over tiles' totals, where the layer gives the others another.
+  bool up_stores = true;
 };
+
+// Where there is a layer, the passes over tiles' totals have shaders of their own, without it.
+std::string shader_name(Slot slot, bool is_upper);
 
 // source, target and so on; then those, and the counts.
 const Names& pass_binding_names();

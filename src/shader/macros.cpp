@@ -1,5 +1,6 @@
 #include "shader/macros.h"
 
+#include "kernel/family.h"
 #include "scan/failure.h"
 
 namespace scanbench {
@@ -19,7 +20,6 @@ Macros problem_macros(const Problem& problem, const Limits& limits) {
       {"CAN_PRESERVE_INFINITY", wide_floats ? limits.preserves_infinity_f64 : limits.preserves_infinity_f32},
       {"SCANBENCH_LANES", type.lanes},
       {"SCANBENCH_LANE_BYTES", type.accumulated_bytes / type.lanes},
-      {"SCANBENCH_STORED_BYTES", type.bytes},
       {"SCANBENCH_IS_NARROW", is_narrow(problem.type)},
       {"SCANBENCH_IS_SIGNED", type.is_signed},
       {"SCANBENCH_COMMUTES", info(problem.op).commutes},
@@ -30,8 +30,29 @@ Macros problem_macros(const Problem& problem, const Limits& limits) {
   return macros;
 }
 
+Macros family_macros(const Problem& problem, bool is_upper) {
+  const TypeInfo& type = info(problem.type);
+  const std::uint32_t lane_bytes = type.bytes / type.lanes;
+  const std::uint32_t sign = !type.is_float ? 0 : lane_bytes == 2 ? 1U << 15 : 1U << 31;
+  return {
+      {"SCANBENCH_LAYERED", needs_layer(problem) && !is_upper},
+      {"SCANBENCH_PAIRS", has_pairs(problem)},
+      {"SCANBENCH_FLAGS", problem.segments.by == Segmenting::Flags},
+      {"SCANBENCH_KEYS", problem.segments.by == Segmenting::Keys},
+      {"SCANBENCH_ROW_TOTALS", has_row_totals(problem)},
+      {"SCANBENCH_REVERSE", problem.direction == Direction::Reverse},
+      {"SCANBENCH_IN_PLACE", problem.placement == Placement::InPlace},
+      {"SCANBENCH_HAS_INIT", !problem.init.empty()},
+      {"SCANBENCH_SELECTS", problem.mode == Mode::Select},
+      {"SCANBENCH_STORED_BYTES", type.bytes},
+      {"SCANBENCH_PLAIN_BYTES", info(as_scanned(problem).type).accumulated_bytes},
+      {"SCANBENCH_PAIR_BYTES", scanned_bytes(problem)},
+      {"SCANBENCH_EVEN_SIGN", lane_bytes == 8 ? 0 : sign},  // The sign bit in each word of a stored float.
+      {"SCANBENCH_ODD_SIGN", sign},
+  };
+}
+
 void require_type(Type type, const Limits& limits) {
-  if (is_narrow(type)) throw Failure(Status::Unsupported, "shaders cannot load and store {} yet", name_of(type));
   if (!has_wide_lanes(type)) return;
   if (!is_float(type) && limits.int64 == 0) {
     throw Failure(Status::Unsupported, "{} needs 64-bit integers (shaderInt64), which the device lacks", name_of(type));

@@ -18,6 +18,9 @@ void define_one_of(Macros& macros, const std::string& prefix, Enum chosen) {
 
 Macros problem_macros(const Problem& problem, const Limits& limits);
 
+// Those of kernels/include/family. They take precedence over the macros of the problem as the kernel scans it.
+Macros family_macros(const Problem& problem, bool is_upper);
+
 // Throws an `unsupported` Failure if the device lacks the type.
 void require_type(Type type, const Limits& limits);
 

@@ -28,12 +28,6 @@ struct Variant {
   SourcePlaces places;
 };
 
-// All that a pass of a contract 1 kernel is compiled with.
-Macros contract_macros(const Problem& problem, const Variant& variant, Slot slot, const Limits& limits);
-
-// Reads what the passes declare. Throws a Failure if their tiles do not agree.
-Shape shape_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passes);
-
 // The first combination of parameters that fits the type and the device. Throws a Failure if none does.
 Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choice& choice, const Limits& limits);
 

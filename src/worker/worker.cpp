@@ -20,7 +20,7 @@ Worker::Worker(Settings run_settings, Announcer to_supervisor)
 
 Worker::Compiled& Worker::place_of(const Job& job) {
   Problem wanted = job.id.problem;
-  wanted.n = 0;
+  wanted.n = wanted.segments.length = 0;  // No shader depends on these.
   if (std::exchange(compiled_for_, wanted) != wanted) compiled_.clear();
   return compiled_[{job.id.kernel, job.choice()}];
 }

@@ -33,3 +33,23 @@ uvec2 advance(uvec2 address, uint bytes) {
 #define MEMORY_SOURCE_QUAD(place, offset) Quads(place).at[offset]
 #define MEMORY_TARGET_QUAD(place, offset) Quads(place).at[offset]
 #define MEMORY_PARTIAL_QUAD(place, offset) Quads(place).at[offset]
+
+// The input and the output as they are stored, and what else the family's layer reads.
+#if SCANBENCH_LAYERED
+#define MEMORY_INPUT_WORD(index) Words(pass.stored_source).at[index]
+#define MEMORY_INPUT_QUAD(index) Quads(pass.stored_source).at[index]
+#define MEMORY_OUTPUT_WORD(index) Words(pass.stored_target).at[index]
+#define MEMORY_OUTPUT_QUAD(index) Quads(pass.stored_target).at[index]
+#define MEMORY_MARKS_WORD(index) Words(pass.marks).at[index]
+#define MEMORY_MARKS_QUAD(index) Quads(pass.marks).at[index]
+#define MEMORY_BESIDE_WORD(index) Words(pass.beside).at[index]
+#define MEMORY_INIT Elements(pass.init).at[0]
+#endif
+#if SCANBENCH_STORED_BYTES == 2
+layout(buffer_reference, std430, buffer_reference_align = 2) buffer Halves { uint16_t at[]; };
+#if SCANBENCH_LAYERED
+#define MEMORY_OUTPUT_HALF(index) Halves(pass.stored_target).at[index]
+#else
+#define MEMORY_OUTPUT_HALF(index) Halves(pass.target).at[index]
+#endif
+#endif

@@ -5,6 +5,7 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #include "element.glsl"
+#include "../family/elements.glsl"
 
 // Of a power of two up to 1024, as a constant.
 #define LOG2(x) (uint(x > 1) + uint(x > 2) + uint(x > 4) + uint(x > 8) + uint(x > 16) + uint(x > 32) + uint(x > 64) + \

@@ -14,7 +14,7 @@
 #endif
 #if ROWS < 1 || ROWS > 32 || LOOKOUT > 1 || WORKGROUP_SIZE / SUBGROUP_SIZE <= LOOKOUT
 #error ROWS must be 1 to 32 and LOOKOUT 0 or 1 and at least one subgroup must hold rows
-#elif ROWS * ELEMENT_BYTES > 256
+#elif ROWS * SCANBENCH_PLAIN_BYTES > 256
 #error that many ROWS of this type would not fit in registers
 #endif
 
