@@ -89,7 +89,9 @@ Element load_partial(uint index) {
 // Everything before this array, which may be one piece of a longer one. The `up` pass scans tiles on their own.
 Element carry_in() {
   Element value = identity();
-#if !PASS_UP
+#if !PASS_UP && SCANBENCH_PAIRS
+  if (pass.has_carry != 0) value.value = MEMORY_CARRY_IN.value;
+#elif !PASS_UP
   if (pass.has_carry != 0) value = MEMORY_CARRY_IN;
 #endif
   return value;

@@ -197,6 +197,13 @@ void take_defaults_from_kernels(Sweep& sweep) {
   take("type", &Kernel::types);
   take("op", &Kernel::ops);
   take("mode", &Kernel::modes);
+  for (const Kernel& kernel : sweep.kernels) {
+    for (const Axis& axis : axes()) {
+      if (!kernel.family.contains(axis.key)) continue;
+      const std::string where = fmt::format(R"({}: "family": {})", kernel.name, axis.key);
+      sweep.values.try_emplace(axis.key, in_context(where, [&] { return axis.read(kernel.family.at(axis.key)); }));
+    }
+  }
 }
 
 Names left_out(const Sweep& sweep) {

@@ -33,7 +33,6 @@ void add_options(CLI::App& app, Command command) {
     } else {
       app.add_option(flag)->description(option.help)->type_name(option.value_name)->expected(1)->take_all();
     }
-    if ((option.hidden_in & command) != 0) app.get_option(flag)->group("");
   }
 }
 

@@ -7,7 +7,6 @@
 #include "cases/newcomers.h"
 #include "cli/config.h"
 #include "cli/kernel_options.h"
-#include "export/export_run.h"
 #include "kernel/catalog.h"
 #include "notation/error.h"
 #include "notation/numbers.h"
@@ -125,7 +124,6 @@ Option option_of(const Axis& axis) {
   };
   Option option{axis.flag(), Option::List, axis.value_name, kSweeps | kExport, axis.help, apply, offer(axis.choices)};
   option.shapes_workload = axis.scope == Axis::Workload;
-  if (!can_export(axis)) option.hidden_in = kExport;
   return option;
 }
 

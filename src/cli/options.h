@@ -44,7 +44,6 @@ struct Option {
   std::function<void(Request&, const Given&)> apply;
   std::function<Names()> choices;  // What completion offers.
   bool shapes_workload = false;    // Whether each of a config's workloads may have a value of its own.
-  unsigned hidden_in = 0;          // Commands that know it only to say why they do not take it.
 
   [[nodiscard]] bool is_config_key() const { return (commands & kSweeps) != 0 && name != "config"; }
 };

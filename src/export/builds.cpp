@@ -231,7 +231,8 @@ Macros export_macros(const Subject& subject) {
                  {"SINGLE_PASS", kernel.schedule == Schedule::SinglePass},
                  // Passing --vary-n is not enough: a stale state harms only where workgroups run side by side.
                  {"KEEPS_STATE", kernel.keeps_state && kernel.any_count},
-                 {"SEPARATE_PARTIALS", kernel.separate_partials && subject.problem.mode != Mode::Reduce}});
+                 {"SEPARATE_PARTIALS", kernel.separate_partials && kernel.schedule != Schedule::SinglePass &&
+                                           subject.problem.mode != Mode::Reduce}});
   return macros;
 }
 

@@ -8,6 +8,7 @@
 
 #include "export/files.h"
 #include "kernel/catalog.h"
+#include "kernel/family.h"
 #include "notation/error.h"
 #include "notation/quoting.h"
 #include "platform/output_file.h"
@@ -46,18 +47,11 @@ Group the_one_case(const Request& request) {
     throw usage_error("{} is a contract 2 kernel, whose shaders already stand alone; export takes contract 1",
                       kernel.name);
   }
-  const Case& id = groups[0].workload();
-  if (id.problem.mode == Mode::Select) throw usage_error("the header has no select; export an exclusive sum for it");
-  if (id.problem.element_bytes() < 4) {
-    throw usage_error("the header has no 16-bit storage, so export does not take {}", name_of(id.problem.type));
-  }
-  if (id.problem.op > Op::Affine) {
-    throw usage_error("the example cannot check {} on the CPU, so export does not take it", name_of(id.problem.op));
-  }
-  for (const Axis& axis : axes()) {
-    if (!can_export(axis) && axis.shows_in(id)) {
-      throw usage_error("the header has only the plain scan, so export does not take --{}", axis.flag());
-    }
+  if (kernel.schedule != Schedule::SinglePass && needs_own_partials(groups[0].workload().problem)) {
+    throw usage_error(
+        "{} has several passes, and the header keeps no partial results for segments, select, reverse, in place, f16 "
+        "or bf16; export lookback, or another single pass",
+        kernel.name);
   }
   return groups[0];
 }
@@ -138,8 +132,6 @@ Names verify_builds(Check check, const Subject& subject, const std::vector<Build
 }
 
 }  // namespace
-
-bool can_export(const Axis& axis) { return axis.scope != Axis::Workload || axis.in_every_name; }
 
 Names run_export(const Request& request, const std::function<void(const std::string&)>& say) {
   Group group = the_one_case(request);

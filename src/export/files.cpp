@@ -5,7 +5,9 @@
 #include <set>
 #include <spirv/unified1/spirv.hpp>
 
+#include "cases/case.h"
 #include "export/template.h"
+#include "kernel/family.h"
 #include "notation/json.h"
 #include "notation/quoting.h"
 #include "platform/system.h"
@@ -15,6 +17,7 @@ namespace scanbench {
 namespace {
 
 constexpr std::size_t kCodeColumns = 110;
+constexpr std::uint64_t kLongestExampleRow = 1 << 20;
 
 // A device's feature, by the end of its macro in the header and by Vulkan's name.
 using Features = std::map<std::string, std::string>;
@@ -25,6 +28,7 @@ const std::map<std::uint32_t, Features> kFeatures{
     {spv::CapabilityInt64, {{"SHADER_INT64", "shaderInt64"}}},
     {spv::CapabilityInt64Atomics, {{"SHADER_BUFFER_INT64_ATOMICS", "shaderBufferInt64Atomics"}}},
     {spv::CapabilityFloat64, {{"SHADER_FLOAT64", "shaderFloat64"}}},
+    {spv::CapabilityStorageBuffer16BitAccess, {{"STORAGE_BUFFER_16_BIT_ACCESS", "storageBuffer16BitAccess"}}},
     {spv::CapabilityPhysicalStorageBufferAddresses, {{"BUFFER_DEVICE_ADDRESS", "bufferDeviceAddress"}}},
     {spv::CapabilityVulkanMemoryModel, {{"VULKAN_MEMORY_MODEL", "vulkanMemoryModel"}}},
     {spv::CapabilityVulkanMemoryModelDeviceScope, {{"VULKAN_MEMORY_MODEL", "vulkanMemoryModel"}}},
@@ -43,7 +47,7 @@ void add_features(const Needs& needs, Type type, Features& features) {
   for (const std::uint32_t capability : needs.capabilities) {
     if (capability >= spv::CapabilityGroupNonUniform && capability <= spv::CapabilityGroupNonUniformQuad) continue;
     if (capability == spv::CapabilitySignedZeroInfNanPreserve) {
-      features[fmt::format("PRESERVES_INFINITY_F{}", 8 * info(type).bytes / info(type).lanes)] = "";
+      features[fmt::format("PRESERVES_INFINITY_F{}", 8 * info(type).accumulated_bytes / info(type).lanes)] = "";
     } else if (kFeatures.contains(capability)) {
       features.insert(kFeatures.at(capability).begin(), kFeatures.at(capability).end());
     } else {
@@ -75,8 +79,15 @@ std::string licence() { return trimmed(read_text(data_folder() / "LICENSE", kMax
 
 std::string summary(const Subject& subject) {
   const Problem& problem = subject.problem;
-  const std::string what = problem.mode == Mode::Reduce ? "A reduction" : "An " + name_of(problem.mode) + " scan";
-  return fmt::format("{} ({}) of {}", what, name_of(problem.op), name_of(problem.type));
+  Names parts{problem.mode == Mode::Select
+                  ? "The selection of non-zero " + name_of(problem.type)
+                  : fmt::format("{} ({}) of {}",
+                                problem.mode == Mode::Reduce ? "A reduction" : "An " + name_of(problem.mode) + " scan",
+                                name_of(problem.op), name_of(problem.type))};
+  if (has_pairs(problem)) parts.push_back("by " + name_of(problem.segments.by));
+  if (problem.direction == Direction::Reverse) parts.emplace_back("in reverse");
+  if (problem.placement == Placement::InPlace) parts.emplace_back("in place");
+  return joined(parts);
 }
 
 std::string credit(const Subject& subject) {
@@ -102,12 +113,29 @@ std::string array_name(const std::string& file) { return std::regex_replace(file
 // The type in which the example does its arithmetic. Signed sums and products wrap, which in C only unsigned ones do.
 void add_lane_texts(const Problem& problem, std::map<std::string, std::string>& texts) {
   const TypeInfo& type = info(problem.type);
-  const std::uint32_t bits = 8 * type.bytes / type.lanes;
+  const std::uint32_t bits = 8 * type.accumulated_bytes / type.lanes;
   const bool is_signed = type.is_signed && (problem.op == Op::Min || problem.op == Op::Max);
   const char* sign = is_signed ? "" : "U";
   texts["LANE_TYPE"] = !type.is_float ? fmt::format("{}int{}_t", folded(sign), bits) : bits == 32 ? "float" : "double";
   texts["LANE_HIGHEST"] = type.is_float ? "INFINITY" : fmt::format("{}INT{}_MAX", sign, bits);
   texts["LANE_LOWEST"] = type.is_float ? "-INFINITY" : is_signed ? fmt::format("INT{}_MIN", bits) : "0";
+}
+
+void add_family(const Problem& problem, TemplateValues& values) {
+  const bool has_rows = problem.segments.by == Segmenting::Rows;
+  values.switches.insert({{"HAS_ROWS", has_rows},
+                          {"HAS_MARKS", problem.head_bytes() > 0},
+                          {"MARK_BYTES", problem.head_bytes()},
+                          {"WIDEST_BYTES", std::max(problem.element_bytes(), problem.head_bytes())},
+                          {"BINDINGS", problem.head_bytes() > 0 ? 9 : 8},
+                          {"LANES", info(problem.type).lanes},
+                          {"IS_HALF", is_narrow(problem.type)},
+                          {"IS_BFLOAT", problem.type == Type::BF16},
+                          {"ROW_LENGTH", std::min<std::uint64_t>(problem.segments.length, kLongestExampleRow)}});
+  const bool is_output = as_scanned(problem).mode == Mode::Reduce && !is_narrow(problem.type);
+  values.texts["TOTAL_IN_LUA"] = problem.mode == Mode::Select ? "selected"
+                                 : is_output                  ? "output"
+                                                              : fmt::format("buffer({})", scanned_bytes(problem));
 }
 
 // A build's line in the header, the plan and the README.
@@ -156,13 +184,17 @@ struct BuildLines {
 
 std::string manifest(const Subject& subject) {
   const Problem& problem = subject.problem;
-  const Json json{{"contract", 2},
-                  {"description", credit(subject)},
-                  {"plan", "plan.lua"},
-                  {"types", Names{name_of(problem.type)}},
-                  {"ops", Names{name_of(problem.op)}},
-                  {"modes", Names{name_of(problem.mode)}},
-                  {"parameters", {{"INDIRECT", {0, 1}}, {"FROM_GLSL", {0, 1}}}}};
+  Json json{{"contract", 2},
+            {"description", credit(subject)},
+            {"plan", "plan.lua"},
+            {"types", Names{name_of(problem.type)}},
+            {"ops", Names{name_of(problem.op)}},
+            {"modes", Names{name_of(problem.mode)}},
+            {"parameters", {{"INDIRECT", {0, 1}}, {"FROM_GLSL", {0, 1}}}}};
+  const Case id{.problem = problem};
+  for (const Axis& axis : axes()) {
+    if (find_name(axis.key, family_keys()) && axis.shows_in(id)) json["family"][axis.key] = axis.get(id);
+  }
   return dump_json(json, 2) + '\n';
 }
 
@@ -203,6 +235,7 @@ Files export_files(const Subject& subject, const ExportedShaders& shaders, const
   values.switches["MAY_STALL"] = subject.variant.shape.may_stall || subject.kernel.needs_forward_progress ? 1 : 0;
   values.switches["USES_SUBGROUPS"] = shaders.builds.at(0).subgroup_size != 0 ? 1 : 0;
   add_lane_texts(subject.problem, values.texts);
+  add_family(subject.problem, values);
 
   files[prefix + ".h"] = fill_template("scan.h.in", values);
   for (const std::string name : {"example.c", "README.md", "plan.lua"})

@@ -83,12 +83,20 @@ std::string unless_claimed(const Kernel& kernel, const Problem& problem) {
   return {};
 }
 
-// The members of the family that a plan of the kernel's own would have to carry out.
-std::string beyond_contract_2(const Problem& problem) {
-  if (has_pairs(problem)) return "no segments";
-  if (problem.direction != Direction::Forward) return "only the direction forward";
-  if (problem.placement != Placement::Separate) return "only the placement separate";
-  return problem.init.empty() ? "" : "no initial value";
+// A plan carries out one member of the family, for any length of segments and any initial value.
+std::string beyond_plan(const Kernel& kernel, const Problem& problem) {
+  const auto claim = [&](const char* key, const std::string& otherwise) {
+    return kernel.family.contains(key) ? split(kernel.family.at(key), ':').at(0) : otherwise;
+  };
+  const Problem plain;
+  if (const std::string by = claim("segments", "none"); by != name_of(problem.segments.by))
+    return by == "none" ? "no segments" : "only segments by " + by;
+  if (const std::string way = claim("direction", name_of(plain.direction)); way != name_of(problem.direction))
+    return "only the direction " + way;
+  if (const std::string where = claim("placement", name_of(plain.placement)); where != name_of(problem.placement))
+    return "only the placement " + where;
+  if (kernel.family.contains("init") != problem.init.empty()) return {};
+  return problem.init.empty() ? "only scans with --init" : "no initial value";
 }
 
 // The layer serves any kernel that can scan what it is given.
@@ -155,7 +163,9 @@ std::vector<Params> read_stress(const Json& json, const Kernel& kernel) {
 
 void read_schedule(const Json& manifest, Kernel& kernel) {
   if (manifest.contains("plan")) throw usage_error(R"(a "plan" needs "contract": 2)");
-  if (manifest.contains("include_folders")) throw usage_error(R"("include_folders" needs "contract": 2)");
+  for (const char* key : {"include_folders", "family"}) {
+    if (manifest.contains(key)) throw usage_error(R"("{}" needs "contract": 2)", key);
+  }
   kernel.keeps_state = read_optional(manifest, "keeps_state", false);
   kernel.any_count = read_optional(manifest, "any_count", false);
   kernel.separate_partials = read_optional(manifest, "separate_partials", false);
@@ -190,6 +200,12 @@ void read_plan(const Json& manifest, Kernel& kernel) {
         read_key(manifest, "include_folders", [&](const Json& names) { return read_folders(names, kernel); });
   }
   if (std::ranges::count(kernel.modes, Mode::Select) > 0) throw usage_error("modes: contract 2 has no select");
+  if (manifest.contains("family")) {
+    read_key(manifest, "family", [&](const Json& json) {
+      const Json family = with_known_keys(json, family_keys());
+      for (const auto& item : family.items()) kernel.family[item.key()] = folded(item.value().get<std::string>());
+    });
+  }
   if (kernel.types.empty()) kernel.types = {Problem{}.type};
   if (kernel.ops.empty()) kernel.ops = {Problem{}.op};
   if (kernel.modes.empty()) kernel.modes = {Problem{}.mode};
@@ -238,6 +254,11 @@ const Names& names_of(Slot /*tag*/) {
   return names;
 }
 
+const Names& family_keys() {
+  static const Names keys{"segments", "direction", "placement", "init"};
+  return keys;
+}
+
 Names Kernel::parameter_names() const {
   Names names;
   for (const auto& parameter : parameters) names.push_back(parameter.name);
@@ -246,7 +267,7 @@ Names Kernel::parameter_names() const {
 
 std::string Kernel::declines(const Problem& problem) const {
   if (std::string reason = unless_claimed(*this, problem); !reason.empty() || folder.empty()) return reason;
-  return contract() == 1 ? beyond_layer(*this, problem) : beyond_contract_2(problem);
+  return contract() == 1 ? beyond_layer(*this, problem) : beyond_plan(*this, problem);
 }
 
 std::string kernel_name(const std::filesystem::path& folder) {

@@ -51,7 +51,8 @@ struct Kernel {
 
   // Under contract 2: the Lua file that says what to run.
   std::string plan;
-  Names include_folders;  // From the kernel's folder.
+  Names include_folders;                      // From the kernel's folder.
+  std::map<std::string, std::string> family;  // Its member, by family_keys(): "segments" may be "rows:64".
 
   [[nodiscard]] std::uint32_t contract() const { return plan.empty() ? 1 : 2; }
   [[nodiscard]] Names parameter_names() const;
@@ -59,6 +60,8 @@ struct Kernel {
   // Why the manifest rules the problem out: "only the operators add, max". Empty if it does not.
   [[nodiscard]] std::string declines(const Problem& problem) const;
 };
+
+const Names& family_keys();
 
 constexpr const char* kManifestName = "kernel.json";
 constexpr std::uint32_t kMaxParameterValue = 0x7FFFFFFF;

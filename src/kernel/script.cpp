@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "kernel/catalog.h"
+#include "kernel/family.h"
 #include "kernel/interpreter.h"
 #include "kernel/sources.h"
 #include "scan/failure.h"
@@ -22,6 +23,10 @@ LuaValues given_values(const Script& script, const Problem& problem, const Limit
                    {"case.op", name_of(problem.op)},
                    {"case.mode", name_of(problem.mode)},
                    {"case.element_bytes", std::uint64_t{problem.element_bytes()}},
+                   {"case.row_length", problem.segments.by == Segmenting::Rows ? problem.segments.length : 0},
+                   {"mark_bytes", std::uint64_t{problem.head_bytes()}},
+                   {"init_bytes", std::uint64_t{problem.init.empty() ? 0 : info(problem.type).accumulated_bytes}},
+                   {"placement", name_of(problem.placement)},
                    {"device.subgroup_size", std::uint64_t{script.subgroup_size}},
                    {"device.workgroups_y", limits.workgroups_y},
                    {"device.workgroups_z", limits.workgroups_z},
@@ -105,6 +110,8 @@ class PlanReader {
         step.action = read_dispatch(table, result_.has("robust"));
       } else if (table.has("source")) {
         step.action = Copy{read_region(table.table("source")), read_region(table.table("target"))};
+      } else if (table.has("init")) {
+        step.action = Fill{read_region(table.table("target")), first_carry(problem_)};
       } else {
         step.action = Fill{read_region(table.table("target")),
                            table.has("identity") ? identity_words(problem_)

@@ -128,6 +128,7 @@ Json meaning_of(const Kernel& kernel) {
   add_names(kernel.types);
   add_names(kernel.ops);
   add_names(kernel.modes);
+  for (const auto& [key, value] : kernel.family) meaning.push_back({key, value});
   for (const auto& [slot, file] : kernel.passes) meaning.push_back(fs::path(file).lexically_normal().generic_string());
   for (const auto& [name, values] : kernel.parameters) meaning.push_back({name, values});
   for (const Params& params : kernel.stress) meaning.push_back(format_params(params));
@@ -187,7 +188,7 @@ std::optional<fs::path> find_include(const fs::path& includer, const std::string
 }
 
 std::set<std::string> case_macros_in(const Kernel& kernel) {
-  SourceList sources;
+  SourceList sources({});
   for (const auto& [slot, file] : kernel.passes) sources.add(kernel.folder / file);
   std::set<std::string> macros;
   const std::regex macro(R"(\b(TYPE|OP)_\w{1,20})");

@@ -2,7 +2,9 @@
 // Whether the whole array begins with a head makes no difference, because the first carry is the initial value too.
 
 Plain segment_start() {
-#if SCANBENCH_HAS_INIT
+#if SCANBENCH_HAS_INIT && SCANBENCH_EXPORT
+  return MEMORY_CARRY_IN.value;
+#elif SCANBENCH_HAS_INIT
   return MEMORY_INIT.value;
 #else
   return plain_identity();
@@ -19,8 +21,12 @@ Plain segment_start() {
 // The mark that the scan meets before this one. It may belong to the piece before.
 uint mark_before(uint index) {
   uint own = MARK_IN(MEMORY_MARKS_WORD, nearest_position(index - 1));
+#if SCANBENCH_EXPORT
+  return own;
+#else
   uint beside = MARK_IN(MEMORY_BESIDE_WORD, pass.beside_index);
   return is_stored(index - 1) ? own : beside;
+#endif
 }
 
 // A flag stands on the lowest position of its segment, which in reverse is the last before the next head.

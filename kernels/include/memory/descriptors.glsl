@@ -56,12 +56,14 @@ layout(binding = 1, std430) writeonly buffer TargetWords { uint at[]; } target_w
 #if HAS_MARKS
 layout(binding = 8, std430) readonly buffer Marks { uint at[]; } marks_words;
 layout(binding = 8, std430) readonly buffer MarksQuads { uvec4 at[]; } marks_quads;
+#if !SCANBENCH_EXPORT
 layout(binding = 9, std430) readonly buffer Beside { uint at[]; } beside_words;
+#endif
 #define MEMORY_MARKS_WORD(index) marks_words.at[index]
 #define MEMORY_MARKS_QUAD(index) marks_quads.at[index]
 #define MEMORY_BESIDE_WORD(index) beside_words.at[index]
 #endif
-#if SCANBENCH_PAIRS && SCANBENCH_HAS_INIT
+#if SCANBENCH_PAIRS && SCANBENCH_HAS_INIT && !SCANBENCH_EXPORT
 layout(binding = 10, std430) readonly buffer Init { Element at[]; } init_elements;
 #define MEMORY_INIT init_elements.at[0]
 #endif

@@ -6,6 +6,9 @@ layout(local_size_x = 1) in;
 
 #if SCANBENCH_DESCRIPTORS
 layout(binding = 0, std430) readonly buffer Count { uint at[]; } count_words;
+#if SCANBENCH_HAS_INIT
+layout(binding = 5, std430) readonly buffer Init { Element at[]; } init_elements;
+#endif
 layout(binding = 6, std430) writeonly buffer Total { Element at[]; } total_elements;
 layout(binding = 7, std430) buffer Control { uint at[]; } control_words;
 #else
@@ -13,6 +16,7 @@ layout(binding = 7, std430) buffer Control { uint at[]; } control_words;
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Words { uint at[]; };
 layout(buffer_reference, std430, buffer_reference_align = ELEMENT_ALIGNMENT) buffer Elements { Element at[]; };
 #define count_words job.count
+#define init_elements job.init
 #define total_elements job.total
 #define control_words job.control
 #endif
@@ -22,6 +26,9 @@ layout(push_constant) uniform Job {
   Words count;
   Elements total;
   Words control;
+#if SCANBENCH_HAS_INIT
+  Elements init;
+#endif
 #endif
   uint capacity;  // With 0, no count is read.
   uint count_index;
@@ -55,7 +62,11 @@ void main() {
   if (job.capacity > 0) count = count_words.at[job.count_index];
   if (count > job.capacity) control_words.at[STATUS] |= COUNT_CLAMPED;
   count = min(count, job.capacity);
+#if SCANBENCH_HAS_INIT
+  if (count == 0) total_elements.at[job.total_index] = init_elements.at[0];
+#else
   if (count == 0) total_elements.at[job.total_index] = identity();
+#endif
 
   // A level either climbs, with the dispatches of its first list, or is the top, with those of its second.
   for (uint level = 0; level < job.levels; ++level) {
