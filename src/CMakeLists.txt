@@ -12,9 +12,10 @@ endfunction()
 
 add_folder(notation fmt::fmt nlohmann_json::nlohmann_json utf8cpp)
 add_folder(platform notation libuv Threads::Threads)
-add_folder(scan notation Threads::Threads)
+add_folder(sandbox platform lua)
+add_folder(scan sandbox)
 set_source_files_properties(scan/reference.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # As slow as all the rest.
-add_folder(kernel scan platform lua)
+add_folder(kernel scan)
 add_folder(cases kernel)
 add_folder(results cases)
 add_folder(protocol results cereal::cereal)

@@ -15,7 +15,7 @@
 
 // A cache line each, or polling one post delays the writes to its neighbours.
 #define STATE_BYTES 128
-#define STATE_BYTES_PER_TILE 128
+#define STATE_BYTES_PER_TILE ((SCANBENCH_PLAIN_BYTES + 63) / 64 * 128)
 #include "rows.glsl"
 #include "epoch.glsl"
 

@@ -1,9 +1,9 @@
 add_library(baseline STATIC cpu.cpp cpu_scan.cpp)
-target_link_libraries(baseline PUBLIC scan platform)
+target_link_libraries(baseline PUBLIC kernel)
 
 if(with_cub)
   # The static runtime opens the driver at its first call, so the tool starts on machines without CUDA.
-  add_library(cuda_kernels STATIC cub_scan.cu cuda_harness.cu)
+  add_library(cuda_kernels STATIC cub_family.cu cub_scan.cu cub_select.cu cuda_harness.cu)
   target_include_directories(cuda_kernels PRIVATE ..)
   target_compile_options(cuda_kernels PRIVATE --expt-relaxed-constexpr -Wno-deprecated-gpu-targets)
   target_link_libraries(cuda_kernels PUBLIC CUDA::cudart_static)

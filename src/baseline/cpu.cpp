@@ -121,6 +121,7 @@ class CpuBaseline final : public Runner {
 }  // namespace
 
 std::unique_ptr<Runner> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes) {
+  if (problem.op == Op::Own) throw Failure(Status::Unsupported, "an operator folder has no C++ for cpu to run");
   if (problem.mode == Mode::Select && problem.n > UINT32_MAX) {
     throw Failure(Status::Unsupported, "the count of select is a u32, so n must be below 2^32");
   }

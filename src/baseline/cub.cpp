@@ -5,6 +5,7 @@
 
 #include "baseline/baselines.h"
 #include "baseline/cuda_kernels.h"
+#include "kernel/family.h"
 #include "scan/failure.h"
 
 namespace scanbench {
@@ -18,23 +19,9 @@ void check(cudaError_t result) {
   if (result == cudaErrorNotSupported) {
     throw Failure(Status::Unsupported, "{}",
                   cub_version() < 200800 ? "from 2^31 elements, cub needs CUDA 12.9 or newer"
-                                         : "from 2^32 elements, cub is built for add only");
+                                         : "at this size, cub is built for the plain sum only");
   }
   if (result != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(result));
-}
-
-CubMode cub_mode(Mode mode) {
-  switch (mode) {
-    case Mode::Inclusive:
-      return CubMode::Inclusive;
-    case Mode::Exclusive:
-      return CubMode::Exclusive;
-    case Mode::Reduce:
-      return CubMode::Reduce;
-    case Mode::Select:
-      break;
-  }
-  throw Failure(Status::Unsupported, "cub is not built for {}", name_of(mode));
 }
 
 template <typename Handle>
@@ -160,9 +147,23 @@ class CubBaseline final : public Runner {
     }
     auto input = std::make_unique<CudaBlock>(context, bytes);
     auto output = std::make_unique<CudaBlock>(context, bytes);
-    call_ = {nullptr, 0, input->at(kGuardBytes), output->at(kGuardBytes), problem.n, stream_};
+    input_ = input->at(kGuardBytes);
+    call_ = {.type = problem.type,
+             .op = problem.op,
+             .mode = kModes.at(static_cast<std::size_t>(problem.mode)),
+             .reverse = problem.direction == Direction::Reverse && problem.mode != Mode::Reduce,
+             .n = problem.n,
+             .row_length = problem.segments.by == Segmenting::Rows ? problem.segments.length : 0,
+             .init = problem.init.empty() ? nullptr : init_.data(),
+             .input = problem.placement == Placement::InPlace ? output->at(kGuardBytes) : input_,
+             .output = output->at(kGuardBytes),
+             .stream = stream_};
     arrays_.staging = {static_cast<std::byte*>(context.staging.get()), kStagingBytes};
     arrays_.pieces.push_back({0, problem.n, std::move(input), std::move(output)});
+    const std::uint64_t head_bytes = problem.n * problem.head_bytes();
+    if (problem.segments.by == Segmenting::Flags) call_.flags = add<std::uint8_t>(arrays_.pieces[0].heads, head_bytes);
+    if (problem.segments.by == Segmenting::Keys) call_.keys = add<std::uint32_t>(arrays_.pieces[0].heads, head_bytes);
+    if (problem.mode == Mode::Select) call_.count = add<std::uint32_t>(arrays_.count, sizeof(std::uint32_t));
 
     call_cub();
     scratch_ = allocate(call_.scratch_bytes);
@@ -179,6 +180,7 @@ class CubBaseline final : public Runner {
     if (cold) context_.allocate_victim(evict_bytes_);
     Timing timing;
     const auto graph = capture(lead_in, cold && lead_in > 0);
+    if (lead_in == 0) restore();
     if (cold && lead_in == 0) context_.evict();
     check(cudaStreamSynchronize(stream_));
     const auto start = std::chrono::steady_clock::now();
@@ -192,11 +194,40 @@ class CubBaseline final : public Runner {
   }
 
  private:
-  void call_cub() { check(cub_scan(problem_.type, problem_.op, cub_mode(problem_.mode), call_)); }
+  static constexpr std::array kModes{CubMode::Inclusive, CubMode::Exclusive, CubMode::Reduce, CubMode::Select};
+
+  template <typename T>
+  T* add(std::unique_ptr<Block>& place, std::uint64_t bytes) {
+    auto block = std::make_unique<CudaBlock>(context_, bytes);
+    auto* data = reinterpret_cast<T*>(block->at(kGuardBytes));
+    place = std::move(block);
+    return data;
+  }
+
+  // In place, each scan begins with the input in the output.
+  void restore() const {
+    if (call_.input == input_) return;
+    check(cudaMemcpyAsync(call_.output, input_, call_.n * problem_.element_bytes(), cudaMemcpyDefault, stream_));
+  }
+
+  void call_cub() {
+    const bool is_plain =
+        !call_.has_segments() && !call_.reverse && (call_.init == nullptr || call_.mode != CubMode::Inclusive);
+    const cudaError_t result = (call_.mode == CubMode::Select ? cub_select : is_plain ? cub_scan : cub_family)(call_);
+    if (result == cudaErrorInvalidValue && call_.scratch == nullptr) {
+      throw Failure(Status::Unsupported, "cub lacks this member of the family, or is not built for it with {} on {}",
+                    problem_.op_name(), problem_.type_name());
+    }
+    check(result);
+  }
 
   Owned<cudaGraphExec_t> capture(std::uint32_t lead_in, bool evicts) {
     check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
-    for (std::uint32_t i = 0; i < lead_in; ++i) call_cub();
+    for (std::uint32_t i = 0; i < lead_in; ++i) {
+      restore();
+      call_cub();
+    }
+    if (lead_in > 0) restore();
     if (evicts) context_.evict();
     check(cudaEventRecordWithFlags(context_.start.get(), stream_, cudaEventRecordExternal));
     call_cub();
@@ -212,7 +243,9 @@ class CubBaseline final : public Runner {
   cudaStream_t stream_;
   Problem problem_;
   std::uint64_t evict_bytes_;
+  std::vector<std::uint32_t> init_ = first_carry(problem_);
   Arrays arrays_;
+  const std::byte* input_;
   CubCall call_{};
   Owned<void*> scratch_{nullptr, cudaFree};
 };
@@ -221,10 +254,7 @@ class CubBaseline final : public Runner {
 
 std::unique_ptr<Runner> make_cub_baseline(const Problem& problem, std::uint64_t evict_bytes,
                                           const std::array<std::uint8_t, 16>& uuid) {
-  if (info(problem.type).lanes > 1) throw Failure(Status::Unsupported, "cub is built for the scalar types only");
-  if (is_narrow(problem.type) || problem.op == Op::LogAddExp) {
-    throw Failure(Status::Unsupported, "cub is not built for {} on {}", name_of(problem.op), name_of(problem.type));
-  }
+  if (problem.op == Op::Own) throw Failure(Status::Unsupported, "an operator folder has no CUDA for cub to run");
   static Context context(uuid);
   return std::make_unique<CubBaseline>(context, problem, evict_bytes);
 }

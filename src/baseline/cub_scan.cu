@@ -1,65 +1,26 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
-#include <cub/version.cuh>
-#include <cuda/std/functional>
-#include <limits>
-#include <type_traits>
 
-#include "baseline/cuda_kernels.h"
+#include "baseline/cub_operands.cuh"
 
 namespace scanbench {
 namespace {
 
-#if CUB_VERSION >= 200800
-using Plus = cuda::std::plus<>;
-using Minimum = cuda::minimum<>;
-using Maximum = cuda::maximum<>;
-using Count = std::uint32_t;
-using LongCount = std::uint64_t;
-#else  // Before CUDA 12.9.
-using Plus = cub::Sum;
-using Minimum = cub::Min;
-using Maximum = cub::Max;
-using Count = int;
-using LongCount = int;
-#endif
-
-template <Op kOp, typename T>
-struct Combine {
-  __host__ __device__ T operator()(T left, T right) const { return Definition<kOp, T>::combine(left, right); }
-};
-
-// The library's own functor where it has one, since its best tunings are for those.
-template <Op kOp, typename T>
-auto functor() {
-  // clang-format off
-  if constexpr (kOp == Op::Add) return Plus{};
-  else if constexpr (kOp == Op::Mul) return cuda::std::multiplies<>{};
-  else if constexpr (kOp == Op::Min) return Minimum{};
-  else if constexpr (kOp == Op::Max) return Maximum{};
-  else if constexpr (kOp == Op::And) return cuda::std::bit_and<>{};
-  else if constexpr (kOp == Op::Or) return cuda::std::bit_or<>{};
-  else if constexpr (kOp == Op::Xor) return cuda::std::bit_xor<>{};
-  else return Combine<kOp, T>{};
-  // clang-format on
-}
-
-template <Op kOp, typename T, typename N>
-cudaError_t launch(CubMode mode, CubCall& call) {
-  if (call.n > static_cast<std::uint64_t>(std::numeric_limits<N>::max())) return cudaErrorNotSupported;
-  const auto* input = static_cast<const T*>(call.input);
-  auto* output = static_cast<T*>(call.output);
+template <typename N, typename Given>
+cudaError_t launch(const Given& given, CubCall& call) {
+  if (!counts_in<N>(call)) return cudaErrorNotSupported;
   const auto n = static_cast<N>(call.n);
-  const auto op = functor<kOp, T>();
-  const T identity = Definition<kOp, T>::identity();
-  switch (mode) {
-    case CubMode::Inclusive:
-      return cub::DeviceScan::InclusiveScan(call.scratch, call.scratch_bytes, input, output, op, n, call.stream);
-    case CubMode::Exclusive:
-      return cub::DeviceScan::ExclusiveScan(call.scratch, call.scratch_bytes, input, output, op, identity, n,
-                                            call.stream);
-    case CubMode::Reduce:
-      return cub::DeviceReduce::Reduce(call.scratch, call.scratch_bytes, input, output, n, op, identity, call.stream);
+  if (call.mode == CubMode::Inclusive) {
+    return cub::DeviceScan::InclusiveScan(call.scratch, call.scratch_bytes, given.input, given.output, given.op, n,
+                                          call.stream);
+  }
+  if (call.mode == CubMode::Exclusive) {
+    return cub::DeviceScan::ExclusiveScan(call.scratch, call.scratch_bytes, given.input, given.output, given.op,
+                                          given.init, n, call.stream);
+  }
+  if constexpr (Given::kReduces) {
+    return cub::DeviceReduce::Reduce(call.scratch, call.scratch_bytes, given.input, given.output, n, given.op,
+                                     given.init, call.stream);
   }
   return cudaErrorInvalidValue;
 }
@@ -68,27 +29,29 @@ struct Launcher {
   template <Type kType, Op kOp>
   cudaError_t operator()(std::integral_constant<Type, kType>, std::integral_constant<Op, kOp>) const {
     if constexpr (info(kType).lanes > 1 || is_narrow(kType) || kOp == Op::LogAddExp) {
-      return cudaErrorInvalidValue;
+      return with_usual_operands(call, *this);
     } else {
       // Where the bits are the same, signed integers share the code of unsigned ones, whose wrapping is defined.
       using Lane = ScalarType<info(kType).scalar>;
-      using T = std::conditional_t<info(kOp).ignores_sign, decltype(wrapping(Lane{})), Lane>;
+      const Operands<kOp, std::conditional_t<info(kOp).ignores_sign, decltype(wrapping(Lane{})), Lane>> given(call);
       if constexpr (kOp == Op::Add) {
-        if (call.n > std::numeric_limits<Count>::max()) return launch<kOp, T, LongCount>(mode, call);
+        if (!counts_in<Count>(call)) return launch<LongCount>(given, call);
       }
-      return launch<kOp, T, Count>(mode, call);
+      return launch<Count>(given, call);
     }
   }
 
-  CubMode mode;
+  template <typename Given>
+  cudaError_t operator()(const Given& given) const {
+    return launch<Count>(given, call);
+  }
+
   CubCall& call;
 };
 
 }  // namespace
 
-cudaError_t cub_scan(Type type, Op op, CubMode mode, CubCall& call) {
-  return visit_constants(type, op, Launcher{mode, call});
-}
+cudaError_t cub_scan(CubCall& call) { return visit_constants(call.type, call.op, Launcher{call}); }
 
 int cub_version() { return CUB_VERSION; }
 

@@ -11,19 +11,34 @@
 
 namespace scanbench {
 
+enum class CubMode { Inclusive, Exclusive, Reduce, Select };
+
+// A pointer is null, and the row length 0, for what the problem lacks.
 struct CubCall {
-  void* scratch;  // Null to ask for scratch_bytes.
-  std::size_t scratch_bytes;
+  Type type;
+  Op op;
+  CubMode mode;
+  bool reverse;
+  std::uint64_t n;
+  std::uint64_t row_length;
+  const void* init;  // On the host, as an element is accumulated.
   const void* input;
   void* output;
-  std::uint64_t n;
+  const std::uint8_t* flags;
+  const std::uint32_t* keys;
+  std::uint32_t* count;
   cudaStream_t stream;
+  void* scratch;  // Null to ask for scratch_bytes.
+  std::size_t scratch_bytes;
+
+  [[nodiscard]] bool has_segments() const { return row_length > 0 || flags != nullptr || keys != nullptr; }
 };
 
-enum class CubMode { Inclusive, Exclusive, Reduce };
-
-// For types of one lane. A count that the code was not built for gives cudaErrorNotSupported.
-cudaError_t cub_scan(Type type, Op op, CubMode mode, CubCall& call);
+// Each pair of a type and an operator costs seconds of build time, so only the usual ones are there. Any other gives
+// cudaErrorInvalidValue, and a count that the code was not built for gives cudaErrorNotSupported.
+cudaError_t cub_scan(CubCall& call);    // Forward, without segments.
+cudaError_t cub_family(CubCall& call);  // With segments, in reverse, or inclusive from an initial value.
+cudaError_t cub_select(CubCall& call);
 
 // As in 300001 for 3.0.1.
 int cub_version();

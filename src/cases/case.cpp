@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernel/operator_folder.h"
 #include "notation/error.h"
 #include "notation/numbers.h"
 #include "scan/init.h"
@@ -95,6 +96,38 @@ void set_init(Case& id, const std::string& text) {
   id.problem.init = folded(text) == "identity" ? "" : canonical_init(text);
 }
 
+// An operator folder brings its own type, named for its size, as in own64. Result files know it by its name alone.
+Axis with_own_types(Axis axis) {
+  axis.get = [](const Case& id) { return id.problem.type_name(); };
+  axis.set = [set = axis.set](Case& id, const std::string& text) {
+    if (!text.starts_with("own")) return set(id, text);
+    id.problem.own.bytes = static_cast<std::uint32_t>(parse_integer(text.substr(3), 4, 256));
+  };
+  return axis;
+}
+
+const OwnOperator& operator_in(const std::string& folder) {
+  static std::map<std::string, OwnOperator> known;
+  return known.contains(folder) ? known[folder] : known[folder] = load_operator(folder);
+}
+
+Axis with_operator_folders(Axis axis) {
+  axis.get = [](const Case& id) { return id.problem.op_name(); };
+  axis.set = [set = axis.set](Case& id, const std::string& text) {
+    Problem& problem = id.problem;
+    if (!names_folder(text) && problem.own.bytes == 0) return set(id, text);
+    problem.type = Type::U32;
+    problem.op = Op::Own;
+    problem.own = names_folder(text) ? operator_in(text) : OwnOperator{problem.own.bytes, text};
+  };
+  axis.read = [read = axis.read](const std::string& text) {
+    if (names_folder(text)) return Names{operator_in(text).folder};
+    return read(text);
+  };
+  axis.help += "; or an operator's folder";
+  return axis;
+}
+
 Axis in_every_name(Axis axis) {
   axis.in_every_name = true;
   return axis;
@@ -113,13 +146,15 @@ std::vector<std::uint64_t> parse_lanes(std::string_view text) {
 
 }  // namespace
 
+bool names_folder(const std::string& text) { return text.find('/') != std::string::npos; }
+
 #define FIELD(member) \
   [](auto& id) -> auto& { return id.member; }
 
 const std::vector<Axis>& axes() {
   static const std::vector<Axis> table{
-      in_every_name(named_axis("type", FIELD(problem.type))),
-      in_every_name(named_axis("op", FIELD(problem.op))),
+      in_every_name(with_own_types(named_axis("type", FIELD(problem.type)))),
+      in_every_name(with_operator_folders(named_axis("op", FIELD(problem.op)))),
       in_every_name(named_axis("mode", FIELD(problem.mode))),
       in_every_name(named_axis("cache", FIELD(cache), ", which evicts the caches before each scan; verify: warm")),
       in_every_name(
@@ -162,9 +197,11 @@ std::string Case::suffix() const {
 }
 
 Case Case::its_copy() const {
-  Case copy{.kernel = kCopyBaseline, .title = title};
+  Case copy = *this;
+  copy.kernel = kCopyBaseline;
+  copy.params.clear();
   for (const Axis& axis : axes()) {
-    if (axis.scope == Axis::Workload) axis.set(copy, axis.get(*this));
+    if (axis.scope == Axis::Shader) axis.set(copy, axis.get(Case()));
   }
   return copy;
 }

@@ -66,6 +66,9 @@ struct Axis {
   [[nodiscard]] bool shows_in(const Case& id) const { return in_every_name || get(id) != get(Case()); }
 };
 
+// Whether a value of --op is a path.
+bool names_folder(const std::string& text);
+
 // In the order of a name: those in every name, then the others by key.
 const std::vector<Axis>& axes();
 

@@ -15,11 +15,17 @@ std::string repeat_command(const Settings& settings, const Group& group, const J
   };
   if (group.task == Task::Verify) words.emplace_back("verify");
   add("kernel", job.folder.empty() ? job.id.kernel : job.folder);
-  const bool names_size = job.id.has_size() && group.input_path.empty();
+  const bool names_size = job.id.has_size() && group.files.values.empty();
+  const Problem& problem = job.id.problem;
+  if (problem.op == Op::Own) add("op", problem.own.folder);
   for (const Axis& axis : axes()) {
-    if (axis.read && axis.shows_in(job.id) && (axis.key != "n" || names_size)) add(axis.flag(), axis.get(job.id));
+    if (problem.op == Op::Own && (axis.key == "type" || axis.key == "op")) continue;
+    const bool overrides_file = axis.key == "segments" && is_npy(group.files.values);
+    if (axis.read && (axis.shows_in(job.id) || overrides_file) && (axis.key != "n" || names_size))
+      add(axis.flag(), axis.get(job.id));
   }
-  if (!group.input_path.empty()) add("input", group.input_path);
+  if (!group.files.values.empty()) add("input", group.files.values);
+  if (!group.files.heads.empty()) add(name_of(problem.segments.by), group.files.heads);
   add("seed", group.seed);
   for (const auto& [name, value] : params) add("param", fmt::format("{}={}", name, value));
   Ceilings ceilings = settings.ceilings;

@@ -8,6 +8,7 @@
 #include "cases/case.h"
 #include "cases/settings.h"
 #include "kernel/choice.h"
+#include "scan/input_files.h"
 
 namespace scanbench {
 
@@ -34,14 +35,15 @@ enum class Task { Measure, Verify };
 struct Group {
   Task task = Task::Measure;
   std::uint64_t seed = kDefaultSeed;
-  std::string input_path;
+  InputFiles files;
   Ceilings ceilings;  // Lower still than those of the Settings.
   std::vector<Job> jobs;
 
   // For the axes on which all its cases agree.
   [[nodiscard]] const Case& workload() const { return jobs.at(0).id; }
 };
-SCANBENCH_FIELDS(Group, task, seed, input_path, ceilings, jobs)
+SCANBENCH_FIELDS(InputFiles, values, heads)
+SCANBENCH_FIELDS(Group, task, seed, files, ceilings, jobs)
 
 // The command that runs this case alone, with these parameters.
 std::string repeat_command(const Settings& settings, const Group& group, const Job& job, const Params& params);

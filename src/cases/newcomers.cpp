@@ -38,12 +38,11 @@ std::string withheld(const Sweep& sweep, const Kernel& kernel, const Problem& pr
 
 void drop_newcomers(Sweep& sweep) {
   for (auto& [key, values] : sweep.values) {
-    if (key == "type")
-      std::erase_if(values, [&](const std::string& name) { return came_with_all(sweep, type_named(name)); });
-    if (key == "op")
-      std::erase_if(values, [&](const std::string& name) {
-        return came_with_all(sweep, static_cast<Op>(choose_name(name, names_of(Op{}), "op")));
-      });
+    std::erase_if(values, [&, &key = key](const std::string& name) {
+      const auto op = find_name(name, names_of(Op{}));
+      if (key == "op" && op) return came_with_all(sweep, static_cast<Op>(*op));
+      return key == "type" && came_with_all(sweep, type_named(name));
+    });
   }
 }
 

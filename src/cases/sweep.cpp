@@ -15,6 +15,8 @@
 namespace scanbench {
 namespace {
 
+constexpr std::uint64_t kUsualOwnSize = 1 << 18;  // An operator folder's reference is Lua.
+
 // In floating point, so that a product of counts cannot wrap.
 void require_within_limit(double cases) {
   if (cases > kMaxCases) throw usage_error("the sweep has {:.0f} cases or more; the limit is {}", cases, kMaxCases);
@@ -51,7 +53,9 @@ std::vector<Case> every_workload(const Sweep& sweep) {
   return workloads;
 }
 
-bool can_be_scanned(const Case& workload) { return goes_with(workload.problem.type, workload.problem.op); }
+bool can_be_scanned(const Case& workload) {
+  return workload.problem.op == Op::Own || goes_with(workload.problem.type, workload.problem.op);
+}
 
 // The operators that go with none of the sweep's types.
 std::vector<Op> unused_operators(const Sweep& sweep) {
@@ -106,12 +110,18 @@ std::vector<Case> workloads_without_sizes(const Sweep& sweep) {
 }
 
 std::vector<std::uint64_t> sizes_for(const Sweep& sweep, const Case& workload) {
-  if (!sweep.input_path.empty()) return {inspect_input(sweep.input_path, workload.problem.type)};
+  const Problem& problem = workload.problem;
+  if (!sweep.files.values.empty()) return {inspect_input(sweep.files, problem)};
   const AxisValues values = values_for(sweep, workload);
-  if (!values.contains("n")) return {sweep.defaults.problem.n};
+  if (!values.contains("n"))
+    return {std::min(sweep.defaults.problem.n, problem.op == Op::Own ? kUsualOwnSize : kMaxSize)};
   std::vector<std::uint64_t> sizes;
-  for (const auto& text : values.at("n")) sizes.push_back(std::stoull(text));
-  return sizes;
+  std::vector<std::uint64_t> shaped;  // Several shapes are pairs, and no product.
+  for (const auto& text : values.at("n")) {
+    const std::uint64_t n = sizes.emplace_back(std::stoull(text));
+    if (sweep.shapes.contains({n, problem.segments.length})) shaped.push_back(n);
+  }
+  return shaped.empty() ? sizes : shaped;
 }
 
 std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
@@ -164,15 +174,16 @@ void add_copy(std::vector<Job>& jobs) {
 }  // namespace
 
 std::vector<Group> expand(const Sweep& sweep) {
-  std::map<std::pair<Type, std::string>, std::vector<std::uint64_t>> known_sizes;
+  std::map<std::string, std::vector<std::uint64_t>> known_sizes;
   std::set<std::string> names;  // Two listed workloads may have cases in common.
   std::vector<Group> groups;
   double cases = 0;
   for (Case& workload : workloads_without_sizes(sweep)) {
-    std::vector<std::uint64_t>& sizes = known_sizes[{workload.problem.type, workload.title}];
+    std::vector<std::uint64_t>& sizes = known_sizes[fmt::format("{} {} {}", workload.problem.type_name(),
+                                                                workload.problem.segments.length, workload.title)];
     if (sizes.empty()) sizes = sizes_for(sweep, workload);
-    workload.input = std::filesystem::path(sweep.input_path).filename().string();
-    Group group{sweep.task, sweep.seed, sweep.input_path, {}, jobs_for(sweep, workload)};
+    workload.input = std::filesystem::path(sweep.files.values).filename().string();
+    Group group{sweep.task, sweep.seed, sweep.files, {}, jobs_for(sweep, workload)};
     if (group.jobs.empty()) continue;
     require_within_limit(cases += static_cast<double>(group.jobs.size() * sizes.size()));
     if (sweep.task == Task::Measure) add_copy(group.jobs);

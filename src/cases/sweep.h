@@ -28,7 +28,8 @@ struct Sweep {
   std::vector<Listed> listed;                            // If there are any, the sweep has these workloads alone.
   std::map<std::string, std::vector<Parameter>> params;  // By kernel: what the user set.
   std::set<std::string> through_all;  // Values that `all` brought in, and that the user did not name too.
-  std::string input_path;             // It sets n.
+  InputFiles files;                   // They set n.
+  std::set<std::pair<std::uint64_t, std::uint64_t>> shapes;  // Sizes, each with the row length that it came with.
   std::uint64_t seed = kDefaultSeed;
 };
 

@@ -138,7 +138,8 @@ std::function<int()> parse(const Names& words) {
 
   std::string folder;
   std::string from;
-  auto* create = add_command("new", "Writes a kernel folder of your own", "scanbench new my-scan --from subgroup");
+  auto* create =
+      add_command("new", "Writes a kernel or an operator of your own", "scanbench new my-scan --from subgroup");
   create->add_option("NAME", folder, "The folder to create")->required();
   auto* copied = create->add_option("--from", from, "The kernel to copy (default: a short, commented starter)")
                      ->type_name("KERNEL");
@@ -150,6 +151,9 @@ std::function<int()> parse(const Names& words) {
   shipped->type_name("FILE")->excludes(copied);
   create->add_option("--define", macros, "A macro that those shaders need")->type_name("NAME=VALUE")->needs(shipped);
   create->add_option("--include", includes, "A folder that holds their includes")->type_name("DIR")->needs(shipped);
+
+  auto* is_operator = create->add_flag("--operator", "Writes an operator's folder instead, for --op");
+  is_operator->excludes(copied)->excludes(shipped);
 
   bool as_json = false;
   Names listed;
@@ -195,6 +199,7 @@ std::function<int()> parse(const Names& words) {
   }
   if (schema->parsed()) return printing(config_schema());
   if (choices->parsed()) return printing(joined(choices_of(app, completed), " ") + "\n");
+  if (!is_operator->empty()) return [=] { return new_operator_command(folder); };
   if (!shaders.empty()) return [=] { return new_from_shaders_command(folder, shaders, macros, includes); };
   if (create->parsed()) return [=] { return new_command(folder, from); };
   if (devices->parsed()) return [=] { return devices_command(as_json); };

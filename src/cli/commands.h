@@ -19,6 +19,7 @@ int compare_command(const Request& request, const std::string& base_path, const 
 int devices_command(bool as_json);
 int kernels_command(const Names& names, bool as_json);
 int new_command(const std::string& folder, const std::string& from);
+int new_operator_command(const std::string& folder);
 int new_from_shaders_command(const std::string& folder, const Names& shader_paths, const Names& macros,
                              const Names& include_paths);
 

@@ -38,8 +38,12 @@ void write_files(const fs::path& target, const Files& files) {
   }
 }
 
+std::string as_argument(const std::string& folder) {
+  return shell_command({folder.find('/') == std::string::npos ? "./" + folder : folder});
+}
+
 void print_next_steps(const std::string& folder, const std::string& verify_flags) {
-  const std::string path = shell_command({folder.find('/') == std::string::npos ? "./" + folder : folder});
+  const std::string path = as_argument(folder);
   print_text(fmt::format("\nCheck it:  scanbench verify --kernel {}{}\n", path, verify_flags));
   print_text(fmt::format("Race it:   scanbench --kernel {},lookback\n", path));
 }
@@ -121,6 +125,15 @@ int new_command(const std::string& folder, const std::string& from) {
   if (!is_free(target)) throw usage_error("{} exists already; choose another name", folder);
   write_files(target, files_in(source.folder));
   print_next_steps(folder, source.contract() == 1 ? " --type f32,u32x2 --op add,affine --mode all" : "");
+  return kPassed;
+}
+
+int new_operator_command(const std::string& folder) {
+  const fs::path target = target_folder(folder);
+  if (!is_free(target)) throw usage_error("{} exists already; choose another name", folder);
+  write_files(target, files_in(kernels_folder() / "templates" / "operator"));
+  print_text(
+      fmt::format("\nCheck it:  scanbench verify --op {0}\nRace it:   scanbench --op {0}\n", as_argument(folder)));
   return kPassed;
 }
 

@@ -6,6 +6,7 @@
 
 #include "cases/newcomers.h"
 #include "cli/config.h"
+#include "cli/data_options.h"
 #include "cli/kernel_options.h"
 #include "kernel/catalog.h"
 #include "notation/error.h"
@@ -110,14 +111,15 @@ Option option_of(const Axis& axis) {
   const auto apply = [&axis](Request& request, const Given& given) {
     Names& values = request.sweep.values[axis.key];
     std::set<std::string> seen;
-    for (const auto& text : given.values) {
+    const Names texts = axis.key == "op" ? with_folders_found(given) : given.values;
+    for (const auto& text : texts) {
       for (const auto& value : axis.read(text)) {
         if (seen.insert(value).second) values.push_back(value);
       }
       if (values.size() > kMaxCases) throw usage_error("the values pass the limit of {} cases in a sweep", kMaxCases);
     }
     request.sweep.through_all.insert(values.begin(), values.end());
-    for (const auto& item : split(joined(given.values, ","), ',')) {
+    for (const auto& item : split(joined(texts, ","), ',')) {
       for (const auto& value : folded(item) == "all" ? Names() : axis.read(item))
         request.sweep.through_all.erase(value);
     }
@@ -132,6 +134,7 @@ Option option_of(const Axis& axis) {
 
 std::vector<Option> plain_options() {
   using enum Option::Kind;
+  using namespace std::placeholders;
   return {
       {"param", Pairs, "[KERNEL:]NAME=V,...", kSweeps | kExport, "Values for a kernel parameter; see scanbench kernels",
        set_params},
@@ -144,9 +147,14 @@ std::vector<Option> plain_options() {
        "Lowers a limit or removes a feature of the device; see scanbench devices", set_limits, limit_names},
       {"seed", Single, "INTEGER", kSweeps | kExport, "Seed of the generated data (default 1)",
        store(FIELD(sweep.seed), whole(0, UINT64_MAX))},
-      {"input", Single, "FILE", kSweeps, "Scans this raw little-endian array (.bin or .raw); sets n",
-       store_path(FIELD(sweep.input_path))},
-      {"save-output", Single, "FILE", kRun | kVerify, "Writes one case's output in the same form",
+      {"shape", List, "RxL", kSweeps | kExport, "Short for --n R*L --segments rows:L", set_shapes, nullptr, true},
+      {"input", Single, "FILE", kSweeps, "Scans this array: .npy, or raw and little-endian (.bin or .raw); sets n",
+       store_path(FIELD(sweep.files.values))},
+      {"flags", Single, "FILE", kSweeps, "For --input: a byte for each element, which is not 0 where a segment begins",
+       std::bind(set_heads_file, _1, _2, Segmenting::Flags)},
+      {"keys", Single, "FILE", kSweeps, "For --input: a u32 for each element; a segment is a run of equal keys",
+       std::bind(set_heads_file, _1, _2, Segmenting::Keys)},
+      {"save-output", Single, "FILE", kRun | kVerify, "Writes one case's output, as .npy, .bin or .raw",
        store_path(FIELD(settings.save_output))},
       {"sample-time", Single, "SECONDS", kRun | kTune | kAb,
        "The most sampling for one case; always three samples or more (default 2; tune and ab: 0.1)",
@@ -215,21 +223,30 @@ Request defaults_for(Command command) {
   return request;
 }
 
+bool names_file(const GivenOptions::value_type& given) {
+  return find_name(given.first, {"input", "flags", "keys"}).has_value();
+}
+
 // What is left of the config once the flags have had their say.
 GivenOptions not_overridden(GivenOptions config, const GivenOptions& flags) {
-  if (flags.contains("n") || flags.contains("input")) config.erase(flags.contains("n") ? "input" : "n");
+  if (flags.contains("n") || flags.contains("shape")) std::erase_if(config, names_file);
+  if (flags.contains("input") || flags.contains("shape")) config.erase("n");
+  if (flags.contains("input")) config.erase("shape");
+  if (flags.contains("shape") || flags.contains("flags") || flags.contains("keys")) config.erase("segments");
   for (const Option& option : options()) {
     if (flags.contains(option.name) && option.kind != Option::Pairs) config.erase(option.name);
   }
   return config;
 }
 
-AxisValues values_of_workload(const GivenOptions& workload) {
+AxisValues values_of_workload(const GivenOptions& workload, const GivenOptions& flags, Sweep& sweep) {
   Request request;
   for (const Option& option : options()) {
     const auto given = workload.find(option.name);
     if (given != workload.end()) in_context(given->second.origin, [&] { option.apply(request, given->second); });
   }
+  std::erase_if(request.sweep.values, [&](const auto& each) { return flags.contains(each.first); });
+  sweep.shapes.merge(request.sweep.shapes);
   return request.sweep.values;
 }
 
@@ -262,13 +279,14 @@ Request make_request(Command command, const GivenOptions& flags, const Config& c
     }
   }
   for (const auto& [title, workload] : config.workloads) {
-    request.sweep.listed.push_back({title, values_of_workload(not_overridden(workload, flags))});
+    request.sweep.listed.push_back({title, values_of_workload(not_overridden(workload, flags), flags, request.sweep)});
   }
+  if (flags.contains("shape") && (flags.contains("n") || flags.contains("segments"))) {
+    throw usage_error("--shape stands for --n and --segments, so leave those out");
+  }
+  take_axes_from_files(request.sweep);
   take_defaults_from_kernels(request.sweep);
-  if (!request.sweep.input_path.empty() || !request.settings.save_output.empty()) drop_newcomers(request.sweep);
-  if (!request.sweep.input_path.empty() && request.sweep.values.contains("n")) {
-    throw usage_error("--input sets n from the file's size, so leave --n out");
-  }
+  if (!request.sweep.files.values.empty() || !request.settings.save_output.empty()) drop_newcomers(request.sweep);
   if (request.resume && (request.out.empty() || request.out == "-")) {
     throw usage_error("--resume needs --out FILE: the file to continue");
   }

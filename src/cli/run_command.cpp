@@ -56,7 +56,7 @@ class Tally {
 
 std::string describe(const Case& workload) {
   const Problem& problem = workload.problem;
-  return fmt::format("{} {} {} {}", name_of(problem.type), name_of(problem.op), name_of(problem.mode),
+  return fmt::format("{} {} {} {}", problem.type_name(), problem.op_name(), name_of(problem.mode),
                      workload.has_size() ? format_size(problem.n) : "at awkward sizes");
 }
 

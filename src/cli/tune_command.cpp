@@ -24,7 +24,7 @@ std::string step_lines(const TuningStep& step) {
   const std::string for_whom = axes.empty() ? "" : ", for " + axes.substr(1);
   const auto line = [&](const std::string& time, const std::string& of_copy, const std::string& gain,
                         const std::string& best) {
-    return text + fmt::format(kLine, row.id.kernel, name_of(problem.type), name_of(problem.op), name_of(problem.mode),
+    return text + fmt::format(kLine, row.id.kernel, problem.type_name(), problem.op_name(), name_of(problem.mode),
                               format_size(problem.n), time, of_copy, gain, step.tried, best + for_whom);
   };
   if (row.failure() != nullptr) return line("-", "-", "-", in_brief(*row.failure()));

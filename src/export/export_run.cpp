@@ -47,6 +47,9 @@ Group the_one_case(const Request& request) {
     throw usage_error("{} is a contract 2 kernel, whose shaders already stand alone; export takes contract 1",
                       kernel.name);
   }
+  if (groups[0].workload().problem.op == Op::Own) {
+    throw usage_error("export does not take an operator folder: the example could not check it without Lua");
+  }
   if (kernel.schedule != Schedule::SinglePass && needs_own_partials(groups[0].workload().problem)) {
     throw usage_error(
         "{} has several passes, and the header keeps no partial results for segments, select, reverse, in place, f16 "

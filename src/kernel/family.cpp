@@ -35,14 +35,16 @@ Problem as_scanned(Problem problem) {
   return problem;
 }
 
-Problem as_copied(const Problem& problem) { return {.type = problem.type, .op = problem.op, .n = problem.n}; }
+Problem as_copied(const Problem& problem) {
+  return {.type = problem.type, .op = problem.op, .n = problem.n, .own = problem.own};
+}
 
 Problem like_pairs(const Problem& problem) {
   return {.type = Type::U32x2, .op = Op::Affine, .mode = as_scanned(problem).mode};
 }
 
 std::uint32_t scanned_bytes(const Problem& problem) {
-  const std::uint32_t bytes = info(as_scanned(problem).type).accumulated_bytes;
+  const std::uint32_t bytes = as_scanned(problem).accumulated_bytes();
   return has_pairs(problem) ? bytes + std::min(bytes, 16U) : bytes;
 }
 
@@ -50,6 +52,11 @@ std::vector<std::uint32_t> first_carry(const Problem& problem) {
   const Problem scanned = as_scanned(problem);
   const std::vector<std::byte> init = init_element(scanned);
   std::vector<std::uint32_t> words(scanned_bytes(problem) / 4);
+  if (problem.op == Op::Own) {
+    std::memcpy(words.data(), init.empty() ? static_cast<const void*>(problem.own.identity.data()) : init.data(),
+                problem.own.bytes);
+    return words;
+  }
   visit_operator(scanned.type, scanned.op, [&](auto chosen) {
     using Operator = decltype(chosen);
     typename Operator::Stored stored{};

@@ -75,6 +75,7 @@ std::string unless_claimed(const std::vector<Enum>& claims, Enum wanted, const c
 }
 
 std::string unless_claimed(const Kernel& kernel, const Problem& problem) {
+  if (problem.op == Op::Own && !kernel.types.empty()) return "a list of types";
   for (const std::string& reason :
        {unless_claimed(kernel.types, problem.type, "type"), unless_claimed(kernel.ops, problem.op, "operator"),
         unless_claimed(kernel.modes, problem.mode, "mode")}) {

@@ -6,8 +6,8 @@
 
 #include "kernel/catalog.h"
 #include "kernel/family.h"
-#include "kernel/interpreter.h"
 #include "kernel/sources.h"
+#include "sandbox/interpreter.h"
 #include "scan/failure.h"
 
 namespace scanbench {
@@ -134,7 +134,7 @@ Plan run_script(const Script& script, const Problem& problem, const Limits& limi
     throw Failure(Status::Unsupported, "a plan gets its input in one buffer, and here that holds at most {} elements",
                   counts[0]);
   }
-  static const std::string words = read_source(kernels_folder() / "harness" / "plan.lua");
+  static const std::string words = harness_code("plan.lua");
   Interpreter interpreter;
   return PlanReader(script, problem, interpreter.call(words, script.source, given_values(script, problem, limits)))
       .read();

@@ -28,24 +28,6 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
   text = replaced.append(text, done);
 }
 
-std::string without_comments(std::string_view text) {
-  std::string code;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::string_view rest = text.substr(at);
-    std::size_t length = 1;
-    if (rest.starts_with("//")) {
-      length = std::min(rest.find('\n'), rest.size());
-    } else if (rest.starts_with("/*")) {
-      length = std::min(rest.find("*/", 2), rest.size()) + 2;
-    } else {
-      if (rest[0] == '"') length = std::min(rest.find_first_of("\"\n", 1), rest.size()) + 1;
-      code += rest.substr(0, length);
-    }
-    at += length;
-  }
-  return code;
-}
-
 // Under any #if, since which of them hold depends on the case.
 Names included_names(std::string text) {
   replace_all(text, "\\\n", "");
@@ -136,6 +118,24 @@ Json meaning_of(const Kernel& kernel) {
 }
 
 }  // namespace
+
+std::string without_comments(std::string_view text) {
+  std::string code;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    std::size_t length = 1;
+    if (rest.starts_with("//")) {
+      length = std::min(rest.find('\n'), rest.size());
+    } else if (rest.starts_with("/*")) {
+      length = std::min(rest.find("*/", 2), rest.size()) + 2;
+    } else {
+      if (rest[0] == '"') length = std::min(rest.find_first_of("\"\n", 1), rest.size()) + 1;
+      code += rest.substr(0, length);
+    }
+    at += length;
+  }
+  return code;
+}
 
 bool is_dot_file(const fs::path& path) { return path.filename().string().starts_with('.'); }
 

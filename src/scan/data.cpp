@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "scan/lane.h"
+#include "scan/own_operator.h"
 #include "scan/parallel.h"
 #include "scan/random.h"
 
@@ -150,6 +151,7 @@ double real_value(const Problem& problem, std::uint64_t key, std::uint64_t i, st
 }  // namespace
 
 Data exact_data(const Problem& problem, std::uint64_t seed) {
+  if (problem.op == Op::Own) return own_data(problem, seed);
   return visit_scalar(info(problem.type).scalar, [&]<typename T>(T /*zero*/) {
     const Behaviour behaviour = info(problem.op).behaviour;
     if (behaviour == Behaviour::Selects) return records<T>(problem, seed);

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <span>
 #include <vector>
@@ -37,10 +36,6 @@ Data exact_data(const Problem& problem, std::uint64_t seed);
 Data real_data(const Problem& problem, std::uint64_t seed);
 
 Data stored_data(std::vector<std::byte> bytes, Type type, bool exact);
-Data file_data(const Problem& problem, const std::filesystem::path& path);
-
-// The number of elements in a raw little-endian array. Refuses a file that is not one, or that holds a NaN.
-std::uint64_t inspect_input(const std::filesystem::path& path, Type type);
 
 // On all cores.
 void read_in_parallel(const Reader& read, std::size_t element_bytes, std::uint64_t first,

@@ -79,14 +79,9 @@ Data with_winner(const Problem& problem, std::uint64_t seed, std::uint64_t index
   }};
 }
 
-}  // namespace
-
-Data ordinary_data(const Problem& problem, std::uint64_t seed, bool is_real) {
-  return arranged(problem, seed, thinned(problem, seed, (is_real ? real_data : exact_data)(problem, seed)));
-}
-
-std::vector<DataSet> data_sets(const Problem& problem, std::uint64_t tile, std::uint64_t seed, Coverage coverage) {
+std::vector<DataSet> value_sets(const Problem& problem, std::uint64_t tile, std::uint64_t seed, Coverage coverage) {
   std::vector<DataSet> sets;
+  if (problem.op == Op::Own) return sets;  // Only its author knows which values it takes.
   const Layout layout = layout_of(problem, tile, seed, 0);
   if (layout.lane.behaviour == Behaviour::Selects || layout.lane.behaviour == Behaviour::Latches) {
     const std::uint64_t last = problem.n - (problem.mode == Mode::Exclusive && problem.n > 1 ? 2 : 1);
@@ -102,6 +97,17 @@ std::vector<DataSet> data_sets(const Problem& problem, std::uint64_t tile, std::
                       }});
     }
   }
+  return sets;
+}
+
+}  // namespace
+
+Data ordinary_data(const Problem& problem, std::uint64_t seed, bool is_real) {
+  return arranged(problem, seed, thinned(problem, seed, (is_real ? real_data : exact_data)(problem, seed)));
+}
+
+std::vector<DataSet> data_sets(const Problem& problem, std::uint64_t tile, std::uint64_t seed, Coverage coverage) {
+  std::vector<DataSet> sets = value_sets(problem, tile, seed, coverage);
   for (DataSet& set : member_sets(problem, tile, seed, coverage)) sets.push_back(std::move(set));
   for (DataSet& set : sets) {
     set.make = [=, values = set.make, own_seed = draw(seed, set.number)] {

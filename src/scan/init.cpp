@@ -82,19 +82,19 @@ std::string canonical_init(const std::string& text) {
 std::vector<std::byte> init_element(const Problem& problem) {
   if (problem.init.empty()) return {};
   const Names texts = split(problem.init, ':');
-  const std::uint32_t lanes = info(problem.type).lanes;
+  const bool is_own = problem.op == Op::Own;
+  const std::size_t lanes = is_own ? problem.own.lanes.size() : info(problem.type).lanes;
   if (info(problem.op).domain == Domain::Maps && texts.size() != lanes) {
     throw usage_error("--init {} must be a:b under {}; 0:h starts the recurrence from h", problem.init,
                       name_of(problem.op));
   }
   if (texts.size() != 1 && texts.size() != lanes) {
-    throw usage_error("--init {} has {} lanes, and {} has {}", problem.init, texts.size(), name_of(problem.type),
-                      lanes);
+    throw usage_error("--init {} has {} lanes, and {} has {}", problem.init, texts.size(), problem.type_name(), lanes);
   }
   std::vector<std::byte> element(problem.element_bytes());
   for (std::uint32_t index = 0; index < lanes; ++index) {
-    const Lane lane(problem, index);
-    const Bits bits = (lane.is_float ? real_bits : integer_bits)(lane, texts[index % texts.size()], problem.type);
+    const Lane lane = is_own ? Lane({problem.own.lanes[index].type}, 0) : Lane(problem, index);
+    const Bits bits = (lane.is_float ? real_bits : integer_bits)(lane, texts[index % texts.size()], lane.type);
     std::memcpy(&element[index * lane.width / 8], &bits, lane.width / 8);
   }
   return element;

@@ -1,6 +1,6 @@
 // The table of operators. Names, GLSL macros, data, the reference and the baselines all follow from it. A new operator
-// needs a name in Op and a Definition here, and its APPLY and NEUTRAL in kernels/include/element.glsl: the device's
-// form is written apart from the host's, so that each checks the other. nvcc reads this file as C++17.
+// needs a name in Op and a Definition here, and its APPLY and NEUTRAL in kernels/include/element/built_in.glsl: the
+// device's form is written apart from the host's, so that each checks the other. nvcc reads this file as C++17.
 #pragma once
 
 #include <cmath>
@@ -14,7 +14,7 @@
 
 namespace scanbench {
 
-enum class Op { Add, Mul, Min, Max, And, Or, Xor, Affine, LogAddExp, Count };
+enum class Op { Add, Mul, Min, Max, And, Or, Xor, Affine, LogAddExp, Count, Own };  // Own is a folder's.
 
 // The types that an operator takes. All but Maps work lane by lane.
 enum class Domain { Numbers, Integers, Floats, Maps };
@@ -146,7 +146,9 @@ constexpr auto op_infos(std::index_sequence<kIndex...> /*indices*/) {
 }
 inline constexpr auto kOps = op_infos(std::make_index_sequence<static_cast<std::size_t>(Op::Count)>());
 
-constexpr const OpInfo& info(Op op) { return kOps.at(static_cast<std::size_t>(op)); }
+inline constexpr OpInfo kOwnOp{"own", Domain::Numbers, Behaviour::Multiplies, false, false};
+
+constexpr const OpInfo& info(Op op) { return op == Op::Own ? kOwnOp : kOps.at(static_cast<std::size_t>(op)); }
 
 constexpr bool goes_with(Type type, Op op) {
   switch (info(op).domain) {

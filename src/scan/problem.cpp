@@ -24,6 +24,11 @@ const Names& names_of(Op /*tag*/) {
   return names;
 }
 
+const std::string& name_of(Op op) {
+  static const std::string own(kOwnOp.name);
+  return op == Op::Own ? own : names_of(op).at(static_cast<std::size_t>(op));
+}
+
 const Names& names_of(Mode /*tag*/) {
   static const Names names{"inclusive", "exclusive", "reduce", "select"};
   return names;
@@ -69,6 +74,8 @@ const Names& names_of(Segmenting /*tag*/) {
   static const Names names{"none", "rows", "flags", "keys"};
   return names;
 }
+
+std::string Problem::type_name() const { return op == Op::Own ? "own" + std::to_string(own.bytes) : name_of(type); }
 
 std::uint32_t Problem::head_bytes() const {
   if (segments.by == Segmenting::Flags) return 1;

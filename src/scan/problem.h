@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "notation/names.h"
 #include "scan/operators.h"
@@ -38,6 +39,8 @@ const std::string& name_of(Enum value) {
   return names_of(value).at(static_cast<std::size_t>(value));
 }
 
+const std::string& name_of(Op op);  // "own" for any folder's.
+
 // Takes aliases too. Throws a usage error with a suggestion.
 Type type_named(std::string_view name);
 
@@ -54,6 +57,24 @@ struct Segments {
   bool operator==(const Segments&) const = default;
 };
 
+struct OwnLane {
+  std::string place;  // In its struct, as in "m[3]".
+  Type type;
+  bool operator==(const OwnLane&) const = default;
+};
+
+// What an operator folder holds. A result file has only the first two.
+struct OwnOperator {
+  std::uint32_t bytes = 0;  // Its lanes, and zeros up to 4, 8 or a multiple of 16.
+  std::string name, folder, hash;
+  std::vector<OwnLane> lanes;
+  std::string fields;  // As kernels/harness/operator.lua reads them.
+  std::string lua;
+  std::string identity;  // As bytes.
+  double tolerance = 0;
+  bool operator==(const OwnOperator&) const = default;
+};
+
 struct Problem {
   Type type = Type::U32;
   Op op = Op::Add;
@@ -64,11 +85,20 @@ struct Problem {
   Placement placement = Placement::Separate;
   std::string init;  // What precedes each segment: a number, or one for each lane, as in "1:0". Empty for the identity.
   double keep = 0.5;  // For select: the share of generated elements that are not zero.
+  OwnOperator own;    // With Op::Own. It stands for the type too, which is then U32.
 
   bool operator==(const Problem&) const = default;
 
+  [[nodiscard]] std::string type_name() const;
+  [[nodiscard]] std::string op_name() const { return op == Op::Own ? own.name : name_of(op); }
+
   // As it is stored.
-  [[nodiscard]] std::uint32_t element_bytes() const { return info(type).bytes; }
+  [[nodiscard]] std::uint32_t element_bytes() const { return op == Op::Own ? own.bytes : info(type).bytes; }
+
+  // In registers, partial results and carries.
+  [[nodiscard]] std::uint32_t accumulated_bytes() const {
+    return is_narrow(type) ? info(type).accumulated_bytes : element_bytes();
+  }
 
   // Of the flag or the key beside each element.
   [[nodiscard]] std::uint32_t head_bytes() const;

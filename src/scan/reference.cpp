@@ -7,6 +7,7 @@
 
 #include "scan/chunked_reference.h"
 #include "scan/init.h"
+#include "scan/own_operator.h"
 #include "scan/parallel.h"
 #include "scan/rules.h"
 #include "scan/segments.h"
@@ -174,6 +175,7 @@ class ScanReference final : public ChunkedReference {
 
 std::unique_ptr<Reference> make_reference(const Problem& problem, const Data& data) {
   if (problem.mode == Mode::Select) return make_select_reference(problem, data);
+  if (problem.op == Op::Own) return make_own_reference(problem, data);
   return visit_rule(problem.type, problem.op, data.exact,
                     [&]<typename Rule>(Rule /*tag*/) -> std::unique_ptr<Reference> {
                       return std::make_unique<ScanReference<Rule>>(problem, data);

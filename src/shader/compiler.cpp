@@ -164,8 +164,8 @@ std::string preprocess_source(const std::filesystem::path& folder, const std::st
   });
 }
 
-Spirv compile_shader(const std::filesystem::path& folder, const std::string& file, const Macros& macros) {
-  SourceOptions options;
+Spirv compile_shader(const std::filesystem::path& folder, const std::string& file, const Macros& macros,
+                     SourceOptions options) {
   options.forces_version = true;
   for (const auto& [name, value] : macros) options.defines[name] = std::to_string(value);
   return compile_source(folder, file, options);

@@ -12,10 +12,6 @@ namespace scanbench {
 using Spirv = std::vector<std::uint32_t>;
 using Macros = std::map<std::string, std::uint64_t>;
 
-// Includes are looked for beside the including file, then in kernels/include. Throws a Failure: `unsupported` if the
-// shader refuses these macros with #error, else `compile_error` with the file and the line.
-Spirv compile_shader(const std::filesystem::path& folder, const std::string& file, const Macros& macros);
-
 struct SourceOptions {
   bool is_hlsl = false;
   std::map<std::string, std::string> defines;
@@ -24,6 +20,11 @@ struct SourceOptions {
   bool forces_version = false;    // GLSL 460, whatever the shader says.
   std::vector<std::filesystem::path> include_folders;
 };
+
+// Includes are looked for beside the including file, then in kernels/include. Throws a Failure: `unsupported` if the
+// shader refuses these macros with #error, else `compile_error` with the file and the line.
+Spirv compile_shader(const std::filesystem::path& folder, const std::string& file, const Macros& macros,
+                     SourceOptions options = {});
 
 // As compile_shader, for any shader.
 Spirv compile_source(const std::filesystem::path& folder, const std::string& file, const SourceOptions& options);

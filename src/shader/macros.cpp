@@ -15,7 +15,8 @@ Macros problem_macros(const Problem& problem, const Limits& limits) {
   const TypeInfo& type = info(problem.type);
   const bool wide_floats = type.is_float && has_wide_lanes(problem.type);
   Macros macros{
-      {"ELEMENT_BYTES", type.accumulated_bytes},
+      {"ELEMENT_BYTES", problem.accumulated_bytes()},
+      {"OP_OWN", problem.op == Op::Own},
       {"IS_FLOAT", type.is_float},
       {"CAN_PRESERVE_INFINITY", wide_floats ? limits.preserves_infinity_f64 : limits.preserves_infinity_f32},
       {"SCANBENCH_LANES", type.lanes},
@@ -25,6 +26,7 @@ Macros problem_macros(const Problem& problem, const Limits& limits) {
       {"SCANBENCH_COMMUTES", info(problem.op).commutes},
   };
   define_one_of(macros, "TYPE_", problem.type);
+  if (problem.op == Op::Own) macros["TYPE_U32"] = 0;
   define_one_of(macros, "OP_", problem.op);
   define_one_of(macros, "MODE_", problem.mode);
   return macros;
@@ -44,8 +46,8 @@ Macros family_macros(const Problem& problem, bool is_upper) {
       {"SCANBENCH_IN_PLACE", problem.placement == Placement::InPlace},
       {"SCANBENCH_HAS_INIT", !problem.init.empty()},
       {"SCANBENCH_SELECTS", problem.mode == Mode::Select},
-      {"SCANBENCH_STORED_BYTES", type.bytes},
-      {"SCANBENCH_PLAIN_BYTES", info(as_scanned(problem).type).accumulated_bytes},
+      {"SCANBENCH_STORED_BYTES", problem.element_bytes()},
+      {"SCANBENCH_PLAIN_BYTES", as_scanned(problem).accumulated_bytes()},
       {"SCANBENCH_PAIR_BYTES", scanned_bytes(problem)},
       {"SCANBENCH_EVEN_SIGN", lane_bytes == 8 ? 0 : sign},  // The sign bit in each word of a stored float.
       {"SCANBENCH_ODD_SIGN", sign},

@@ -51,10 +51,25 @@ bool stores(const Needs& up) {
 
 std::string first_line(const Failure& failure) { return split(failure.what(), '\n').at(0); }
 
+// What kernels/include/element/own.glsl needs of an operator folder.
+SourceOptions operator_options(const OwnOperator& own) {
+  if (own.bytes == 0) return {};
+  std::string lanes;
+  for (std::size_t i = 0; i < own.lanes.size(); ++i) {
+    const auto& [place, type] = own.lanes[i];
+    lanes += fmt::format("EACH({}, {}, {}) ", i, place,
+                         type == Type::F32   ? "floatBitsToUint, uintBitsToFloat"
+                         : type == Type::I32 ? "uint, int"
+                                             : "uint, uint");
+  }
+  return {.defines = {{"SCANBENCH_OWN_LANES(EACH)", lanes}}, .include_folders = {own.folder}};
+}
+
 // A shader is not broken if it compiles with addresses, for the plain scan, or for a released type and operator.
 Spirv compile_pass(const Kernel& kernel, const Problem& problem, Variant variant, PassId pass, const Limits& limits) {
   try {
-    return compile_shader(kernel.folder, kernel.passes.at(pass.slot), contract_macros(problem, variant, pass, limits));
+    return compile_shader(kernel.folder, kernel.passes.at(pass.slot), contract_macros(problem, variant, pass, limits),
+                          operator_options(problem.own));
   } catch (const Failure& failure) {
     if (failure.status != Status::CompileError) throw;
     if (std::exchange(variant.bindings, Bindings::Addresses) == Bindings::Descriptors) {
@@ -63,15 +78,17 @@ Spirv compile_pass(const Kernel& kernel, const Problem& problem, Variant variant
                     first_line(failure));
     }
     if (!needs_layer(problem)) {
-      if (is_released(problem.type) && is_released(problem.op)) throw;
+      const bool is_operators_fault = first_line(failure).find("operator.glsl") != std::string::npos;
+      if ((is_released(problem.type) && is_released(problem.op)) || is_operators_fault) throw;
       const Type released = is_float(problem.type) ? Type::F32 : Type::U32;
       compile_pass(kernel, {.type = released, .mode = problem.mode}, variant, pass, limits);
-      throw Failure(Status::Unsupported, "it has no code for {} on {}: {}", name_of(problem.op), name_of(problem.type),
+      throw Failure(Status::Unsupported, "it has no code for {} on {}: {}", problem.op_name(), problem.type_name(),
                     first_line(failure));
     }
     const Problem scanned = as_scanned(problem);
     const Type wide = is_narrow(scanned.type) ? Type::F32 : scanned.type;
-    compile_pass(kernel, {.type = wide, .op = scanned.op, .mode = scanned.mode}, variant, pass, limits);
+    compile_pass(kernel, {.type = wide, .op = scanned.op, .mode = scanned.mode, .own = scanned.own}, variant, pass,
+                 limits);
     throw Failure(Status::Unsupported, "it goes round the contract's functions, so it has only the plain scan: {}",
                   first_line(failure));
   }

@@ -113,7 +113,7 @@ bool Search::conforms(Group group, const Params& params) {
   if (failures_.contains(params)) return false;
   if (conforming_.contains(params)) return true;
   group.task = Task::Verify;
-  group.input_path.clear();
+  group.files = {};
   Case& id = group.jobs[0].id;
   id.problem.n = kAwkwardSizes;
   id.cache = Cache::Warm;

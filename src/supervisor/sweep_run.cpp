@@ -21,8 +21,8 @@ std::optional<OutputClaim> claim_saved_output(const Request& request, const std:
   if (mine.size() != 1 || std::ranges::count_if(mine[0].jobs, &Job::asked) != 1 || !mine[0].workload().has_size()) {
     throw usage_error("--save-output needs exactly one case: name one --kernel, and one --n or an --input");
   }
-  if (!find_name(path.extension().string(), {".bin", ".raw"})) {
-    throw usage_error("--save-output writes a raw array, so name it .bin or .raw");
+  if (!find_name(path.extension().string(), {".npy", ".bin", ".raw"})) {
+    throw usage_error("--save-output needs a name that ends in .npy, or for a raw array in .bin or .raw");
   }
   return std::optional<OutputClaim>(std::in_place, path);
 }
@@ -67,15 +67,23 @@ Provenance provenance_of(const Request& request, const std::vector<Group>& group
     if (!kernel.folder.empty()) run.kernel_hashes[kernel.name] = source_hash(kernel);
     if (role_of(kernel.name) == Role::Cub) run.libraries = supervisor.libraries();
   }
-  if (!request.sweep.input_path.empty()) run.input_hash = hash_file(request.sweep.input_path);
+  for (const Group& group : groups) {
+    const OwnOperator& own = group.workload().problem.own;
+    if (own.bytes > 0) run.kernel_hashes["operator " + own.name] = own.hash;
+  }
+  for (const std::string& file : {request.sweep.files.values, request.sweep.files.heads}) {
+    if (!file.empty()) run.input_hash += hash_file(file);
+  }
   return run;
 }
 
 void require_separate_files(const Request& request) {
   const std::string& saved = request.settings.save_output;
-  const std::string& input = request.sweep.input_path;
-  if (is_same_file(saved, input)) throw usage_error("--save-output would replace the --input file");
-  if (is_same_file(request.out, input)) throw usage_error("--out would replace the --input file");
+  const InputFiles& files = request.sweep.files;
+  for (const auto& [input, flag] : {std::pair{files.values, "--input"}, {files.heads, "--flags or --keys"}}) {
+    if (is_same_file(saved, input)) throw usage_error("--save-output would replace the {} file", flag);
+    if (is_same_file(request.out, input)) throw usage_error("--out would replace the {} file", flag);
+  }
   if (is_same_file(request.out, saved)) throw usage_error("--out and --save-output name the same file");
 }
 

@@ -37,9 +37,9 @@ void Checker::check_fresh_data() { check_all(fresh_data(), false); }
 
 void Checker::check_own_data() {
   const Group& order = group_.order();
-  if (!order.input_path.empty()) {
-    Data data = file_data(problem_, order.input_path);
-    if (problem_.head_bytes() > 0) data.heads = generated_heads(problem_, order.seed);
+  if (!order.files.values.empty()) {
+    Data data = file_data(order.files, problem_);
+    if (problem_.head_bytes() > 0 && !data.heads) data.heads = generated_heads(problem_, order.seed);
     return check_all(std::move(data), true);
   }
   check_all(problem_.rounds() ? ordinary_data(problem_, order.seed, true) : fresh_data(), true);
@@ -96,7 +96,8 @@ void Checker::scan_and_compare(CaseRun& run, bool is_own) {
 // Only once an output differs: products that fade to zero, say, have one answer in practice.
 void Checker::require_range(const Findings& findings) const {
   const Data& data = inspector_.contents().data;
-  const std::uint64_t count = problem_.mode == Mode::Reduce ? problem_.n : findings.first_bad + 1;
+  const bool is_forward_scan = problem_.mode != Mode::Reduce && problem_.direction == Direction::Forward;
+  const std::uint64_t count = is_forward_scan ? findings.first_bad + 1 : problem_.n;
   const Grouping grouping = findings.is_out_of_range ? Grouping::Any : Grouping::Neighbours;
   if (data.is_generated || !can_leave_range(problem_, data, count, grouping)) return;
   throw usage_error(

@@ -48,16 +48,16 @@ bool has_plan(Worker& worker, const Job& job) { return is_shader(job.id.role()) 
 // What every variant gets, in `verify` and in a timing run alike.
 std::vector<Trial> trials_of(Worker& worker, const Job& job, const VariantFacts& variant) {
   if (has_plan(worker, job)) return plan_trials(worker.program(job).variant, job.id.problem, worker.limits);
-  const Type type = job.id.problem.type;
-  std::vector<Trial> trials = tail_trials(type, tile_to_try(variant.tile));
+  const Problem& problem = job.id.problem;
+  std::vector<Trial> trials = tail_trials(problem, tile_to_try(variant.tile));
   if (variant.tile == 0) return trials;
-  trials.push_back(piece_trial(type, variant.tile));
+  trials.push_back(piece_trial(problem, variant.tile));
 
   // Levels are left to the smallest variant, where they cost least. Only a top that loops has edges of its own.
   const Shape& shape = worker.program(job).variant.shape;
   const bool has_all_levels = is_smallest(job, variant.params);
-  for (const Trial& level : level_trials(type, shape)) {
-    const bool is_cheap = level.n <= kCheapLevelBytes / info(type).bytes;
+  for (const Trial& level : level_trials(problem, shape)) {
+    const bool is_cheap = level.n <= kCheapLevelBytes / problem.element_bytes();
     if (has_all_levels || (is_cheap && shape.schedule == Schedule::ThreeStep)) trials.push_back(level);
   }
   return trials;
@@ -73,9 +73,9 @@ void try_smallest(Worker& worker, Trials& trials, Job job, double share) {
   const auto variant = trials.prepare(job);
   if (variant && has_plan(worker, job)) return try_variant(worker, trials, job, share);
   if (!variant || variant->tile == 0) return;
-  const Type type = job.id.problem.type;
-  trials.run(job, {{.n = 1}, {.n = variant->tile + 1}, family_trial(type, tile_to_try(variant->tile))}, share / 2);
-  trials.run(job, level_trials(type, worker.program(job).variant.shape), share / 2);
+  const Problem& problem = job.id.problem;
+  trials.run(job, {{.n = 1}, {.n = variant->tile + 1}, family_trial(problem, tile_to_try(variant->tile))}, share / 2);
+  trials.run(job, level_trials(problem, worker.program(job).variant.shape), share / 2);
 }
 
 // The smallest variant, with each set of values that forces a rare path and that the user has left open.
@@ -94,8 +94,8 @@ void try_stress(Trials& trials, const Job& job, bool has_pieces) {
   const auto variant = trials.prepare(job);
   if (!variant) return;
   const std::uint64_t tile = tile_to_try(variant->tile);
-  trials.run(job, {family_trial(job.id.problem.type, tile), {.n = 35 * tile + 7}}, 0);
-  if (has_pieces) trials.run(job, {piece_trial(job.id.problem.type, tile)}, 0);
+  trials.run(job, {family_trial(job.id.problem, tile), {.n = 35 * tile + 7}}, 0);
+  if (has_pieces) trials.run(job, {piece_trial(job.id.problem, tile)}, 0);
 }
 
 }  // namespace
@@ -149,7 +149,7 @@ std::vector<Row> Conformance::verify_at_size(const Group& order) {
     const Job& job = order.jobs[i];
     if (rows[i].failure() != nullptr || coverage_at(problem, tiles.at(job.index)) == Coverage::Full) continue;
     Trials trials(worker_, order);
-    trials.run(job, {family_trial(problem.type, tiles.at(job.index))}, 0);
+    trials.run(job, {family_trial(problem, tiles.at(job.index))}, 0);
     if (trials.failed()) rows[i].outcome = found_elsewhere(*trials.failed()->failure());
   }
   return rows;

@@ -18,11 +18,6 @@ GroupRun::GroupRun(Worker& worker, const Group& group, std::shared_ptr<KeptBuffe
 void GroupRun::prepare(CaseRun& run) {
   const Job& job = *run.job;
   const Problem& problem = job.id.problem;
-  if (job.id.role() == Role::Cub &&
-      (problem.segments.by != Segmenting::None || problem.direction != Direction::Forward ||
-       problem.placement != Placement::Separate || !problem.init.empty() || problem.mode == Mode::Select)) {
-    throw Failure(Status::Unsupported, "the cub baseline does not have this member of the scan family");
-  }
   if (is_shader(job.id.role())) {
     const Program& program = worker_.program(job);
     const Variant& variant = program.variant;

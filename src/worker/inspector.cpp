@@ -169,6 +169,9 @@ void Inspector::check_input(const CaseRun& run) {
 
 void Inspector::save_output(const CaseRun& run, const std::string& path) {
   Draft draft(path);
+  Problem saved = problem_;
+  if (run.runner->facts.copies) saved.mode = Mode::Inclusive;
+  draft.append(output_header(path, group_.order().files, saved, outputs(run)));
   download_array(transfer(run.runner->arrays(), &Piece::output, outputs(run)),
                  [&](std::uint64_t /*first*/, std::span<std::byte> bytes) {
                    draft.append({reinterpret_cast<const char*>(bytes.data()), bytes.size()});

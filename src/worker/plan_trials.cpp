@@ -30,15 +30,15 @@ std::uint64_t steps_at(const PlanAt& plan_at, std::uint64_t n) {
 
 std::vector<Trial> plan_trials(const Variant& variant, const Problem& problem, const Limits& limits) {
   const PlanAt plan_at = plans_of(variant, problem, limits);
-  const std::uint64_t bytes = info(problem.type).bytes;
+  const std::uint64_t bytes = problem.element_bytes();
   const std::uint64_t tile = tile_to_try(variant.shape.tile);
 
   std::map<std::uint64_t, Trial> trials;
-  for (const Trial& trial : tail_trials(problem.type, tile)) trials.emplace(trial.n, trial);
+  for (const Trial& trial : tail_trials(problem, tile)) trials.emplace(trial.n, trial);
 
   // A pass of one workgroup may run out of room with no sign of it in the plan.
   const Schedule likeness = steps_at(plan_at, kPrimeBeyondAnyTile) > 2 ? Schedule::ThreeStep : Schedule::SinglePass;
-  for (const Trial& trial : level_trials(problem.type, {likeness, tile})) trials.emplace(trial.n, trial);
+  for (const Trial& trial : level_trials(problem, {likeness, tile})) trials.emplace(trial.n, trial);
 
   std::set<std::uint64_t> sizes = sizes_around_changes(plan_at, kMostSearchedBytes / bytes);
   if (variant.shape.tile == 0) sizes.insert(kPrimeBeyondAnyTile);

@@ -8,6 +8,7 @@
 #include "platform/process.h"
 #include "worker/conformance.h"
 #include "worker/measure.h"
+#include "worker/operator_check.h"
 #include "worker/vary_n.h"
 
 namespace scanbench {
@@ -21,7 +22,7 @@ void precompile(Worker& worker, const Group& group) {
 // For testing a gate: with SCANBENCH_TEST_EXTRA_PERCENT=2, every timed case scans 2% more elements than its row says.
 std::vector<Row> measure_with_test_load(Worker& worker, Conformance& conformance, const Group& group) {
   const char* percent = std::getenv("SCANBENCH_TEST_EXTRA_PERCENT");
-  if (percent == nullptr || !group.input_path.empty()) return measure_group(worker, conformance, group);
+  if (percent == nullptr || !group.files.values.empty()) return measure_group(worker, conformance, group);
   const std::uint64_t n = group.workload().problem.n;
   const std::uint64_t extra = n * parse_integer(percent, 0, 1'000'000) / 100;
   Group larger = group;
@@ -39,6 +40,7 @@ std::vector<Row> run_task(Worker& worker, Conformance& conformance, const Group&
 std::vector<Row> carry_out(Worker& worker, Conformance& conformance, const Order& order) {
   const Group& group = order.group;
   worker.announcer.activity = {};
+  if (group.workload().problem.op == Op::Own) require_halves_agree(worker, group.workload().problem);
   if (!order.one_at_a_time && !worker.settings.validate) precompile(worker, group);
   std::vector<Row> rows = run_task(worker, conformance, group);
   if (!worker.settings.vary_n) return rows;

@@ -23,18 +23,18 @@ struct Trial {
 constexpr std::uint64_t tile_to_try(std::uint64_t tile) { return tile > 1 ? tile : 256; }
 
 // A few tiles and a ragged one: enough for every family of data.
-Trial family_trial(Type type, std::uint64_t tile);
+Trial family_trial(const Problem& problem, std::uint64_t tile);
 
 // The most that is affordable at this size. No trial has more, so `verify --n` repeats whatever a trial finds.
 Coverage coverage_at(const Problem& problem, std::uint64_t tile);
 
 // Ragged tails, every family, and a few dozen tiles.
-std::vector<Trial> tail_trials(Type type, std::uint64_t tile);
+std::vector<Trial> tail_trials(const Problem& problem, std::uint64_t tile);
 
 // Three pieces, each of several dispatches, as on a device with very low limits.
-Trial piece_trial(Type type, std::uint64_t tile);
+Trial piece_trial(const Problem& problem, std::uint64_t tile);
 
 // Where a schedule needs another level, or its top has many totals to scan.
-std::vector<Trial> level_trials(Type type, const Shape& shape);
+std::vector<Trial> level_trials(const Problem& problem, const Shape& shape);
 
 }  // namespace scanbench

@@ -38,7 +38,7 @@ std::optional<Failed> first_failure(Worker& worker, const Group& order, const Jo
   const auto kept = std::make_shared<KeptBuffers>();
   Group one = order;
   one.jobs = {job};
-  one.input_path.clear();
+  one.files = {};
   std::size_t scans = 0;
   std::uint64_t last_n = 0;
   for (const std::uint64_t n : lengths(longest_n(row), order.seed)) {

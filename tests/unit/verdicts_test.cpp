@@ -27,9 +27,9 @@ TEST(Trials, TryNoDataThatVerifyLeavesOutAtTheirSize) {
     const Type type = static_cast<Type>(*rc::gen::inRange<std::size_t>(0, kTypes.size()));
     const std::uint64_t tile = std::uint64_t{*rc::gen::inRange<std::uint32_t>(1, 64)} << *rc::gen::inRange(0, 19);
     const auto schedule = *rc::gen::element(Schedule::Recursive, Schedule::ThreeStep, Schedule::SinglePass);
-    std::vector<Trial> trials = tail_trials(type, tile);
-    trials.push_back(piece_trial(type, tile));
-    for (const Trial& level : level_trials(type, {schedule, tile})) trials.push_back(level);
+    std::vector<Trial> trials = tail_trials({type}, tile);
+    trials.push_back(piece_trial({type}, tile));
+    for (const Trial& level : level_trials({type}, {schedule, tile})) trials.push_back(level);
     for (const Trial& trial : trials) {
       RC_ASSERT(trial.n > 0U);
       RC_ASSERT(trial.coverage <= coverage_at({.type = type, .n = trial.n}, tile));

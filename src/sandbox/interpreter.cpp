@@ -1,11 +1,14 @@
 // Lua reports errors by longjmp, which skips destructors, so no C++ object is made inside a protected call.
-#include "kernel/interpreter.h"
+#include "sandbox/interpreter.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <lua.hpp>
 #include <new>
 #include <stdexcept>
+
+#include "notation/text_file.h"
+#include "platform/system.h"
 
 namespace scanbench {
 namespace {
@@ -70,7 +73,8 @@ std::uint64_t LuaTable::whole(const char* key) const {
 }
 
 std::string LuaTable::text(const char* key) const {
-  std::string value = push(key) == LUA_TSTRING ? lua_tostring(state_, -1) : "";
+  std::string value;
+  if (push(key) == LUA_TSTRING) value.assign(lua_tostring(state_, -1), lua_rawlen(state_, -1));
   lua_pop(state_, 1);
   return value;
 }
@@ -89,6 +93,11 @@ std::vector<LuaTable> LuaTable::list(const char* key) const {
   }
   lua_pop(state_, 1);
   return items;
+}
+
+std::string harness_code(const std::string& name) {
+  const std::filesystem::path folder = data_folder() / "kernels" / "harness";
+  return read_text(folder / "sandbox.lua", kMaxConfigBytes) + read_text(folder / name, kMaxConfigBytes);
 }
 
 Interpreter::Interpreter() : state_(lua_newstate(allocate, this), lua_close) {

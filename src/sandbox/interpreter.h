@@ -37,6 +37,9 @@ class LuaTable {
   int reference_;
 };
 
+// A file of kernels/harness, behind the sandbox that they share.
+std::string harness_code(const std::string& name);
+
 class Interpreter {
  public:
   Interpreter();
