@@ -50,13 +50,16 @@ Json to_json(const Tuning& tuning) {
   return json;
 }
 
+bool is_cheap(Op op) { return op != Op::LogAddExp && op != Op::Own; }
+
 const Tuning* nearest_tuning(const Profile& profile, const Case& id) {
   const auto likeness = [&](const Tuning& tuning) {
     const Problem& ours = id.problem;
     const Problem& tuned = tuning.id.problem;
     const bool serves = folded(tuning.id.kernel) == folded(id.kernel) &&
                         tuned.element_bytes() == ours.element_bytes() && tuned.segments.by == ours.segments.by &&
-                        (tuned.mode == Mode::Select) == (ours.mode == Mode::Select);
+                        (tuned.mode == Mode::Select) == (ours.mode == Mode::Select) &&
+                        (tuned.op == ours.op || (is_cheap(tuned.op) && is_cheap(ours.op)));
     const auto agrees = [&](const Axis& axis) { return axis.get(tuning.id) == axis.get(id); };
     return std::tuple(serves, tuned.type == ours.type, is_float(tuned.type) == is_float(ours.type), tuned.op == ours.op,
                       tuned.mode == ours.mode, std::ranges::count_if(axes(), agrees));

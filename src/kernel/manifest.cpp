@@ -220,10 +220,11 @@ void require_some_case(const Kernel& kernel) {
 }
 
 void read_manifest(const Json& json, Kernel& kernel) {
-  const Json manifest =
-      with_known_keys(json, {"$schema", "contract", "description", "types", "ops", "modes", "parameters", "stress",
-                             "plan", "family", "include_folders", "schedule", "passes", "keeps_state", "any_count",
-                             "separate_partials", "safe_in_place", "needs_subgroups", "needs_forward_progress"});
+  const Json manifest = with_known_keys(
+      json, {"$schema",   "contract",          "description",   "types",           "ops",
+             "modes",     "parameters",        "defaults",      "stress",          "plan",
+             "family",    "include_folders",   "schedule",      "passes",          "keeps_state",
+             "any_count", "separate_partials", "safe_in_place", "needs_subgroups", "needs_forward_progress"});
   const std::uint64_t contract =
       in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });
   if (contract < 1 || contract > kLatestContract) {
@@ -238,6 +239,10 @@ void read_manifest(const Json& json, Kernel& kernel) {
   (contract == 1 ? read_schedule : read_plan)(manifest, kernel);
   require_some_case(kernel);
   if (manifest.contains("parameters")) kernel.parameters = read_key(manifest, "parameters", read_parameters);
+  if (manifest.contains("defaults")) {
+    kernel.defaults = read_key(manifest, "defaults",
+                               [&](const Json& file) { return existing_file(kernel, file.get<std::string>()); });
+  }
   if (manifest.contains("stress")) {
     kernel.stress = read_key(manifest, "stress", [&](const Json& value) { return read_stress(value, kernel); });
   }

@@ -31,6 +31,7 @@ struct Kernel {
   std::filesystem::path folder;  // Empty for a baseline that is no shader.
   std::string description;
   std::vector<Parameter> parameters;
+  std::string defaults;        // The Lua file that picks the first values for a case, if there is one.
   std::vector<Params> stress;  // Values that force a rare path, for `verify` to try.
   bool needs_subgroups = false;
   bool needs_forward_progress = false;

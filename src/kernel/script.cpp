@@ -23,6 +23,7 @@ LuaValues given_values(const Script& script, const Problem& problem, const Limit
                    {"case.op", name_of(problem.op)},
                    {"case.mode", name_of(problem.mode)},
                    {"case.element_bytes", std::uint64_t{problem.element_bytes()}},
+                   {"case.segments", name_of(problem.segments.by)},
                    {"case.row_length", problem.segments.by == Segmenting::Rows ? problem.segments.length : 0},
                    {"mark_bytes", std::uint64_t{problem.head_bytes()}},
                    {"init_bytes", std::uint64_t{problem.init.empty() ? 0 : info(problem.type).accumulated_bytes}},
@@ -128,6 +129,23 @@ class PlanReader {
 };
 
 }  // namespace
+
+Params default_params(const Kernel& kernel, const Problem& problem, std::uint32_t subgroup_size, const Limits& limits) {
+  if (kernel.defaults.empty()) return {};
+  static const std::string harness = harness_code("defaults.lua");
+  LuaValues values = given_values({.subgroup_size = subgroup_size}, problem, limits);
+  values["file"] = shown_name(kernel.folder, kernel.defaults);
+  for (const auto& name : kernel.parameter_names()) values["known." + name] = std::uint64_t{1};
+  Interpreter interpreter;
+  const LuaTable result = interpreter.call(harness, read_source(kernel.folder / kernel.defaults), values);
+  if (result.has("error")) throw Failure(Status::CompileError, "{}", result.text("error").substr(0, kMaxMessageBytes));
+  const LuaTable chosen = result.table("params");
+  Params params;
+  for (const auto& name : kernel.parameter_names()) {
+    if (chosen.has(name.c_str())) params[name] = static_cast<std::uint32_t>(chosen.whole(name.c_str()));
+  }
+  return params;
+}
 
 Plan run_script(const Script& script, const Problem& problem, const Limits& limits) {
   if (const auto counts = piece_counts(problem, limits); counts.size() > 1) {

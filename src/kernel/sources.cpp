@@ -113,6 +113,7 @@ Json meaning_of(const Kernel& kernel) {
   for (const auto& [key, value] : kernel.family) meaning.push_back({key, value});
   for (const auto& [slot, file] : kernel.passes) meaning.push_back(fs::path(file).lexically_normal().generic_string());
   for (const auto& [name, values] : kernel.parameters) meaning.push_back({name, values});
+  if (!kernel.defaults.empty()) meaning.push_back(contents_of(kernel.folder / kernel.defaults));
   for (const Params& params : kernel.stress) meaning.push_back(format_params(params));
   return meaning;
 }

@@ -180,8 +180,11 @@ void validate_shader(const Spirv& spirv, bool scalar_layout) {
 }
 
 Spirv optimize_shader(const Spirv& spirv, bool scalar_layout) {
-  return remembered(spirv, fmt::format("-O 1.2 {} {}", scalar_layout, spvSoftwareVersionDetailsString()), [&] {
+  return remembered(spirv, fmt::format("unroll -O 1.2 {} {}", scalar_layout, spvSoftwareVersionDetailsString()), [&] {
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
+    // Unrolling takes time with the square of a function's loops, so it comes before the functions are inlined.
+    optimizer.RegisterPassesFromFlags(
+        {"--ssa-rewrite", "--ccp", "--loop-unroll", "--eliminate-dead-branches", "--merge-blocks"});
     optimizer.RegisterPerformancePasses();
     std::string complaint;
     optimizer.SetMessageConsumer(keep_first(complaint));

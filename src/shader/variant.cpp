@@ -80,7 +80,9 @@ Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choi
   require_type_and_subgroup(as_scanned(problem).type, variant.subgroup_size, limits);
   if (const std::string reason = kernel.declines(problem); !reason.empty())
     throw Failure(Status::Unsupported, "its manifest has {}", reason);
-  const std::vector<Params> candidates = combinations(in_order_of_choice(kernel.parameters, choice), kMaxAttempts);
+  Choice whole = choice;
+  if (!choice.smallest) whole.preferred.merge(default_params(kernel, problem, variant.subgroup_size, limits));
+  const std::vector<Params> candidates = combinations(in_order_of_choice(kernel.parameters, whole), kMaxAttempts);
   std::optional<Failure> first_refusal;
   for (const auto& params : candidates) {
     try {

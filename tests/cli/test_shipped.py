@@ -181,7 +181,10 @@ WAYS = {
     ),
     "robust": ("robust_access()" + run_with("bind = { input, output }, push = { n + 50 }"), serial(ARRAYS + PUSH)),
     "padded": ("local all = pad(1 << 15)" + RUN.replace("{ n }", "{ all }"), serial(ARRAYS + PUSH)),
-    "typed buffers and globals": ('dispatch { "s.hlsl", groups = 1, bind = { input, output, { n } } }', {"s.hlsl": TYPED}),
+    "typed buffers and globals": (
+        'dispatch { "s.hlsl", groups = 1, bind = { input, output, { n } } }',
+        {"s.hlsl": TYPED},
+    ),
     "texels of four lanes": (
         "pad(4)" + run_with("bind = { input, output }"),
         serial(TEXELS, "4 * imageSize(a)", "imageLoad(a, int(i / 4))[i % 4]"),

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from tool import QUICK, measure, read_json, scanbench
 
 JOBS = [
