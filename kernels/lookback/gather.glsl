@@ -5,7 +5,7 @@
 #include "board.glsl"
 
 const uint LAST_LANE = SUBGROUP_SIZE - 1;
-const uint FOLD_STEP = min(8, SUBGROUP_SIZE);
+const uint FOLD_STEP = min(OP_OWN != 0 ? 1 : 8, SUBGROUP_SIZE);
 const uint DEPTH = max(1, min(256, 2048 / ELEMENT_BYTES) / SUBGROUP_SIZE) * SUBGROUP_SIZE;
 
 // The values of the tiles before this one, nearest first.
