@@ -35,14 +35,16 @@ class Workload(NamedTuple):
     cache: str
     # The name's other KEY:value parts. Whatever they mean, cases that differ in them do different work.
     further_axes: tuple[str, ...] = ()
+    title: str = ""  # What its suite calls it.
 
     def __str__(self) -> str:
-        return ", ".join([f"{self.type} {self.op}", self.mode, self.cache, *self.further_axes])
+        axes = ", ".join([f"{self.type} {self.op}", self.mode, self.cache, *self.further_axes])
+        return f"{self.title} ({axes})" if self.title else axes
 
     @property
     def slug(self) -> str:
         """Safe in a file name. An empty type is left out."""
-        words = (self.type, self.op, self.mode, self.cache, *self.further_axes)
+        words = (self.title[:60].replace(" ", "-"), self.type, self.op, self.mode, self.cache, *self.further_axes)
         return "-".join(quote(word.replace(":", "-"), safe="") for word in words if word)
 
 
@@ -55,11 +57,12 @@ class Case(Struct, kw_only=True):
     cache: Keyword
     n: Annotated[int, Meta(ge=0, le=MAX_ELEMENTS)]
     params: dict[str, int] = msgspec.field(default_factory=dict)
+    title: str = ""
 
     @property
     def workload(self) -> Workload:
         axes = tuple(part for part in self._name_parts if not self._tells_variants_apart(part))
-        return Workload(self.type, self.op, self.mode, self.cache, axes)
+        return Workload(self.type, self.op, self.mode, self.cache, axes, self.title)
 
     @property
     def series(self) -> str:

@@ -149,6 +149,20 @@ def test_the_schedules_of_several_passes_export(case):
     assert run_host(30) == ["30 frames, 0 wrong"]
 
 
+@pytest.mark.parametrize(
+    "member",
+    [
+        "--mode select --direction reverse --bindings addresses",
+        "--type bf16 --segments keys:100 --init 2 --placement in-place --mode exclusive",
+        "--type f32 --op logaddexp --shape 100x333 --mode reduce",
+    ],
+)
+def test_members_of_the_family_export(member):
+    export("out", "--param", "ROWS=1", "--param", "WORKGROUP_SIZE=32", "--limit", "int64_atomics=0", *member.split())
+    build("out/example.c", "-lvulkan")
+    assert run_host(30) == ["30 frames, 0 wrong"]
+
+
 def test_the_released_lookback_is_right_even_if_exported_where_its_fault_cannot_show():
     """With one thread its workgroups run in order, so none meets a post of an earlier scan."""
     case = ["--kernel", RELEASED_LOOKBACK, "--param", "ROWS=1", "--bindings", "addresses", "--limit", "int64=0"]
@@ -170,11 +184,7 @@ def test_a_kernel_that_is_wrong_for_a_changing_count_is_not_written():
     [
         (["--kernel", "all"], 2, "one value"),
         (["--kernel", "cub"], 2, "baseline"),
-        (["--direction", "reverse"], 2, "does not take --direction"),
-        (["--segments", "rows:8"], 2, "does not take --segments"),
-        (["--placement", "in-place"], 2, "does not take --placement"),
-        (["--init", "5"], 2, "does not take --init"),
-        (["--mode", "select"], 2, "no select"),
+        (["--kernel", "blelloch", "--segments", "rows:8"], 2, "export lookback"),
         (["--name", "my-scan"], 2, "a name in C"),
         (["--out", "lookback"], 2, "built-in kernel"),
         (["--out", "full"], 2, "--force"),

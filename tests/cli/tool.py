@@ -100,5 +100,9 @@ def with_first_statement(name, statement):
     return altered_kernel(name, "void main() {", "void main() {\n" + statement)
 
 
+def table_in(path):
+    return [line.split() for line in path.read_text().splitlines() if line[0] != "#"]
+
+
 def read_json(path):
     return json.loads(Path(path).read_text(), parse_constant=refuse)
