@@ -152,7 +152,7 @@ std::function<int()> parse(const Names& words) {
   create->add_option("--define", macros, "A macro that those shaders need")->type_name("NAME=VALUE")->needs(shipped);
   create->add_option("--include", includes, "A folder that holds their includes")->type_name("DIR")->needs(shipped);
 
-  auto* is_operator = create->add_flag("--operator", "Writes an operator's folder instead, for --op");
+  auto* is_operator = create->add_flag("--operator")->description("Writes an operator's folder instead, for --op");
   is_operator->excludes(copied)->excludes(shipped);
 
   bool as_json = false;

@@ -44,7 +44,7 @@ Names included_names(std::string text) {
 
 std::string contents_of(const fs::path& file) {
   try {
-    return language_of(file) == Language::Spirv ? read_file(file, kMaxSpirvBytes) : read_source(file);
+    return language_of(file) == Language::Binary ? read_file(file, kMaxSpirvBytes) : read_source(file);
   } catch (const Error&) {
     return "unreadable";  // Compiling says why, and it costs only the cases that need the file.
   }
@@ -59,7 +59,7 @@ class SourceList {
     std::error_code ignored;
     if (!seen_.insert(weakly_canonical(file, ignored)).second) return;
     files.push_back(file);
-    if (language_of(file) == Language::Spirv) return;
+    if (language_of(file) == Language::Binary) return;
     for (const auto& name : included_names(contents_of(file))) {
       if (const auto included = find_include(file, name, include_folders_)) add(*included);
     }
@@ -144,7 +144,7 @@ std::optional<Language> language_of(const fs::path& file) {
   const std::string extension = folded(file.extension().string());
   if (extension == ".comp" || extension == ".glsl") return Language::Glsl;
   if (extension == ".hlsl") return Language::Hlsl;
-  if (extension == ".spv") return Language::Spirv;
+  if (extension == ".spv") return Language::Binary;
   return std::nullopt;
 }
 

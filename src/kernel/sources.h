@@ -16,7 +16,7 @@ bool is_dot_file(const std::filesystem::path& path);
 
 constexpr std::uint64_t kMaxSpirvBytes = std::uint64_t{16} << 20;
 
-enum class Language { Glsl, Hlsl, Spirv };
+enum class Language { Glsl, Hlsl, Binary };  // The last is SPIR-V.
 
 // By the ending of a shader's name.
 std::optional<Language> language_of(const std::filesystem::path& file);

@@ -32,8 +32,8 @@ struct OpInfo {
   Domain domain;
   Behaviour behaviour;
   bool commutes;
-  bool ignores_sign;                              // Signed and unsigned integers give the same bits.
-  bool rounds = behaviour != Behaviour::Selects;  // On floats.
+  bool ignores_sign;  // Signed and unsigned integers give the same bits.
+  bool rounds;        // On floats.
 };
 
 // The map x -> a * x + b.
@@ -71,49 +71,49 @@ struct Definition;
 
 template <typename T>
 struct Definition<Op::Add, T> {
-  static constexpr OpInfo kInfo{"add", Domain::Numbers, Behaviour::Sums, true, true};
+  static constexpr OpInfo kInfo{"add", Domain::Numbers, Behaviour::Sums, true, true, true};
   static constexpr T identity() { return 0; }
   static constexpr T combine(T left, T right) { return wrapping(left) + wrapping(right); }
 };
 
 template <typename T>
 struct Definition<Op::Mul, T> {
-  static constexpr OpInfo kInfo{"mul", Domain::Numbers, Behaviour::Multiplies, true, true};
+  static constexpr OpInfo kInfo{"mul", Domain::Numbers, Behaviour::Multiplies, true, true, true};
   static constexpr T identity() { return 1; }
   static constexpr T combine(T left, T right) { return wrapping(left) * wrapping(right); }
 };
 
 template <typename T>
 struct Definition<Op::Min, T> {
-  static constexpr OpInfo kInfo{"min", Domain::Numbers, Behaviour::Selects, true, false};
+  static constexpr OpInfo kInfo{"min", Domain::Numbers, Behaviour::Selects, true, false, false};
   static constexpr T identity() { return highest<T>(); }
   static constexpr T combine(T left, T right) { return right < left ? right : left; }
 };
 
 template <typename T>
 struct Definition<Op::Max, T> {
-  static constexpr OpInfo kInfo{"max", Domain::Numbers, Behaviour::Selects, true, false};
+  static constexpr OpInfo kInfo{"max", Domain::Numbers, Behaviour::Selects, true, false, false};
   static constexpr T identity() { return lowest<T>(); }
   static constexpr T combine(T left, T right) { return right > left ? right : left; }
 };
 
 template <typename T>
 struct Definition<Op::And, T> {
-  static constexpr OpInfo kInfo{"and", Domain::Integers, Behaviour::Latches, true, true};
+  static constexpr OpInfo kInfo{"and", Domain::Integers, Behaviour::Latches, true, true, false};
   static constexpr T identity() { return ~T{}; }
   static constexpr T combine(T left, T right) { return left & right; }
 };
 
 template <typename T>
 struct Definition<Op::Or, T> {
-  static constexpr OpInfo kInfo{"or", Domain::Integers, Behaviour::Latches, true, true};
+  static constexpr OpInfo kInfo{"or", Domain::Integers, Behaviour::Latches, true, true, false};
   static constexpr T identity() { return 0; }
   static constexpr T combine(T left, T right) { return left | right; }
 };
 
 template <typename T>
 struct Definition<Op::Xor, T> {
-  static constexpr OpInfo kInfo{"xor", Domain::Integers, Behaviour::Sums, true, true};
+  static constexpr OpInfo kInfo{"xor", Domain::Integers, Behaviour::Sums, true, true, false};
   static constexpr T identity() { return 0; }
   static constexpr T combine(T left, T right) { return left ^ right; }
 };
@@ -121,7 +121,7 @@ struct Definition<Op::Xor, T> {
 // The left map is applied first.
 template <typename T>
 struct Definition<Op::Affine, T> {
-  static constexpr OpInfo kInfo{"affine", Domain::Maps, Behaviour::Multiplies, false, true};
+  static constexpr OpInfo kInfo{"affine", Domain::Maps, Behaviour::Multiplies, false, true, true};
   static constexpr T identity() { return {1, 0}; }
   static constexpr T combine(T left, T right) { return {right.a * left.a, right.a * left.b + right.b}; }
 };
@@ -146,7 +146,7 @@ constexpr auto op_infos(std::index_sequence<kIndex...> /*indices*/) {
 }
 inline constexpr auto kOps = op_infos(std::make_index_sequence<static_cast<std::size_t>(Op::Count)>());
 
-inline constexpr OpInfo kOwnOp{"own", Domain::Numbers, Behaviour::Multiplies, false, false};
+inline constexpr OpInfo kOwnOp{"own", Domain::Numbers, Behaviour::Multiplies, false, false, true};
 
 constexpr const OpInfo& info(Op op) { return op == Op::Own ? kOwnOp : kOps.at(static_cast<std::size_t>(op)); }
 

@@ -131,7 +131,7 @@ CompiledShader read_shipped(const SourcePlaces& places, const Shader& shader, co
   const fs::path& folder = places.folder;
   const Language language = language_of_existing(folder, shader.name);
   const SourceOptions options = options_for(places, language, shader, params);
-  CompiledShader compiled{language == Language::Spirv  ? load_spirv(folder, shader.name)
+  CompiledShader compiled{language == Language::Binary ? load_spirv(folder, shader.name)
                           : language == Language::Hlsl ? compile_hlsl(folder, shader, options)
                                                        : compile_source(folder, shader.name, options)};
   about(folder, shader.name, [&] {
@@ -156,7 +156,7 @@ CompiledShader compile_shipped(const SourcePlaces& places, const Shader& shader,
     }
     const bool scalar_layout = limits.features.contains("scalarBlockLayout");
     if (!scalar_layout) validate_shader(compiled.spirv, false);
-    if (language_of(shader.name) != Language::Spirv) compiled.spirv = optimize_shader(compiled.spirv, scalar_layout);
+    if (language_of(shader.name) != Language::Binary) compiled.spirv = optimize_shader(compiled.spirv, scalar_layout);
   });
   return compiled;
 }

@@ -12,12 +12,16 @@ from tool import QUICK, SCANS, altered_kernel, edit, read_json, scanbench, verif
 PEAK_GLSL = """
 struct Element { float peak; /* Its number: */ int at; float sum; };
 Element identity() { return Element(-1.0, -1, 0.0); }
-Element combine(Element a, Element b) { return Element(max(a.peak, b.peak), b.peak > a.peak ? b.at : a.at, a.sum + b.sum); }
+Element combine(Element a, Element b) {
+  return Element(max(a.peak, b.peak), b.peak > a.peak ? b.at : a.at, a.sum + b.sum);
+}
 """
 PEAK_LUA = """
 tolerance = 1e-4
 function identity() return { peak = -1, at = -1, sum = 0 } end
-function combine(a, b) return { peak = math.max(a.peak, b.peak), at = b.peak > a.peak and b.at or a.at, sum = a.sum + b.sum } end
+function combine(a, b)
+  return { peak = math.max(a.peak, b.peak), at = b.peak > a.peak and b.at or a.at, sum = a.sum + b.sum }
+end
 function sample(random) return { peak = random() % 1000, at = random(), sum = random() / 2^32 } end
 """
 
@@ -71,7 +75,11 @@ def test_the_widest_element():
     glsl = """struct Element { uvec4 v[16]; };
     Element identity() { Element e; for (int i = 0; i < 16; ++i) e.v[i] = uvec4(0); return e; }
     Element combine(Element a, Element b) { for (int i = 0; i < 16; ++i) a.v[i] += b.v[i]; return a; }"""
-    lua = """local function each(f) local v = {} for i = 1, 16 do v[i] = { f(i, 1), f(i, 2), f(i, 3), f(i, 4) } end return { v = v } end
+    lua = """local function each(f)
+      local v = {}
+      for i = 1, 16 do v[i] = { f(i, 1), f(i, 2), f(i, 3), f(i, 4) } end
+      return { v = v }
+    end
     function identity() return each(function() return 0 end) end
     function combine(a, b) return each(function(i, j) return a.v[i][j] + b.v[i][j] end) end
     function sample(random) return each(random) end"""
