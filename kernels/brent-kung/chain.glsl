@@ -3,7 +3,7 @@
 
 // The tile counter; then a flag and a running total for each tile. A cache line each, or the pollers delay the chain.
 #define STATE_BYTES 128
-#define STATE_BYTES_PER_TILE 128
+#define STATE_BYTES_PER_TILE ((4 + ELEMENT_BYTES + 127) / 128 * 128)
 #include "scanbench.glsl"
 
 #define STATE(word) MEMORY_STATE_WORD(word)

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/commands.h"
+#include "kernel/family.h"
 #include "notation/error.h"
 #include "notation/numbers.h"
 #include "platform/streams.h"
@@ -11,9 +12,12 @@ namespace {
 // The arrays and the eviction buffer. Other scratch is a small fraction, and known only once a kernel is compiled.
 std::uint64_t memory_needed(const Request& request, const Case& id) {
   const auto kernel = std::ranges::find(request.sweep.kernels, id.kernel, &Kernel::name);
-  const bool third_array =
-      kernel != request.sweep.kernels.end() && kernel->separate_partials && id.problem.mode != Mode::Reduce;
-  return (third_array ? 3 : 2) * id.problem.n * id.problem.element_bytes() +
+  const Problem& problem = id.problem;
+  const bool has_partials = kernel != request.sweep.kernels.end() && kernel->passes.contains(Slot::Up) &&
+                            (kernel->separate_partials || needs_own_partials(problem)) &&
+                            as_scanned(problem).mode != Mode::Reduce;
+  return problem.n *
+             (2 * problem.element_bytes() + problem.head_bytes() + (has_partials ? scanned_bytes(problem) : 0)) +
          (id.cache == Cache::Cold ? request.settings.evict_bytes : 0);
 }
 
@@ -35,6 +39,7 @@ int dry_run_command(const Request& request) {
     }
     most = std::max(most, shared_bytes + cub_bytes);
   }
+  for (const auto& what : left_out(request.sweep)) print_text("Left out, " + what + "\n", stderr);
   print_text(text +
              fmt::format("\n{} cases; they need about {} of device memory at once\n", cases, format_bytes(most)));
   return kPassed;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernel/catalog.h"
+#include "kernel/family.h"
 #include "notation/error.h"
 #include "worker/plan_trials.h"
 #include "worker/trials.h"
@@ -172,8 +173,7 @@ Row Conformance::verify_at_awkward_sizes(const Group& group, const Job& job) {
 
 // The default operator commutes, so it cannot show this mistake. It is no failure, as the case itself is right.
 std::vector<Warning> Conformance::try_swapped_operands(const Group& group, Job job) {
-  job.id.problem.type = Type::U32x2;
-  job.id.problem.op = Op::Affine;
+  job.id.problem = like_pairs(job.id.problem);
   job.preferred.clear();
   const auto [found, is_new] = swapped_.try_emplace(job.id.name());
   if (!is_new || !kernel_of(job).declines(job.id.problem).empty()) return found->second;
