@@ -36,7 +36,7 @@ void put_in_context(std::vector<Change>& changes, const Names& copies);
 // "the new run has another profile: ..."
 std::string describe(const Difference& from_base_to_new);
 
-enum class Format { Text, Markdown, Junit, Json };
+enum class Format { Text, Markdown, Junit, JsonText };
 
 const Names& names_of(Format);
 

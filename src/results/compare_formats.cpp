@@ -165,7 +165,7 @@ const Names& names_of(Format /*tag*/) {
 std::string format_comparison(const Comparison& comparison, Format format) {
   if (format == Format::Markdown) return as_markdown(comparison);
   if (format == Format::Junit) return as_junit(comparison);
-  return format == Format::Json ? as_json(comparison) : as_text(comparison);
+  return format == Format::JsonText ? as_json(comparison) : as_text(comparison);
 }
 
 }  // namespace scanbench
