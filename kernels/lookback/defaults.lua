@@ -1,5 +1,12 @@
 -- Where the manifest's first values do not suit the case. A profile overrides these, and --param overrides both.
 
--- With a costly operator the scan waits for arithmetic, not for memory, and more rows would only add code.
-if case.op == "own" then return { ROWS = 1, WORKGROUP_SIZE = math.min(256, 8 * device.subgroup_size) } end
-if case.op == "logaddexp" then return { ROWS = case.element_bytes == 2 and 1 or 2 } end
+-- Totals are folded from tile to tile, one after another, so a costly operator wants few and large tiles. Narrow
+-- subgroups mean a CPU driver or few registers, and there the code must stay small.
+local is_wide = device.subgroup_size >= 32
+if case.op == "own" and not is_wide then return { ROWS = 1, WORKGROUP_SIZE = 8 * device.subgroup_size } end
+if case.op == "logaddexp" then
+  return is_wide and { ROWS = case.element_bytes == 2 and 4 or 8, WORKGROUP_SIZE = 512 } or { ROWS = 1 }
+end
+
+-- Heads and conversions take registers of their own.
+if case.segments ~= "none" or case.element_bytes == 2 then return { ROWS = 8 } end

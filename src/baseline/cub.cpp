@@ -154,7 +154,8 @@ class CubBaseline final : public Runner {
              .reverse = problem.direction == Direction::Reverse && problem.mode != Mode::Reduce,
              .n = problem.n,
              .row_length = problem.segments.by == Segmenting::Rows ? problem.segments.length : 0,
-             .init = problem.init.empty() ? nullptr : init_.data(),
+             .has_init = !problem.init.empty(),
+             .init = init_.data(),
              .input = problem.placement == Placement::InPlace ? output->at(kGuardBytes) : input_,
              .output = output->at(kGuardBytes),
              .stream = stream_};
@@ -212,7 +213,7 @@ class CubBaseline final : public Runner {
 
   void call_cub() {
     const bool is_plain =
-        !call_.has_segments() && !call_.reverse && (call_.init == nullptr || call_.mode != CubMode::Inclusive);
+        !call_.has_segments() && !call_.reverse && (!call_.has_init || call_.mode != CubMode::Inclusive);
     const cudaError_t result = (call_.mode == CubMode::Select ? cub_select : is_plain ? cub_scan : cub_family)(call_);
     if (result == cudaErrorInvalidValue && call_.scratch == nullptr) {
       throw Failure(Status::Unsupported, "cub lacks this member of the family, or is not built for it with {} on {}",

@@ -100,7 +100,7 @@ struct MemberLauncher {
   template <typename Given>
   cudaError_t operator()(const Given& given) const {
     if (call.mode == CubMode::Reduce) return reduce_rows(given, call);
-    if (call.mode == CubMode::Inclusive && call.init != nullptr) return scan_from_init(given, call);
+    if (call.mode == CubMode::Inclusive && call.has_init) return scan_from_init(given, call);
     if (!call.has_segments()) return scan_in_reverse(given, call);
     if (!call.reverse) return scan_segments<false>(given, call);
     if constexpr (Given::kOp == Op::Affine || std::is_same_v<Given, Operands<Op::Add, float>>)

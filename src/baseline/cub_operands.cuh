@@ -34,9 +34,23 @@ bool counts_in(const CubCall& call) {
   return call.n <= static_cast<std::uint64_t>(std::numeric_limits<N>::max());
 }
 
-struct alignas(8) AlignedMap {
-  float a;
-  float b;
+// A map travels as one 64-bit integer, because CUB posts a struct with fences, and that halves its speed.
+struct ComposePacked {
+  using Compose = Definition<Op::Affine, MapOf<float>>;
+
+  __host__ __device__ static std::uint64_t packed(MapOf<float> map) {
+    std::uint64_t bits = 0;
+    memcpy(&bits, &map, sizeof bits);
+    return bits;
+  }
+  __host__ __device__ static MapOf<float> unpacked(std::uint64_t bits) {
+    MapOf<float> map{};
+    memcpy(&map, &bits, sizeof map);
+    return map;
+  }
+  __host__ __device__ std::uint64_t operator()(std::uint64_t left, std::uint64_t right) const {
+    return packed(Compose::combine(unpacked(left), unpacked(right)));
+  }
 };
 
 template <Op kOp, typename T>
@@ -49,6 +63,7 @@ template <Op kOp, typename T, typename Stored>
 auto functor() {
   // clang-format off
   if constexpr (!std::is_same_v<T, Stored>) return cuda::std::plus<T>{};
+  else if constexpr (kOp == Op::Affine) return ComposePacked{};
   else if constexpr (kOp == Op::Add) return Plus{};
   else if constexpr (kOp == Op::Mul) return cuda::std::multiplies<>{};
   else if constexpr (kOp == Op::Min) return Minimum{};
@@ -62,19 +77,18 @@ auto functor() {
 
 template <Op kWhich, typename T, typename InMemory = T>
 struct Operands {
-  using Value = T;
   using Stored = InMemory;
   static constexpr Op kOp = kWhich;
   static constexpr bool kReduces = kOp != Op::Affine;  // CUB's reductions reorder their operands.
 
   explicit Operands(const CubCall& call)
       : input(static_cast<const Stored*>(call.input)), output(static_cast<Stored*>(call.output)) {
-    if (call.init != nullptr) std::memcpy(&init, call.init, sizeof init);
+    std::memcpy(&init, call.init, sizeof init);
   }
 
   const Stored* input;
   Stored* output;
-  T init = Definition<kOp, T>::identity();
+  T init;
   decltype(functor<kOp, T, Stored>()) op;
 };
 
@@ -87,7 +101,7 @@ cudaError_t with_usual_operands(const CubCall& call, const Launch& launch) {
   if (is(Type::F32, Op::Add)) return launch(Operands<Op::Add, float>(call));
   if (is(Type::F16, Op::Add)) return launch(Operands<Op::Add, float, __half>(call));
   if (is(Type::BF16, Op::Add)) return launch(Operands<Op::Add, float, __nv_bfloat16>(call));
-  if (is(Type::F32x2, Op::Affine)) return launch(Operands<Op::Affine, AlignedMap>(call));
+  if (is(Type::F32x2, Op::Affine)) return launch(Operands<Op::Affine, std::uint64_t>(call));
   if (is(Type::F32, Op::LogAddExp)) return launch(Operands<Op::LogAddExp, float>(call));
   return cudaErrorInvalidValue;
 }

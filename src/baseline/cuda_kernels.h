@@ -21,7 +21,8 @@ struct CubCall {
   bool reverse;
   std::uint64_t n;
   std::uint64_t row_length;
-  const void* init;  // On the host, as an element is accumulated.
+  bool has_init;
+  const void* init;  // Or else the identity. It is on the host, as an element is accumulated.
   const void* input;
   void* output;
   const std::uint8_t* flags;

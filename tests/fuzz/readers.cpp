@@ -46,7 +46,7 @@ void read_result(const std::string& text) {
   const Results results = interpret_json("result", [&] { return parse_results(text); });
   Comparison comparison;
   comparison.changes = compare_rows(results.rows, results.rows, 0.03, true);
-  for (const auto format : {Format::Text, Format::Markdown, Format::Junit, Format::Json})
+  for (const auto format : {Format::Text, Format::Markdown, Format::Junit, Format::JsonText})
     format_comparison(comparison, format);
   ResultText file;
   for (const auto& row : results.rows) file.add(row);
