@@ -102,7 +102,9 @@ void Profile::put(Tuning tuning, std::uint64_t up_to_n) {
   }
   std::erase_if(tunings, [&](const Tuning& each) { return key(each) == key(tuning); });
   tunings.push_back(std::move(tuning));
-  std::ranges::sort(tunings, {}, key);
+  std::ranges::sort(tunings, {}, [](const Tuning& each) {
+    return std::tuple(each.id.kernel, each.id.problem.type, each.id.problem.op, each.id.problem.mode, each.id.name());
+  });
 }
 
 Profile parse_profile(const std::string& text) {

@@ -64,7 +64,7 @@ void take_axes_from_files(Sweep& sweep) {
   if (input.empty() && !sweep.files.heads.empty()) throw usage_error("--flags and --keys need an --input");
   if (input.empty()) return;
   if (sweep.values.contains("n"))
-    throw usage_error("--input sets n from the file's size, so leave --n and --shape out");
+    throw usage_error("--input sets n from the file's size, so leave --n out, and --shape too");
   if (!is_npy(input)) return;
   sweep.values.try_emplace("type", Names{name_of(type_in(input))});
   const Dimensions shape = shape_in(input, first_element(sweep));

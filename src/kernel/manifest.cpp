@@ -200,7 +200,6 @@ void read_plan(const Json& manifest, Kernel& kernel) {
     kernel.include_folders =
         read_key(manifest, "include_folders", [&](const Json& names) { return read_folders(names, kernel); });
   }
-  if (std::ranges::count(kernel.modes, Mode::Select) > 0) throw usage_error("modes: contract 2 has no select");
   if (manifest.contains("family")) {
     read_key(manifest, "family", [&](const Json& json) {
       const Json family = with_known_keys(json, family_keys());

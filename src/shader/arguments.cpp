@@ -54,8 +54,11 @@ std::vector<const Argument*> assign(const std::vector<Receiver>& receivers, cons
   for (std::size_t i = 0; i < receivers.size(); ++i) {
     if (by_name) found[i] = find_named(receivers, receivers[i], arguments);
     if (!by_name && i < arguments.size()) found[i] = &arguments[i];
-    if (found[i] == nullptr && receivers[i].used)
-      throw mismatch("{} has nothing for {}; the shader declares {}", what, receivers[i].label, labels_of(receivers));
+    if (found[i] != nullptr || !receivers[i].used) continue;
+    Names given;
+    for (const Argument& argument : arguments) given.push_back(argument.name);
+    throw mismatch("{} has nothing for {}; the shader declares {}{}", what, receivers[i].label, labels_of(receivers),
+                   by_name ? ", and it was given " + joined(given) : "");
   }
   return found;
 }

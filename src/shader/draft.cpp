@@ -91,7 +91,8 @@ std::string dispatch_text(const std::string& file, const Needs& needs, bool name
   Names defaults;
   for (const auto& [id, constant] : needs.constants) {
     constants.push_back(fmt::format("[{}] = FILL_IN", id));
-    const std::string name = constant.type.name.empty() ? std::to_string(id) : on_one_line(constant.type.name);
+    const std::string name =
+        fmt::format("[{}]{}", id, constant.type.name.empty() ? "" : " " + on_one_line(constant.type.name));
     defaults.push_back(constant.type.kind == Member::Kind::Unsigned ? fmt::format("{} is {}", name, constant.bits)
                                                                     : name);
   }

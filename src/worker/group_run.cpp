@@ -38,7 +38,9 @@ void GroupRun::prepare(CaseRun& run) {
 
 void GroupRun::renew(CaseRun& run) {
   kept_.reset();
+  const std::string command = run.repeat_command;  // Under --vary-n it is that of the whole series.
   prepare(run);
+  run.repeat_command = command;
 }
 
 std::vector<CaseRun*> GroupRun::live() {

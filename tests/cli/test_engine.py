@@ -183,7 +183,9 @@ def test_a_reported_stall_is_still_a_stall():
 @pytest.mark.parametrize("cache", ["warm", "cold"])
 def test_no_scan_starts_from_its_own_answer(looks_done, mode, cache):
     """The kernel reports a stall if it could skip its work, and the check after the timing would show that."""
-    kernel = with_first_statement("lazy", f"if (gl_GlobalInvocationID.x == 0 && {looks_done}) report_stall();")
+    kernel = with_first_statement(
+        "lazy", f"if (gl_GlobalInvocationID.x + pass.first_tile == 0 && {looks_done}) report_stall();"
+    )
     case = ["--kernel", kernel, "--n", 1000, "--mode", mode, "--cache", cache, "--evict-mib", 1, "--passes"]
     outcome = scanbench("--device", "cpu", "--sample-time", 0, "--out", "-", *case)
     assert outcome.row("lazy")["real_time"] > 0

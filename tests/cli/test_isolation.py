@@ -41,7 +41,7 @@ def test_a_hang_a_crash_and_a_compile_error_cost_one_case_each():
 
 @pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
 def test_a_stopped_run_keeps_its_cases_leaves_no_worker_and_resumes(stop, code):
-    kernel = with_first_statement("sticky", f"if (pass.count > 1000) {SLOW}")
+    kernel = with_first_statement("sticky", f"if (pass.count == 100000) {SLOW}")
     sweep = ["--device", "cpu", "--kernel", kernel, "--n", "1,2,3,1e5,4", *QUICK, "--out", "run.json"]
     with subprocess.Popen(command(*sweep), stdout=subprocess.DEVNULL) as process:
         wait_until(lambda: Path("run.json").exists() and len(read_json("run.json")["benchmarks"]) == 6)

@@ -25,7 +25,7 @@ def test_withhold_forces_the_fallback():
     ("old", "new", "withhold"),
     [
         ("Element running = carry_in();", "Element running = identity();", 1),
-        ("shuffle(seen.value, i));", "seen.value);", 3),
+        ("== PREFIX, identity(), prefix)", "== PREFIX, prefix, prefix)", 3),
     ],
 )
 def test_verify_finds_a_mistake_in_the_fallback_unasked(old, new, withhold):

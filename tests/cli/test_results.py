@@ -132,7 +132,7 @@ def test_the_config_schema_has_every_flag():
     helps = "".join(scanbench(*words, "--help").stdout for words in ([], ["verify"], ["tune"], ["ab"]))
     flags = {line.split()[0][2:].split("{")[0] for line in helps.splitlines() if line.startswith("  --")}
     keys = set(read_json(ROOT / "schemas/config.schema.json")["properties"])
-    assert keys - {"suite", "$schema"} == flags - {"config", "version"}
+    assert keys - {"suite", "workloads", "$schema"} == flags - {"config", "version"}
 
 
 def test_files_of_format_1_still_open():

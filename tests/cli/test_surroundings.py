@@ -117,7 +117,7 @@ def test_a_run_in_which_nothing_can_run_leaves_a_good_file_alone():
 def test_a_replaced_result_is_kept_until_its_successor_is_complete():
     scanbench(*TINY, "--out", "good.json")
     before = Path("good.json").read_text()
-    kernel = with_first_statement("mine", f"if (pass.count > 1000) {SLOW}")
+    kernel = with_first_statement("mine", f"if (pass.count == 100000) {SLOW}")
     sweep = ["--device", "cpu", "--kernel", kernel, "--n", "1,1e5", *QUICK, "--out", "good.json"]
     spare = Path(re.search(r"is kept in (.*)", interrupt(started(*sweep, until="copy")))[1])
     assert spare.read_text() == before
