@@ -14,7 +14,7 @@ constexpr std::uint64_t kMaxUpdateBytes = 65536;  // Of vkCmdUpdateBuffer.
 
 // A driver may drop a write past a binding's end, which would hide a missing bounds check, so the binding takes in the
 // guard. A shader that asks for its array's length, or counts on such checks, gets the exact range.
-std::uint64_t bound_bytes(const Descriptor& descriptor, bool robust, const Limits& limits) {
+std::uint64_t bound_bytes(const Descriptor& descriptor, const Buffer& buffer, bool robust, const Limits& limits) {
   const Binding& binding = *descriptor.binding;
   const std::uint64_t bytes = std::max<std::uint64_t>(descriptor.region.bytes, 4);
   if (binding.kind == Binding::Kind::Uniform) return std::min(bytes, limits.uniform_bytes);
@@ -23,7 +23,11 @@ std::uint64_t bound_bytes(const Descriptor& descriptor, bool robust, const Limit
     return std::clamp<std::uint64_t>(texels, 1, limits.texels) * binding.texel.bytes;
   }
   if (binding.asks_length || robust) return bytes;
-  return std::min(descriptor.region.bytes + kGuardBytes, limits.binding_bytes);
+  // A kept buffer is as large as the longest scan made it, and a shorter one may tidy up what that left.
+  const Region& region = descriptor.region;
+  const bool is_kept = region.buffers == Buffers::Kept;
+  return std::min(is_kept ? buffer.bytes() - kGuardBytes - region.offset : region.bytes + kGuardBytes,
+                  limits.binding_bytes);
 }
 
 Owned<VkDescriptorPool> create_pool(VkDevice device, std::uint32_t sets,
@@ -118,8 +122,9 @@ void Recording::create_descriptors(Device& device, const Limits& limits) {
     for (const Descriptor& descriptor : launch.call.descriptors) {
       VkDescriptorBufferInfo range{};
       if (descriptor.contents.empty()) {
-        range = {buffer_of_(descriptor.region).handle(), kGuardBytes + descriptor.region.offset,
-                 bound_bytes(descriptor, robust, limits)};
+        const Buffer& buffer = buffer_of_(descriptor.region);
+        range = {buffer.handle(), kGuardBytes + descriptor.region.offset,
+                 bound_bytes(descriptor, buffer, robust, limits)};
       } else {
         range = {uniforms_->handle(), contents.size(), descriptor.contents.size()};
         contents.insert(contents.end(), descriptor.contents.begin(), descriptor.contents.end());

@@ -43,7 +43,8 @@ NpyHeader raw_header(const fs::path& path, std::uint32_t bytes_each, const std::
   }
   std::string start(std::min<std::uint64_t>(bytes, 6), '\0');
   read_bytes(path, 0, std::as_writable_bytes(std::span(start)));
-  if (start == "\x93NUMPY") throw usage_error("{} has a .npy header, so name it .npy", path.string());
+  if (start == "\x93NUMPY")
+    throw usage_error("{} has a .npy header, so name it .npy, or write it with numpy's tofile", path.string());
   return {.scalar_bytes = bytes_each, .shape = {n}, .scalars = n};
 }
 
