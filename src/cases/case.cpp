@@ -148,8 +148,7 @@ std::vector<std::uint64_t> parse_lanes(std::string_view text) {
 
 bool names_folder(const std::string& text) { return text.find('/') != std::string::npos; }
 
-#define FIELD(member) \
-  [](auto& id) -> auto& { return id.member; }
+#define FIELD(member) ([](auto& id) -> auto& { return id.member; })
 
 const std::vector<Axis>& axes() {
   static const std::vector<Axis> table{

@@ -91,7 +91,7 @@ void read_workloads(const Json& list, const std::filesystem::path& path, Config&
     const Json json = interpret_json(place, [&] { return with_known_keys(item, workload_keys()); });
     const std::string title = interpret_json(place, [&] { return trimmed(json.value("title", "")); });
     if (title.empty() || !titles.insert(title).second) throw usage_error("{}: each needs a title of its own", place);
-    config.workloads.emplace_back(title, read_options(json, place + ": " + title, path.parent_path()));
+    config.workloads.emplace_back(title, read_options(json, fmt::format("{}: {}", place, title), path.parent_path()));
   }
 }
 

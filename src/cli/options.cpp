@@ -129,8 +129,7 @@ Option option_of(const Axis& axis) {
   return option;
 }
 
-#define FIELD(member) \
-  [](Request & request) -> auto& { return request.member; }
+#define FIELD(member) ([](Request & request) -> auto& { return request.member; })
 
 std::vector<Option> plain_options() {
   using enum Option::Kind;

@@ -32,7 +32,7 @@ struct NarrowFloat {
                                       (is_nan ? 0x7FFF : std::min<std::uint64_t>(magnitude, kInfinity)));
   }
 
-  operator float() const {  // NOLINT(google-explicit-constructor): it loses nothing.
+  operator float() const {  // It loses nothing.
     const std::uint32_t magnitude = bits & 0x7FFFU;
     std::uint32_t wide = magnitude << (24 - kPrecision);
     float value = 0;

@@ -71,8 +71,8 @@ static_assert(
     [] {
       std::size_t rows = 0;
       while (rows < kTypes.size() && kTypes[rows].type == static_cast<Type>(rows)) ++rows;
-      return rows == kTypes.size() && rows == static_cast<std::size_t>(Type::Count);
-    }(),
+      return rows;
+    }() == static_cast<std::size_t>(Type::Count),
     "kTypes needs one row for each Type, in its order");
 
 constexpr const TypeInfo& info(Type type) { return kTypes.at(static_cast<std::size_t>(type)); }

@@ -146,7 +146,7 @@ Comparison AbRun::comparison() const {
   const auto title = [](const Side& side) {
     std::string text = side.provenance.title();
     for (const auto& [name, value] : driver_variables(side.variables, side.variables))
-      text += ", " + name + "=" + value;
+      text += fmt::format(", {}={}", name, value);
     return text;
   };
   Comparison result{title(sides_[0]), title(sides_[1]), request_.threshold, request_.strict, warnings_};

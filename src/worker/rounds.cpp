@@ -31,9 +31,10 @@ class Collector final : public benchmark::BenchmarkReporter {
 
 // Google Benchmark runs `scan` once in each repetition, with the device's time as manual time. A scan with no usable
 // time leaves its repetition empty: the library aborts if some repetitions report an error and others do not.
-std::vector<double> repeat(std::uint32_t repetitions, const std::function<std::optional<double>()>& scan) {
+std::vector<double> repeat([[maybe_unused]] std::uint32_t repetitions,
+                           const std::function<std::optional<double>()>& scan) {
   std::exception_ptr error;  // The library must not be unwound.
-  const auto repetition = [&](benchmark::State& state) {
+  [[maybe_unused]] const auto repetition = [&](benchmark::State& state) {
     while (state.KeepRunning()) {
       try {
         if (const auto time_ns = error ? std::nullopt : scan()) state.SetIterationTime(*time_ns / 1e9);
@@ -42,8 +43,9 @@ std::vector<double> repeat(std::uint32_t repetitions, const std::function<std::o
       }
     }
   };
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns what this allocates.
+#ifndef __clang_analyzer__  // It cannot see that the library's registry owns what this allocates.
   benchmark::RegisterBenchmark("scan", repetition)->UseManualTime()->Iterations(1)->Repetitions(int(repetitions));
+#endif
   Collector collector;
   benchmark::RunSpecifiedBenchmarks(&collector, ".");
   benchmark::ClearRegisteredBenchmarks();
