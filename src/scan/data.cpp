@@ -24,7 +24,7 @@ Data stored_formula(const Problem& problem, std::uint64_t seed, Value value) {
     const std::size_t count = elements.size() / sizeof(T) / lanes;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const std::uint64_t key = draw(seed, lane);
-      Value next = value;
+      Value next = value;  // NOLINT(performance-unnecessary-copy-initialization): some formulas keep a state.
       for (std::size_t i = 0; i < count; ++i) {
         const auto scalar = static_cast<T>(next(key, first + i, lane));
         std::memcpy(elements.data() + (i * lanes + lane) * sizeof(T), &scalar, sizeof(T));

@@ -42,7 +42,7 @@ void near_ties(const Layout& at, std::uint32_t round, Column& column) {
 // never change, then the other half.
 void one_sided_values(const Layout& at, std::uint32_t round, Column& column) {
   const std::uint64_t third = at.lane.top_rank() / 3;
-  if (selects(at)) return climb(at, round * 2 * third, third, column);
+  if (selects(at)) return climb(at, round * third * 2, third, column);
   const Bits changing = round == 0 ? 0x36C9A55A93C66C39 : ~Bits{0x36C9A55A93C66C39};
   for (Bits& value : column) value = (value & changing) | (at.lane.identity & ~changing);
 }

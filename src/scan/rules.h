@@ -262,9 +262,9 @@ template <typename Visitor>
 auto visit_rule(Type type, Op op, bool is_exact, const Visitor& visitor) {
   return visit_operator(type, op, [&]<typename Operator>(Operator /*tag*/) {
     using Value = typename Operator::Value;
-    const auto as_stored = [&]<typename Rule>(Rule rule) {
+    const auto as_stored = [&]<typename Rule>(Rule /*tag*/) {
       if constexpr (std::is_same_v<Value, typename Operator::Stored>) {
-        return visitor(rule);
+        return visitor(Rule{});
       } else {
         return visitor(NarrowRule<Rule, typename Operator::Stored>{});
       }

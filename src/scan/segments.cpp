@@ -37,7 +37,7 @@ class Window {
     const double share =
         static_cast<double>(left) / segments + spread * (unit(draw(~seed_, whole.number + left)) - 0.5);
     const auto spare = static_cast<double>(whole.length - whole.segments);
-    const std::uint64_t length = left + static_cast<std::uint64_t>(std::clamp(share, 0.0, 1.0) * spare + 0.5);
+    const std::uint64_t length = left + static_cast<std::uint64_t>(std::llround(std::clamp(share, 0.0, 1.0) * spare));
     write({whole.first, length, whole.number, left});
     write({whole.first + length, whole.length - length, whole.number + left, whole.segments - left});
   }
