@@ -7,10 +7,10 @@ void main() {
   uint per_workgroup = (job.count + grid_size() - 1) / grid_size() * gl_WorkGroupSize.x;
   uint first = gl_WorkGroupID.x * per_workgroup;
   for (uint i = first + gl_LocalInvocationIndex; i < min(first + per_workgroup, job.count); i += gl_WorkGroupSize.x) {
-    uvec4 hash = scramble(job.quads.at[i] + (4 * i + uvec4(0, 1, 2, 3)) * 0x9E3779B9u);
+    uvec4 hash = scramble(QUADS[i] + (4 * i + uvec4(0, 1, 2, 3)) * 0x9E3779B9u);
     low += hash;
     high += hash * (hash >> 7 | 1u);
   }
-  atomicAdd(job.result.at[0], low.x + low.y + low.z + low.w);
-  atomicAdd(job.result.at[1], high.x + high.y + high.z + high.w);
+  atomicAdd(RESULT[0], low.x + low.y + low.z + low.w);
+  atomicAdd(RESULT[1], high.x + high.y + high.z + high.w);
 }

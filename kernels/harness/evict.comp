@@ -4,6 +4,6 @@
 
 void main() {
   for (uint i = gl_GlobalInvocationID.x; i < job.count; i += grid_size()) {
-    job.quads.at[i] = scramble(4 * i + uvec4(0, 1, 2, 3));
+    QUADS[i] = scramble(4 * i + uvec4(0, 1, 2, 3));
   }
 }

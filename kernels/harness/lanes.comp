@@ -4,4 +4,4 @@
 #include "harness.glsl"
 
 // job.count is 0. The claim is in the code because lavapipe's shader cache would serve what it compiled for another width.
-void main() { job.result.at[gl_LocalInvocationIndex] = gl_SubgroupInvocationID + 1 + job.count * CLAIMED; }
+void main() { RESULT[gl_LocalInvocationIndex] = gl_SubgroupInvocationID + 1 + job.count * CLAIMED; }

@@ -4,5 +4,5 @@
 
 void main() {
   if (gl_LocalInvocationIndex != 0) return;
-  for (uint i = 0; i < job.count; ++i) atomicAdd(job.result.at[0], 1);
+  for (uint i = 0; i < job.count; ++i) atomicAdd(RESULT[0], 1);
 }

@@ -145,6 +145,9 @@ Names run_export(const Request& request, const std::function<void(const std::str
   settings.vary_n = true;
   Supervisor supervisor(settings);
   const Description& device = supervisor.device();
+  if (device.limits.vulkan_minor < 2) throw Error(kNothingRan, "an export needs Vulkan 1.2, which the device lacks");
+  if (device.limits.device_addresses == 0 && group.workload().bindings == Bindings::Addresses)
+    throw Error(kNothingRan, "--bindings addresses needs bufferDeviceAddress, which the device lacks");
   const Profile profile = profile_for(request, device);
   apply_profile(profile, group);
   Job job = group.jobs[0];

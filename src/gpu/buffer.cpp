@@ -27,7 +27,8 @@ std::uint32_t memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::u
 Buffer::Buffer(const Device& device, std::uint64_t bytes, Place place) : bytes_(bytes) {
   VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO};
   info.size = bytes;
-  info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+  const bool has_address = device.limits().device_addresses != 0;
+  info.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | (has_address ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0) |
                VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
                VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
@@ -39,14 +40,14 @@ Buffer::Buffer(const Device& device, std::uint64_t bytes, Place place) : bytes_(
                                                 VK_NULL_HANDLE, handle()};
   const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         bytes >= kDedicatedBytes ? &dedicated : nullptr,
-                                        VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+                                        has_address ? VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT : VkFlags{0}};
   const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size,
                                         memory_type(device.physical().memory, requirements.memoryTypeBits, place)};
   memory_ = create_owned(vkAllocateMemory, vkFreeMemory, device.handle(), allocation, "vkAllocateMemory");
   check(vkBindBufferMemory(device.handle(), handle(), memory_.get(), 0), "vkBindBufferMemory");
 
   const VkBufferDeviceAddressInfo address{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, handle()};
-  address_ = vkGetBufferDeviceAddress(device.handle(), &address);
+  if (has_address) address_ = vkGetBufferDeviceAddress(device.handle(), &address);
   if (place == Place::Host) {
     void* pointer = nullptr;
     check(vkMapMemory(device.handle(), memory_.get(), 0, bytes, 0, &pointer), "vkMapMemory");

@@ -17,7 +17,7 @@ Owned<VkDevice> create_device(const PhysicalDevice& physical) {
   const VkDeviceQueueCreateInfo queue{
       VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, physical.queue_family, 1, &priority};
   VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1, &queue};
-  FeatureChain features(physical.extensions);
+  FeatureChain features(physical);
   features.enable(physical.description.limits.features, info);
 
   VkDevice device{};
@@ -51,6 +51,7 @@ double Device::submit(const std::function<void(VkCommandBuffer)>& record) {
   const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                        VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(vkResetCommandPool(handle(), pool_.get(), 0), "vkResetCommandPool");
+  passing_sets_.clear();
   check(vkBeginCommandBuffer(commands_, &begin), "vkBeginCommandBuffer");
   barrier(commands_);
   record(commands_);
@@ -68,6 +69,18 @@ double Device::submit(const std::function<void(VkCommandBuffer)>& record) {
   const std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - start;
   check(vkGetFenceStatus(handle(), fence), "vkGetFenceStatus");  // A wait may succeed on a lost device.
   return elapsed.count();
+}
+
+VkDescriptorSet Device::passing_set(VkDescriptorSetLayout layout, std::uint32_t buffers) {
+  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, buffers};
+  const VkDescriptorPoolCreateInfo pool{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &size};
+  passing_sets_.push_back(
+      create_owned(vkCreateDescriptorPool, vkDestroyDescriptorPool, handle(), pool, "vkCreateDescriptorPool"));
+  const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
+                                         passing_sets_.back().get(), 1, &layout};
+  VkDescriptorSet set{};
+  check(vkAllocateDescriptorSets(handle(), &info, &set), "vkAllocateDescriptorSets");
+  return set;
 }
 
 void barrier(VkCommandBuffer commands) { memory_barrier(commands, kWorkStages, kWorkAccess); }

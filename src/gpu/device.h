@@ -19,11 +19,15 @@ class Device {
   // The wait has no end: submitted work cannot be cancelled, so the supervisor ends the process instead.
   double submit(const std::function<void(VkCommandBuffer)>& record);
 
+  // While recording: a set of that many storage buffers, which lasts until the next submission.
+  VkDescriptorSet passing_set(VkDescriptorSetLayout layout, std::uint32_t buffers);
+
  private:
   PhysicalDevice physical_;
   Owned<VkDevice> device_;
   Owned<VkCommandPool> pool_;
   Owned<VkFence> fence_;
+  std::vector<Owned<VkDescriptorPool>> passing_sets_;
   VkQueue queue_{};
   VkCommandBuffer commands_{};
 };

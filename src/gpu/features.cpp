@@ -1,17 +1,27 @@
 #include "gpu/features.h"
 
-#include "gpu/physical_device.h"
-
 namespace scanbench {
 
-FeatureChain::FeatureChain(const std::vector<VkExtensionProperties>& available) {
+FeatureChain::FeatureChain(const PhysicalDevice& device) : device_(device.handle) {
   const auto take = [&](const char* extension) {
-    if (!has_extension(available, extension)) return false;
+    if (!has_extension(device.extensions, extension)) return false;
     extensions_.push_back(extension);
     return true;
   };
-  chain(head_, v11_);
-  chain(head_, v12_);
+  chain(head_, shorts_);
+  chain(head_, pointers_);
+
+  // Vulkan 1.2 has these without their extensions.
+  const bool is_1_2 = device.description.limits.vulkan_minor >= 2;
+  if (is_1_2) chain(head_, addresses_);
+  if (is_1_2 || take(VK_EXT_SCALAR_BLOCK_LAYOUT_EXTENSION_NAME)) chain(head_, scalars_);
+  if (is_1_2 || take(VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME)) chain(head_, atomics_);
+  if (is_1_2 || take(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME)) chain(head_, narrow_);
+  if (is_1_2 || take(VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME)) chain(head_, lanes_);
+  if (is_1_2 || take(VK_KHR_8BIT_STORAGE_EXTENSION_NAME)) chain(head_, bytes_);
+  if (is_1_2 || take(VK_KHR_UNIFORM_BUFFER_STANDARD_LAYOUT_EXTENSION_NAME)) chain(head_, uniforms_);
+  if (is_1_2 || take(VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME)) chain(head_, model_);
+
   if (take(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) chain(head_, sizes_);
   if (take(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME)) chain(head_, statistics_);
   if (take(VK_KHR_MAINTENANCE_4_EXTENSION_NAME)) chain(head_, maintenance_);
@@ -36,25 +46,25 @@ std::map<std::string, VkBool32*> FeatureChain::switches() {
           FEATURE(head_.features, shaderStorageImageReadWithoutFormat),
           FEATURE(head_.features, shaderStorageImageWriteWithoutFormat),
           FEATURE(head_.features, shaderUniformBufferArrayDynamicIndexing),
-          FEATURE(v11_, storageBuffer16BitAccess),
-          FEATURE(v11_, storagePushConstant16),
-          FEATURE(v11_, uniformAndStorageBuffer16BitAccess),
-          FEATURE(v11_, variablePointers),
-          FEATURE(v11_, variablePointersStorageBuffer),
-          FEATURE(v12_, bufferDeviceAddress),
-          FEATURE(v12_, scalarBlockLayout),
-          FEATURE(v12_, shaderBufferInt64Atomics),
-          FEATURE(v12_, shaderFloat16),
-          FEATURE(v12_, shaderInt8),
-          FEATURE(v12_, shaderSharedInt64Atomics),
-          FEATURE(v12_, shaderSubgroupExtendedTypes),
-          FEATURE(v12_, storageBuffer8BitAccess),
-          FEATURE(v12_, storagePushConstant8),
-          FEATURE(v12_, uniformAndStorageBuffer8BitAccess),
-          FEATURE(v12_, uniformBufferStandardLayout),
-          FEATURE(v12_, vulkanMemoryModel),
-          FEATURE(v12_, vulkanMemoryModelAvailabilityVisibilityChains),
-          FEATURE(v12_, vulkanMemoryModelDeviceScope),
+          FEATURE(shorts_, storageBuffer16BitAccess),
+          FEATURE(shorts_, storagePushConstant16),
+          FEATURE(shorts_, uniformAndStorageBuffer16BitAccess),
+          FEATURE(pointers_, variablePointers),
+          FEATURE(pointers_, variablePointersStorageBuffer),
+          FEATURE(addresses_, bufferDeviceAddress),
+          FEATURE(scalars_, scalarBlockLayout),
+          FEATURE(atomics_, shaderBufferInt64Atomics),
+          FEATURE(narrow_, shaderFloat16),
+          FEATURE(narrow_, shaderInt8),
+          FEATURE(atomics_, shaderSharedInt64Atomics),
+          FEATURE(lanes_, shaderSubgroupExtendedTypes),
+          FEATURE(bytes_, storageBuffer8BitAccess),
+          FEATURE(bytes_, storagePushConstant8),
+          FEATURE(bytes_, uniformAndStorageBuffer8BitAccess),
+          FEATURE(uniforms_, uniformBufferStandardLayout),
+          FEATURE(model_, vulkanMemoryModel),
+          FEATURE(model_, vulkanMemoryModelAvailabilityVisibilityChains),
+          FEATURE(model_, vulkanMemoryModelDeviceScope),
           FEATURE(sizes_, computeFullSubgroups),
           FEATURE(sizes_, subgroupSizeControl),
           FEATURE(statistics_, pipelineExecutableInfo),
@@ -73,8 +83,8 @@ std::map<std::string, VkBool32*> FeatureChain::switches() {
 #undef FEATURE
 }
 
-std::set<std::string> FeatureChain::query(VkPhysicalDevice device) {
-  vkGetPhysicalDeviceFeatures2(device, &head_);
+std::set<std::string> FeatureChain::query() {
+  vkGetPhysicalDeviceFeatures2(device_, &head_);
   std::set<std::string> features(extensions_.begin(), extensions_.end());
   for (const auto& [name, on] : switches()) {
     if (*on != VK_FALSE) features.insert(name);

@@ -4,8 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "kernel/catalog.h"
-#include "shader/arguments.h"
+#include "kernel/plan.h"
 
 namespace scanbench {
 namespace {
@@ -17,11 +16,6 @@ constexpr std::uint32_t kSpoiltWord = 0x7FF75EED;
 // Beyond its caches, a CPU gains nothing from spoiling in a scan's order, and its fills are several times faster.
 constexpr std::uint64_t kCpuCacheBytes = std::uint64_t{32} << 20;
 
-Pipeline build(const Device& device, const char* file) {
-  const Spirv spirv = compile_shader(kernels_folder() / "harness", file, {});
-  return {device, {spirv, read_needs(spirv)}};
-}
-
 std::uint64_t staging_bytes(const Limits& limits) {
   return std::clamp(std::bit_floor(limits.memory_bytes / 64), kGuardBytes, std::uint64_t{128} << 20);
 }
@@ -31,30 +25,20 @@ std::uint64_t staging_bytes(const Limits& limits) {
 Harness::Harness(Device& device, const Limits& limits, std::uint64_t evict_bytes)
     : device_(device),
       evict_bytes_(evict_bytes),
-      evict_(build(device, "evict.comp")),
-      control_(build(device, "control.comp")),
-      digest_(build(device, "digest.comp")),
-      spoil_(build(device, "spoil.comp")),
+      evict_(device, "evict.comp"),
+      control_(device, "control.comp"),
+      digest_(device, "digest.comp"),
+      spoil_(device, "spoil.comp"),
       staging_(device, staging_bytes(limits), Buffer::Place::Host),
       result_(device, sizeof(std::uint64_t)),
       timer_(device, kLongestLeadIn + 1, limits.timestamp_bits) {
   // Some drivers finish compiling at the first dispatch, which must not count against a scan's timeout.
   device_.submit([&](VkCommandBuffer commands) {
-    for (const Pipeline* pipeline : {&evict_, &spoil_}) dispatch(commands, *pipeline, 0, 0, 0);
+    for (const HarnessShader* shader : {&evict_, &spoil_}) {
+      shader->record(commands, {.result = &result_, .workgroups = 0});
+      barrier(commands);
+    }
   });
-}
-
-void Harness::dispatch(VkCommandBuffer commands, const Pipeline& pipeline, VkDeviceAddress quads, std::uint64_t count,
-                       std::uint64_t workgroups, VkDeviceAddress source) const {
-  const auto number = [](std::uint64_t value) { return static_cast<std::int64_t>(value); };
-  // Never null: lavapipe loads from a uniform address even in a branch that no invocation takes.
-  const Arguments job{{"quads", number(quads)},
-                      {"result", number(result_.address())},
-                      {"source", number(source != 0 ? source : quads)},
-                      {"count", number(count)},
-                      {"reads_source", number(source != 0 ? 1 : 0)}};
-  pipeline.bind(commands, pack(pipeline.needs().push, job, {}, "the job"));
-  vkCmdDispatch(commands, static_cast<std::uint32_t>(std::min(workgroups, device_.limits().workgroups)), 1, 1);
 }
 
 void Harness::upload(const Buffer& buffer, std::uint64_t offset, std::span<std::byte> bytes) {
@@ -78,8 +62,11 @@ std::uint64_t Harness::digest(const Buffer& buffer) {
   device_.submit([&](VkCommandBuffer commands) {
     result_.fill(commands, 0);
     barrier(commands);
-    dispatch(commands, digest_, buffer.address(), quads,
-             std::min<std::uint64_t>(quads / kHarnessGroupSize / 64 + 1, 4096));
+    digest_.record(commands, {.result = &result_,
+                              .workgroups = std::min<std::uint64_t>(quads / kHarnessGroupSize / 64 + 1, 4096),
+                              .count = quads,
+                              .unit_bytes = kQuadBytes,
+                              .quads = &buffer});
   });
   std::uint64_t sums = 0;
   download(result_, 0, staging().first(sizeof sums));
@@ -90,7 +77,11 @@ std::uint64_t Harness::digest(const Buffer& buffer) {
 void Harness::evict(VkCommandBuffer commands) {
   if (!victim_) victim_.emplace(device_, evict_bytes_);
   const std::uint64_t quads = evict_bytes_ / kQuadBytes;
-  dispatch(commands, evict_, victim_->address(), quads, quads / kHarnessGroupSize / 4);
+  evict_.record(commands, {.result = &result_,
+                           .workgroups = quads / kHarnessGroupSize / 4,
+                           .count = quads,
+                           .unit_bytes = kQuadBytes,
+                           .quads = &*victim_});
 }
 
 void Harness::spoil(VkCommandBuffer commands, const Buffer& target, std::uint64_t bytes, const Buffer* source) const {
@@ -98,9 +89,13 @@ void Harness::spoil(VkCommandBuffer commands, const Buffer& target, std::uint64_
   if (words == 0) return;
   if (bytes > kCpuCacheBytes && device_.physical().description.is_cpu())
     return vkCmdFillBuffer(commands, target.handle(), kGuardBytes, 4 * words, kSpoiltWord);
-  dispatch(commands, spoil_, target.address() + kGuardBytes, words,
-           divide_up(bytes, 2 * kQuadBytes * kHarnessGroupSize),
-           source != nullptr ? source->address() + kGuardBytes : 0);
+  spoil_.record(commands, {.result = &result_,
+                           .workgroups = divide_up(bytes, 2 * kQuadBytes * kHarnessGroupSize),
+                           .count = words,
+                           .unit_bytes = 4,
+                           .quads = &target,
+                           .source = source,
+                           .offset = kGuardBytes});
 }
 
 double Harness::control_ns() {
@@ -108,7 +103,7 @@ double Harness::control_ns() {
     timer_.reset(commands);
     for (int i = 0; i < 3; ++i) {
       timer_.start(commands);
-      dispatch(commands, control_, 0, kControlSteps, 1);
+      control_.record(commands, {.result = &result_, .count = kControlSteps});
       timer_.stop(commands);
     }
   });
@@ -121,7 +116,7 @@ void Harness::load() {
   device_.submit([&](VkCommandBuffer commands) {
     for (int i = 0; i < 16; ++i) {
       if (victim_) evict(commands);
-      dispatch(commands, control_, 0, kControlSteps, victim_ ? 512 : 2048);
+      control_.record(commands, {.result = &result_, .workgroups = victim_ ? 512U : 2048U, .count = kControlSteps});
       barrier(commands);
     }
   });

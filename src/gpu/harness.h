@@ -3,14 +3,11 @@
 
 #include <optional>
 
-#include "gpu/buffer.h"
-#include "gpu/pipeline.h"
+#include "gpu/harness_shader.h"
 #include "gpu/timer.h"
 #include "scan/runner.h"
 
 namespace scanbench {
-
-constexpr std::uint64_t kHarnessGroupSize = 128;  // As in harness.glsl.
 
 class Harness {
  public:
@@ -48,12 +45,10 @@ class Harness {
 
  private:
   [[nodiscard]] VkDeviceSize staging_offset(std::span<std::byte> part) const { return part.data() - staging().data(); }
-  void dispatch(VkCommandBuffer commands, const Pipeline& pipeline, VkDeviceAddress quads, std::uint64_t count,
-                std::uint64_t workgroups, VkDeviceAddress source = 0) const;
 
   Device& device_;
   std::uint64_t evict_bytes_;
-  Pipeline evict_, control_, digest_, spoil_;
+  HarnessShader evict_, control_, digest_, spoil_;
   Buffer staging_, result_;
   std::optional<Buffer> victim_;
   Timer timer_;

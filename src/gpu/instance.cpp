@@ -28,11 +28,15 @@ void require_validation_layer() {
   }
 }
 
-Owned<VkInstance> create_instance(bool validate) {
+// Vulkan 1.3 is the most that it uses, for shaders of SPIR-V 1.6.
+Limits most_used(const Ceilings& ceilings) { return lowered({.device_addresses = 1, .vulkan_minor = 3}, ceilings); }
+
+Owned<VkInstance> create_instance(bool validate, std::uint64_t vulkan_minor) {
+  if (vulkan_minor == 0) throw usage_error("--limit vulkan_minor=0: scanbench needs Vulkan 1.1");
   if (volkInitialize() != VK_SUCCESS) throw no_driver("the Vulkan loader was not found");
   VkApplicationInfo application{VK_STRUCTURE_TYPE_APPLICATION_INFO};
   application.pApplicationName = "scanbench";
-  application.apiVersion = VK_API_VERSION_1_3;  // The most that it uses, for shaders of SPIR-V 1.6. 1.2 is enough.
+  application.apiVersion = VK_MAKE_API_VERSION(0, 1, vulkan_minor, 0);
   VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
   info.pApplicationInfo = &application;
 
@@ -66,7 +70,8 @@ Owned<VkInstance> create_instance(bool validate) {
 
 }  // namespace
 
-Instance::Instance(bool validate) : instance_(create_instance(validate)) {
+Instance::Instance(bool validate, const Ceilings& ceilings)
+    : instance_(create_instance(validate, most_used(ceilings).vulkan_minor)) {
   if (validate) {
     VkDebugUtilsMessengerCreateInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT};
     info.messageSeverity =
@@ -85,7 +90,7 @@ Instance::Instance(bool validate) : instance_(create_instance(validate)) {
   std::uint32_t count = 0;
   if (list(&count, nullptr) != VK_SUCCESS || count == 0) throw no_driver("no Vulkan driver has a device");
   for (auto* handle : enumerate<VkPhysicalDevice>("vkEnumeratePhysicalDevices", list))
-    devices_.push_back(inspect(handle));
+    devices_.push_back(read_device(handle, most_used(ceilings)));
 }
 
 std::vector<Description> Instance::descriptions() const {

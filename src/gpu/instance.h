@@ -11,7 +11,8 @@ namespace scanbench {
 
 class Instance {
  public:
-  explicit Instance(bool validate);
+  // The ceilings on `vulkan_minor` and `device_addresses` are put to the driver, so that --validate can check them.
+  explicit Instance(bool validate, const Ceilings& ceilings = {});
 
   [[nodiscard]] const std::vector<PhysicalDevice>& devices() const { return devices_; }
   [[nodiscard]] std::vector<Description> descriptions() const;

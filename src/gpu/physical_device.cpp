@@ -32,10 +32,10 @@ void read_identity(PhysicalDevice& device, const VkPhysicalDeviceProperties& pro
   description.timestamp_period_ns = properties.limits.timestampPeriod;
 }
 
-void read_features(PhysicalDevice& device, std::uint32_t api_version) {
+void read_features(PhysicalDevice& device, const Limits& most) {
   Limits& limits = device.description.limits;
-  limits.features = FeatureChain(device.extensions).query(device.handle);
-  if (api_version >= VK_API_VERSION_1_3) limits.features.insert("Vulkan 1.3");
+  limits.features = FeatureChain(device).query();
+  if (most.device_addresses == 0) limits.features.erase("bufferDeviceAddress");
   // It is the one feature that can slow every shader with descriptors. On a GPU, only the pipelines that ask get it.
   if (!device.description.is_cpu()) limits.features.erase("robustBufferAccess");
 
@@ -47,7 +47,7 @@ void read_features(PhysicalDevice& device, std::uint32_t api_version) {
   limits.memory_model = has("vulkanMemoryModel") && has("vulkanMemoryModelDeviceScope");
   device.controls_subgroups = has("subgroupSizeControl") && has("computeFullSubgroups");
   device.reports_statistics = has("pipelineExecutableInfo");
-  if (!has("bufferDeviceAddress")) device.description.unusable = "it lacks bufferDeviceAddress";
+  limits.device_addresses = has("bufferDeviceAddress");
 }
 
 void read_core_limits(Limits& limits, const VkPhysicalDeviceLimits& core) {
@@ -74,30 +74,41 @@ void read_core_limits(Limits& limits, const VkPhysicalDeviceLimits& core) {
 
 void read_properties(PhysicalDevice& device) {
   VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
-  VkPhysicalDeviceVulkan11Properties v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
-  VkPhysicalDeviceVulkan12Properties v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
+  VkPhysicalDeviceIDProperties ids{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+  VkPhysicalDeviceSubgroupProperties subgroups{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+  VkPhysicalDeviceMaintenance3Properties allocations{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+  VkPhysicalDeviceMaintenance4Properties buffers{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES, nullptr,
+                                                 UINT64_MAX};
+  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  VkPhysicalDeviceFloatControlsProperties floats{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
   VkPhysicalDeviceSubgroupSizeControlProperties sizes{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
-  chain(properties, v11);
-  chain(properties, v12);
+  Limits& limits = device.description.limits;
+  const bool is_1_2 = limits.vulkan_minor >= 2;
+  chain(properties, ids);
+  chain(properties, subgroups);
+  chain(properties, allocations);
+  if (limits.features.contains("maintenance4")) chain(properties, buffers);
+  if (is_1_2 || has_extension(device.extensions, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) chain(properties, driver);
+  if (is_1_2) chain(properties, floats);
   if (device.controls_subgroups) chain(properties, sizes);
   vkGetPhysicalDeviceProperties2(device.handle, &properties);
 
-  device.description.driver = v12.driverName;
-  device.description.driver_version = v12.driverInfo;
-  std::ranges::copy(v11.deviceUUID, device.description.uuid.begin());
+  device.description.driver = driver.driverName;
+  device.description.driver_version =
+      driver.driverInfo[0] != 0 ? driver.driverInfo : std::to_string(properties.properties.driverVersion);
+  std::ranges::copy(ids.deviceUUID, device.description.uuid.begin());
 
-  Limits& limits = device.description.limits;
   read_core_limits(limits, properties.properties.limits);
-  limits.allocation_bytes = v11.maxMemoryAllocationSize;
-  limits.subgroup_operations = v11.subgroupSupportedOperations;
-  limits.preserves_infinity_f32 = v12.shaderSignedZeroInfNanPreserveFloat32 != 0;
-  limits.preserves_infinity_f64 = v12.shaderSignedZeroInfNanPreserveFloat64 != 0;
+  limits.allocation_bytes = std::min(allocations.maxMemoryAllocationSize, buffers.maxBufferSize);
+  limits.subgroup_operations = subgroups.supportedOperations;
+  limits.preserves_infinity_f32 = floats.shaderSignedZeroInfNanPreserveFloat32 != 0;
+  limits.preserves_infinity_f64 = floats.shaderSignedZeroInfNanPreserveFloat64 != 0;
 
   const bool pins = (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
-  limits.subgroup_size = v11.subgroupSize;
-  limits.min_subgroup_size = pins ? sizes.minSubgroupSize : v11.subgroupSize;
-  limits.max_subgroup_size = pins ? sizes.maxSubgroupSize : v11.subgroupSize;
+  limits.subgroup_size = subgroups.subgroupSize;
+  limits.min_subgroup_size = pins ? sizes.minSubgroupSize : subgroups.subgroupSize;
+  limits.max_subgroup_size = pins ? sizes.maxSubgroupSize : subgroups.subgroupSize;
   limits.pinned_subgroups = sizes.maxComputeWorkgroupSubgroups;
 }
 
@@ -131,20 +142,35 @@ bool has_extension(const std::vector<VkExtensionProperties>& extensions, const c
   return std::ranges::any_of(extensions, [&](const auto& each) { return std::strcmp(each.extensionName, name) == 0; });
 }
 
-PhysicalDevice inspect(VkPhysicalDevice handle) {
+std::uint64_t memory_budget(const PhysicalDevice& device) {
+  if (!has_extension(device.extensions, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) return UINT64_MAX;
+  VkPhysicalDeviceMemoryBudgetPropertiesEXT budget{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+  VkPhysicalDeviceMemoryProperties2 memory{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &budget};
+  vkGetPhysicalDeviceMemoryProperties2(device.handle, &memory);
+  std::uint64_t most = 0;
+  for (std::uint32_t i = 0; i < device.memory.memoryHeapCount; ++i) {
+    if ((device.memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0)
+      most = std::max<std::uint64_t>(most, budget.heapBudget[i]);
+  }
+  return most;
+}
+
+PhysicalDevice read_device(VkPhysicalDevice handle, const Limits& most) {
   PhysicalDevice device;
   device.handle = handle;
   VkPhysicalDeviceProperties properties;
   vkGetPhysicalDeviceProperties(handle, &properties);
   read_identity(device, properties);
-  if (properties.apiVersion < VK_API_VERSION_1_2) {
-    device.description.unusable = "its driver is older than Vulkan 1.2";
+  if (properties.apiVersion < VK_API_VERSION_1_1) {
+    device.description.unusable = "its driver is older than Vulkan 1.1";
     return device;
   }
+  device.description.limits.vulkan_minor =
+      std::min<std::uint64_t>(VK_API_VERSION_MINOR(properties.apiVersion), most.vulkan_minor);
   device.extensions = enumerate<VkExtensionProperties>(
       "vkEnumerateDeviceExtensionProperties",
       [&](auto* count, auto items) { return vkEnumerateDeviceExtensionProperties(handle, nullptr, count, items); });
-  read_features(device, properties.apiVersion);
+  read_features(device, most);
   read_properties(device);
   read_memory_and_queue(device);
   return device;

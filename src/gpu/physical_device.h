@@ -18,7 +18,11 @@ struct PhysicalDevice {
   std::vector<VkExtensionProperties> extensions;
 };
 
-PhysicalDevice inspect(VkPhysicalDevice handle);
+// It has no later Vulkan than `most`, and no device addresses unless that has them.
+PhysicalDevice read_device(VkPhysicalDevice handle, const Limits& most);
+
+// What this process can have of the device's memory now. Beyond that, a driver may quietly use the host's.
+std::uint64_t memory_budget(const PhysicalDevice& device);
 
 bool has_extension(const std::vector<VkExtensionProperties>& extensions, const char* name);
 

@@ -4,9 +4,6 @@
 #include <array>
 #include <cstring>
 
-#include "kernel/catalog.h"
-#include "shader/arguments.h"
-
 namespace scanbench {
 namespace {
 
@@ -25,21 +22,13 @@ std::uint32_t DriverProbes::loop_cap() {
 }
 
 std::uint32_t DriverProbes::run(const char* file, std::uint32_t count, std::uint32_t subgroup_size) {
-  const Spirv spirv = compile_shader(kernels_folder() / "harness", file, {{"CLAIMED", subgroup_size}});
-  const Pipeline pipeline(harness_.device(), {spirv, read_needs(spirv)}, subgroup_size);
+  const HarnessShader shader(harness_.device(), file, subgroup_size);
   std::array<std::uint32_t, kHarnessGroupSize> answer{};
   const Buffer result(harness_.device(), sizeof answer);
-  const auto address = static_cast<std::int64_t>(result.address());
-  const Arguments job{{"quads", address},
-                      {"result", address},
-                      {"source", address},
-                      {"count", std::int64_t{count}},
-                      {"reads_source", std::int64_t{0}}};
   harness_.device().submit([&](VkCommandBuffer commands) {
     result.fill(commands, 0);
     barrier(commands);
-    pipeline.bind(commands, pack(pipeline.needs().push, job, {}, "the job"));
-    vkCmdDispatch(commands, 1, 1, 1);
+    shader.record(commands, {.result = &result, .count = count});
   });
   harness_.download(result, 0, harness_.staging().first(sizeof answer));
   std::memcpy(answer.data(), harness_.staging().data(), sizeof answer);

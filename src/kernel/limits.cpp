@@ -11,7 +11,7 @@ struct Field {
   std::uint64_t Limits::*member;
 };
 
-constexpr std::array<Field, 12> kFields{{
+constexpr std::array<Field, 14> kFields{{
     {"memory_bytes", &Limits::memory_bytes},
     {"allocation_bytes", &Limits::allocation_bytes},
     {"binding_bytes", &Limits::binding_bytes},
@@ -24,6 +24,8 @@ constexpr std::array<Field, 12> kFields{{
     {"subgroup_int64", &Limits::subgroup_int64},
     {"memory_model", &Limits::memory_model},
     {"timestamp_bits", &Limits::timestamp_bits},
+    {"device_addresses", &Limits::device_addresses},
+    {"vulkan_minor", &Limits::vulkan_minor},
 }};
 
 auto member_named(const std::string& name) { return kFields.at(choose_name(name, limit_names(), "limit")).member; }

@@ -90,7 +90,10 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
 
 shaderc::CompileOptions shaderc_options(const Source& root, const SourceOptions& wanted) {
   shaderc::CompileOptions options;
-  options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+  // For a target after 1.1, glslang makes invalid SPIR-V of HLSL's structured buffers.
+  const bool is_1_2 = wanted.vulkan_minor >= 2 && !wanted.is_hlsl;
+  options.SetTargetEnvironment(shaderc_target_env_vulkan,
+                               is_1_2 ? shaderc_env_version_vulkan_1_2 : shaderc_env_version_vulkan_1_1);
   options.SetSuppressWarnings();
   for (const auto limit : {shaderc_limit_max_compute_work_group_size_x, shaderc_limit_max_compute_work_group_size_y,
                            shaderc_limit_max_compute_work_group_size_z})
@@ -102,8 +105,6 @@ shaderc::CompileOptions shaderc_options(const Source& root, const SourceOptions&
       options.SetForcedVersionProfile(460, shaderc_profile_none);
     return options;
   }
-  // For a later target, glslang makes invalid SPIR-V of structured buffers.
-  options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_1);
   options.SetSourceLanguage(shaderc_source_language_hlsl);
   options.SetHlslIoMapping(true);
   options.SetAutoBindUniforms(true);

@@ -19,6 +19,7 @@ struct SourceOptions {
   bool shifts_registers = false;  // Moves HLSL's u and b registers up, clear of the t registers and of each other.
   bool forces_version = false;    // GLSL 460, whatever the shader says.
   std::vector<std::filesystem::path> include_folders;
+  std::uint64_t vulkan_minor = 2;  // Of the device. The target is Vulkan 1.2 at most.
 };
 
 // Includes are looked for beside the including file, then in kernels/include. Throws a Failure: `unsupported` if the

@@ -17,7 +17,7 @@ constexpr std::array kSubgroupOperations{"basic",     "vote", "arithmetic", "bal
 const std::map<std::uint32_t, std::string> kFeatures{
     {spv::CapabilityMatrix, ""},
     {spv::CapabilityShader, ""},
-    {spv::CapabilityPhysicalStorageBufferAddresses, ""},
+    {spv::CapabilityPhysicalStorageBufferAddresses, "bufferDeviceAddress"},
     {spv::CapabilityAtomicFloat32AddEXT, ""},
     {spv::CapabilityAtomicFloat64AddEXT, ""},
     {spv::CapabilitySignedZeroInfNanPreserve, ""},
@@ -123,6 +123,9 @@ void require_support(const Needs& needs, const Limits& limits) {
     const std::string missing = lacking(wanted, limits);
     if (!missing.empty()) throw Failure(Status::Unsupported, "it needs {}, which the device lacks", missing);
   };
+  if (needs.vulkan_minor > limits.vulkan_minor) {
+    throw Failure(Status::Unsupported, "it needs Vulkan 1.{}, which the device lacks", needs.vulkan_minor);
+  }
   std::ranges::for_each(needs.capabilities, require);
   std::ranges::for_each(needs.features, require);
   if (needs.invocations == 0) throw Failure(Status::Unsupported, "its workgroup has no invocations");

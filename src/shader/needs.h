@@ -57,6 +57,7 @@ using Specialization = std::map<std::uint32_t, std::vector<std::byte>>;
 
 struct Needs {
   std::string entry;
+  std::uint64_t vulkan_minor = 1;  // Of the first version that takes its SPIR-V.
   std::set<std::uint32_t> capabilities;
   std::set<std::string> features;  // Those that no capability shows, by Vulkan's names.
   std::array<std::uint64_t, 3> workgroup{1, 1, 1};

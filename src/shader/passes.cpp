@@ -51,6 +51,10 @@ bool stores(const Needs& up) {
 
 std::string first_line(const Failure& failure) { return split(failure.what(), '\n').at(0); }
 
+const char* way_to_addresses(const Limits& limits) {
+  return limits.device_addresses != 0 ? "--bindings addresses" : "a device with bufferDeviceAddress";
+}
+
 // What kernels/include/element/own.glsl needs of an operator folder.
 SourceOptions operator_options(const OwnOperator& own) {
   if (own.bytes == 0) return {};
@@ -68,14 +72,16 @@ SourceOptions operator_options(const OwnOperator& own) {
 // A shader is not broken if it compiles with addresses, for the plain scan, or for a released type and operator.
 Spirv compile_pass(const Kernel& kernel, const Problem& problem, Variant variant, PassId pass, const Limits& limits) {
   try {
+    SourceOptions options = operator_options(problem.own);
+    options.vulkan_minor = limits.vulkan_minor;
     return compile_shader(kernel.folder, kernel.passes.at(pass.slot), contract_macros(problem, variant, pass, limits),
-                          operator_options(problem.own));
+                          options);
   } catch (const Failure& failure) {
     if (failure.status != Status::CompileError) throw;
     if (std::exchange(variant.bindings, Bindings::Addresses) == Bindings::Descriptors) {
       compile_pass(kernel, problem, variant, pass, limits);
-      throw Failure(Status::Unsupported, "it works out addresses of its own, so it needs --bindings addresses: {}",
-                    first_line(failure));
+      throw Failure(Status::Unsupported, "it works out addresses of its own, so it needs {}: {}",
+                    way_to_addresses(limits), first_line(failure));
     }
     if (!needs_layer(problem)) {
       const bool is_operators_fault = first_line(failure).find("operator.glsl") != std::string::npos;
@@ -194,7 +200,8 @@ Variant compile_passes(const Kernel& kernel, const Problem& asked, Variant varia
     variant.shape.state_bytes_per_tile = above.state_bytes_per_tile;
   }
   if (variant.bindings == Bindings::Descriptors && !variant.shape.binds) {
-    throw Failure(Status::Unsupported, "its own copy of scanbench.glsl has no descriptors; use --bindings addresses");
+    throw Failure(Status::Unsupported, "its own copy of scanbench.glsl has no descriptors; use {}",
+                  way_to_addresses(limits));
   }
 
   std::string code;

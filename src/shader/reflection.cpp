@@ -13,6 +13,7 @@ namespace {
 using spirv_cross::SPIRType;
 
 constexpr std::uint32_t kSpirv14 = 0x10400;
+constexpr std::uint32_t kSpirv14 = 0x10400;
 constexpr std::uint32_t kSpirv16 = 0x10600;
 
 Names entries_of(const Module& module) {
@@ -224,7 +225,8 @@ void read_resources(const Module& module, const std::set<std::uint32_t>& measure
 Needs read_module(Module& module, Needs needs) {
   module.set_entry_point(needs.entry, spv::ExecutionModelGLCompute);
   for (const auto capability : module.get_declared_capabilities()) needs.capabilities.insert(capability);
-  if (module.ir.get_spirv_version() >= kSpirv16) needs.features.insert("Vulkan 1.3");
+  const std::uint32_t version = module.ir.get_spirv_version();
+  needs.vulkan_minor = version >= kSpirv16 ? 3 : version >= kSpirv14 ? 2 : 1;
   if (module.get_entry_point().flags.get(spv::ExecutionModeSubgroupUniformControlFlowKHR))
     needs.features.insert("shaderSubgroupUniformControlFlow");
   read_workgroup(module, needs);

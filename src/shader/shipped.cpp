@@ -127,10 +127,12 @@ Names shipped_entries(const SourcePlaces& places, const Shader& shader) {
   return about(folder, file, [&] { return entry_points(spirv); });
 }
 
-CompiledShader read_shipped(const SourcePlaces& places, const Shader& shader, const Params& params) {
+CompiledShader read_shipped(const SourcePlaces& places, const Shader& shader, const Params& params,
+                            std::uint64_t vulkan_minor) {
   const fs::path& folder = places.folder;
   const Language language = language_of_existing(folder, shader.name);
-  const SourceOptions options = options_for(places, language, shader, params);
+  SourceOptions options = options_for(places, language, shader, params);
+  options.vulkan_minor = vulkan_minor;
   CompiledShader compiled{language == Language::Binary ? load_spirv(folder, shader.name)
                           : language == Language::Hlsl ? compile_hlsl(folder, shader, options)
                                                        : compile_source(folder, shader.name, options)};
@@ -146,7 +148,7 @@ CompiledShader read_shipped(const SourcePlaces& places, const Shader& shader, co
 
 CompiledShader compile_shipped(const SourcePlaces& places, const Shader& shader, const Params& params,
                                std::uint32_t subgroup_size, const Limits& limits) {
-  CompiledShader compiled = read_shipped(places, shader, params);
+  CompiledShader compiled = read_shipped(places, shader, params, limits.vulkan_minor);
   about(places.folder, shader.name, [&] {
     require_support(compiled.needs, limits);
     require_subgroups(compiled.needs, subgroup_size, limits);

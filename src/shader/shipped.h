@@ -15,8 +15,9 @@ namespace scanbench {
 // What a plan may give as `entry`.
 Names shipped_entries(const SourcePlaces& places, const Shader& shader);
 
-// Compiled and reflected, with no regard to any device.
-CompiledShader read_shipped(const SourcePlaces& places, const Shader& shader, const Params& params);
+// Compiled and reflected, with no regard to a device's limits.
+CompiledShader read_shipped(const SourcePlaces& places, const Shader& shader, const Params& params,
+                            std::uint64_t vulkan_minor = SourceOptions().vulkan_minor);
 
 // Ready for a pipeline on this device. Source is optimised, as by `glslc -O`; SPIR-V stays as it is.
 CompiledShader compile_shipped(const SourcePlaces& places, const Shader& shader, const Params& params,

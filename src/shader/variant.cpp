@@ -76,7 +76,8 @@ void require_type_and_subgroup(Type type, std::uint32_t size, const Limits& limi
 Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choice& choice, const Limits& limits) {
   Variant variant;
   variant.subgroup_size = choice.subgroup_size != 0 ? choice.subgroup_size : limits.subgroup_size;
-  variant.bindings = choice.bindings;
+  variant.pins_subgroups = choice.subgroup_size != 0;
+  variant.bindings = limits.device_addresses != 0 || kernel.contract() != 1 ? choice.bindings : Bindings::Descriptors;
   require_type_and_subgroup(as_scanned(problem).type, variant.subgroup_size, limits);
   if (const std::string reason = kernel.declines(problem); !reason.empty())
     throw Failure(Status::Unsupported, "its manifest has {}", reason);

@@ -18,6 +18,7 @@ namespace scanbench {
 struct Variant {
   Params params;
   std::uint32_t subgroup_size = 0;
+  bool pins_subgroups = false;  // The user asked for that size, so shaders with no subgroup operations get it too.
   Bindings bindings = Bindings::Addresses;
   std::map<Shader, CompiledShader> shaders;  // Under contract 2, those that its plan called for at one size.
   Shape shape;                               // Under contract 2, only the tile; 0 if it has none.

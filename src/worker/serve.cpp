@@ -51,7 +51,7 @@ std::vector<Row> carry_out(Worker& worker, Conformance& conformance, const Order
 void serve(ParentProcess& parent, const Settings& settings) {
   Worker worker(settings, Announcer([&](const Activity& activity) { parent.send(encode(activity)); }));
   Ready ready{worker.description(), library_versions()};
-  ready.device.limits = worker.limits;
+  ready.device.limits = lowered(ready.device.limits, settings.ceilings);
   parent.send(encode(ready));
   Conformance conformance(worker);
   while (const auto bytes = parent.receive())

@@ -10,9 +10,9 @@ namespace scanbench {
 Worker::Worker(Settings run_settings, Announcer to_supervisor)
     : settings(std::move(run_settings)),
       announcer(std::move(to_supervisor)),
-      instance_(settings.validate),
+      instance_(settings.validate, settings.ceilings),
       device_(instance_.devices()[choose_device(instance_.descriptions(), settings.device)]),
-      limits(lowered(device_.limits(), settings.ceilings)),
+      limits(lowered(lowered(device_.limits(), settings.ceilings), {{"memory_bytes", memory_budget(device_.physical())}})),
       harness_(device_, limits, settings.evict_bytes) {
   if (description().is_cpu() || limits.timestamp_bits == 0) return;
   clock_.emplace(GpuClock::Probes{[this] { return harness_.control_ns(); }, [this] { harness_.load(); }, wall_seconds});

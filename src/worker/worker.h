@@ -49,7 +49,7 @@ class Worker {
   Device device_;
 
  public:
-  const Limits limits;  // The device's, lowered by the settings.
+  const Limits limits;  // The device's, lowered by the settings and by what other programs leave of its memory.
 
  private:
   Harness harness_;

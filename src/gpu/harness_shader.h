@@ -1,0 +1,38 @@
+// One of the tool's own shaders, from kernels/harness. It takes addresses where the device has them, else descriptors.
+#pragma once
+
+#include "gpu/buffer.h"
+#include "gpu/pipeline.h"
+
+namespace scanbench {
+
+constexpr std::uint64_t kHarnessGroupSize = 128;  // As in harness.glsl.
+
+// What harness.glsl calls the job.
+struct HarnessJob {
+  const Buffer* result;
+  std::uint64_t workgroups = 1;
+  std::uint64_t count = 0;
+
+  // If it works through memory: `count` units of `quads`, and of any `source`, from `offset` on.
+  std::uint64_t unit_bytes = 0;
+  const Buffer* quads = nullptr;
+  const Buffer* source = nullptr;
+  std::uint64_t offset = 0;
+};
+
+class HarnessShader {
+ public:
+  HarnessShader(Device& device, const char* file, std::uint32_t subgroup_size = 0);
+
+  void record(VkCommandBuffer commands, HarnessJob job) const;
+
+ private:
+  void dispatch(VkCommandBuffer commands, const HarnessJob& job) const;
+  [[nodiscard]] VkDescriptorSet set_for(const HarnessJob& job) const;
+
+  Device& device_;
+  Pipeline pipeline_;
+};
+
+}  // namespace scanbench
