@@ -13,7 +13,7 @@ std::string repeat_command(const Settings& settings, const Group& group, const J
   const auto add = [&](const std::string& flag, const auto& value) {
     words.insert(words.end(), {"--" + flag, fmt::format("{}", value)});
   };
-  if (group.task == Task::Verify) words.emplace_back("verify");
+  if (group.task != Task::Measure) words.emplace_back(group.task == Task::Verify ? "verify" : "inspect");
   add("kernel", job.folder.empty() ? job.id.kernel : job.folder);
   const bool names_size = job.id.has_size() && group.files.values.empty();
   const Problem& problem = job.id.problem;
@@ -26,7 +26,7 @@ std::string repeat_command(const Settings& settings, const Group& group, const J
   }
   if (!group.files.values.empty()) add("input", group.files.values);
   if (!group.files.heads.empty()) add(name_of(problem.segments.by), group.files.heads);
-  add("seed", group.seed);
+  if (group.task != Task::Inspect) add("seed", group.seed);
   for (const auto& [name, value] : params) add("param", fmt::format("{}={}", name, value));
   Ceilings ceilings = settings.ceilings;
   for (const auto& [name, value] : group.ceilings) {
@@ -36,6 +36,7 @@ std::string repeat_command(const Settings& settings, const Group& group, const J
   if (!settings.device.empty()) add("device", settings.device);
   if (settings.repeat > 1) add("repeat", settings.repeat);
   if (settings.timeout_seconds != Settings().timeout_seconds) add("timeout", settings.timeout_seconds);
+  if (settings.watchdog_seconds) add("watchdog", *settings.watchdog_seconds);
   if (settings.validate) words.emplace_back("--validate");
   if (settings.vary_n) words.emplace_back("--vary-n");
   return shell_command(words);

@@ -29,7 +29,7 @@ struct Job {
 };
 SCANBENCH_FIELDS(Job, id, folder, preferred, tuned, smallest, asked, screened, index)
 
-enum class Task { Measure, Verify };
+enum class Task { Measure, Verify, Inspect };
 
 // The unit of work: the cases that share a workload. They are checked and timed in turns, and saved together.
 struct Group {

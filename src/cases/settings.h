@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "cases/fields.h"
@@ -20,8 +21,10 @@ struct Settings {
   bool validate = false;
   bool vary_n = false;
   std::string save_output;
+  std::optional<double> watchdog_seconds;  // Nothing for the system's usual, and 0 for none.
+  bool only_compiles = false;
 };
 SCANBENCH_FIELDS(Settings, device, ceilings, evict_bytes, sample_seconds, timeout_seconds, repeat, passes, validate,
-                 vary_n, save_output)
+                 vary_n, save_output, watchdog_seconds, only_compiles)
 
 }  // namespace scanbench

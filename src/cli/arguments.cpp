@@ -123,6 +123,9 @@ std::function<int()> parse(const Names& words) {
   auto* exporting = add_command("export", "Writes one scan as a C header and GLSL, for a Vulkan program of your own",
                                 "scanbench export --kernel lookback --type u32 --mode exclusive --out engine/scan");
   add_options(*exporting, kExport);
+  auto* inspect = add_command("inspect", "Compiles without running, and shows registers, spills and shared memory",
+                              "scanbench inspect --kernel lookback --type u32,u64 --param ROWS=4,11");
+  add_options(*inspect, kInspect);
 
   auto* ab = add_command("ab", "Times two drivers or settings in alternating rounds, until each case is decided",
                          "scanbench ab --a VK_ICD_FILENAMES=old.json --b VK_ICD_FILENAMES=new.json --config ci");
@@ -193,6 +196,7 @@ std::function<int()> parse(const Names& words) {
   if (tune->parsed()) return sweeping(*tune, kTune, tune_command);
   if (ab->parsed()) return sweeping(*ab, kAb, ab_command);
   if (exporting->parsed()) return sweeping(*exporting, kExport, export_command);
+  if (inspect->parsed()) return sweeping(*inspect, kInspect, inspect_command);
   if (compare->parsed()) {
     return
         [=, request = request_of(*compare, kCompare, words)] { return compare_command(request, base_path, new_path); };

@@ -14,6 +14,7 @@ int run_command(const Request& request);  // A timing run, or verify.
 int tune_command(const Request& request);
 int ab_command(const Request& request);
 int export_command(const Request& request);
+int inspect_command(const Request& request);
 int dry_run_command(const Request& request);
 int compare_command(const Request& request, const std::string& base_path, const std::string& new_path);
 int devices_command(bool as_json);

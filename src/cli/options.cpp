@@ -124,7 +124,7 @@ Option option_of(const Axis& axis) {
         request.sweep.through_all.erase(value);
     }
   };
-  Option option{axis.flag(), Option::List, axis.value_name, kSweeps | kExport, axis.help, apply, offer(axis.choices)};
+  Option option{axis.flag(), Option::List, axis.value_name, kVariants, axis.help, apply, offer(axis.choices)};
   option.shapes_workload = axis.scope == Axis::Workload;
   return option;
 }
@@ -135,18 +135,18 @@ std::vector<Option> plain_options() {
   using enum Option::Kind;
   using namespace std::placeholders;
   return {
-      {"param", Pairs, "[KERNEL:]NAME=V,...", kSweeps | kExport, "Values for a kernel parameter; see scanbench kernels",
+      {"param", Pairs, "[KERNEL:]NAME=V,...", kVariants, "Values for a kernel parameter; see scanbench kernels",
        set_params},
-      {"profile", Single, "FILE", kRun | kVerify | kAb | kExport,
+      {"profile", Single, "FILE", kVariants & ~kTune,
        "Tuned parameters: auto (default), none, a shipped name, or a file from scanbench tune", set_profile,
        offer_shipped({"auto", "none"}, profiles_folder)},
-      {"device", Single, "DEVICE", kSweeps | kExport, "An index, part of a name, gpu or cpu (default: the best GPU)",
+      {"device", Single, "DEVICE", kVariants, "An index, part of a name, gpu or cpu (default: the best GPU)",
        store(FIELD(settings.device), trimmed), offer({"gpu", "cpu"})},
-      {"limit", Pairs, "NAME=V", kSweeps | kExport,
+      {"limit", Pairs, "NAME=V", kVariants,
        "Lowers a limit or removes a feature of the device; see scanbench devices", set_limits, limit_names},
       {"seed", Single, "INTEGER", kSweeps | kExport, "Seed of the generated data (default 1)",
        store(FIELD(sweep.seed), whole(0, UINT64_MAX))},
-      {"shape", List, "RxL", kSweeps | kExport, "Short for --n R*L --segments rows:L", set_shapes, nullptr, true},
+      {"shape", List, "RxL", kVariants, "Short for --n R*L --segments rows:L", set_shapes, nullptr, true},
       {"input", Single, "FILE", kSweeps, "Scans this array: .npy, or raw and little-endian (.bin or .raw); sets n",
        store_path(FIELD(sweep.files.values))},
       {"flags", Single, "FILE", kSweeps, "For --input: a byte for each element, which is not 0 where a segment begins",
@@ -160,6 +160,9 @@ std::vector<Option> plain_options() {
        store(FIELD(settings.sample_seconds), seconds(0))},
       {"timeout", Single, "SECONDS", kSweeps | kExport, "The longest that one scan may take (default 120)",
        store(FIELD(settings.timeout_seconds), seconds(0.001))},
+      {"watchdog", Single, "SECONDS", kSweeps | kExport,
+       "After how long the system resets a busy GPU, or 0 if it never does (default: what is usual there)",
+       store(FIELD(settings.watchdog_seconds), seconds(0))},
       {"evict-mib", Single, "MIB", kSweeps,
        "What a cold case overwrites: several times the last-level cache (default 256)",
        store(FIELD(settings.evict_bytes), mebibytes)},
@@ -170,7 +173,7 @@ std::vector<Option> plain_options() {
        turn_on(FIELD(settings.vary_n))},
       {"budget", Single, "SECONDS", kTune | kAb, "The time to spend (default 120; ab: 300)",
        store(FIELD(budget_seconds), seconds(0))},
-      {"validate", Switch, "", kSweeps | kExport, "Runs under the Vulkan validation layers; a finding fails the case",
+      {"validate", Switch, "", kVariants, "Runs under the Vulkan validation layers; a finding fails the case",
        turn_on(FIELD(settings.validate))},
       {"strict", Switch, "", kSweeps & ~kAb, "An unsupported case fails", turn_on(FIELD(strict))},
       {"out", Single, "FILE", kSweeps & ~kAb,
@@ -185,6 +188,8 @@ std::vector<Option> plain_options() {
        turn_on(FIELD(dry_run))},
       {"config", Single, "FILE", kSweeps, "A JSON file of these options, or a shipped suite; flags override it",
        nullptr, [] { return shipped_names(configs_folder()); }},
+
+      {"json", Switch, "", kInspect, "Prints JSON", turn_on(FIELD(as_json))},
 
       {"out", Single, "DIR", kExport, "The folder to write", store_path(FIELD(out))},
       {"name", Single, "PREFIX", kExport, "What the header's file and names begin with (default scan)",
@@ -212,7 +217,9 @@ std::vector<Option> plain_options() {
 
 Request defaults_for(Command command) {
   Request request;
-  request.sweep.task = command == kVerify || command == kExport ? Task::Verify : Task::Measure;
+  if (command == kVerify || command == kExport) request.sweep.task = Task::Verify;
+  if (command == kInspect) request.sweep.task = Task::Inspect;
+  request.settings.only_compiles = command == kInspect;
   request.sweep.defaults.cache = command == kVerify ? Cache::Warm : Cache::Cold;
   request.sweep.defaults.problem.n = command == kVerify ? kAwkwardSizes : 1 << 24;
   if (command == kTune || command == kAb) request.settings.sample_seconds = 0.1;  // They take many short looks.
@@ -253,7 +260,7 @@ AxisValues values_of_workload(const GivenOptions& workload, const GivenOptions& 
 
 const std::vector<Option>& options() {
   static const std::vector<Option> table = [] {
-    std::vector<Option> all{{"kernel", Option::List, "NAME", kSweeps | kExport,
+    std::vector<Option> all{{"kernel", Option::List, "NAME", kVariants,
                              "A built-in kernel, a kernel's folder, or all (default; export: lookback)", set_kernels,
                              kernel_choices}};
     for (const Axis& axis : axes()) {

@@ -20,7 +20,9 @@ enum Command : unsigned {
   kCompare = 8,
   kAb = 16,
   kExport = 32,
-  kSweeps = kRun | kVerify | kTune | kAb
+  kInspect = 64,
+  kSweeps = kRun | kVerify | kTune | kAb,
+  kVariants = kSweeps | kExport | kInspect  // All that choose variants.
 };
 
 // An option as the user gave it, still as text. A switch is "true" or "false".

@@ -5,20 +5,18 @@
 namespace scanbench {
 namespace {
 
-std::uint32_t count_registers(VkDevice device, VkPipeline pipeline) {
+DriverFigures read_figures(VkDevice device, VkPipeline pipeline) {
   const VkPipelineExecutableInfoKHR executable{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, nullptr, pipeline, 0};
   const auto statistics = enumerate<VkPipelineExecutableStatisticKHR>(
       "vkGetPipelineExecutableStatisticsKHR",
       [&](auto* count, auto items) { return vkGetPipelineExecutableStatisticsKHR(device, &executable, count, items); },
       {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
+  DriverFigures figures;
   for (const auto& statistic : statistics) {
-    // Each driver has its own name for it.
-    if (statistic.format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR &&
-        find_name(statistic.name, {"Register Count", "VGPRs", "numUsedVgprs", "Number of GPRs"})) {
-      return static_cast<std::uint32_t>(statistic.value.u64);
-    }
+    if (statistic.format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR)
+      figures[statistic.name] = statistic.value.u64;
   }
-  return 0;
+  return figures;
 }
 
 Owned<VkDescriptorSetLayout> create_set_layout(VkDevice device, const Needs& needs, std::uint32_t set) {
@@ -112,7 +110,8 @@ Pipeline::Pipeline(const Device& device, const CompiledShader& shader, std::uint
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required{
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr, subgroup_size};
   if (subgroup_size != 0 && device.physical().controls_subgroups) {
-    info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    if (needs_.uses_subgroups() && needs_.workgroup[0] % subgroup_size == 0)
+      info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     if (device.limits().min_subgroup_size < device.limits().max_subgroup_size) chain(info.stage, required);
   }
 
@@ -123,7 +122,7 @@ Pipeline::Pipeline(const Device& device, const CompiledShader& shader, std::uint
                   static_cast<int>(result));
   }
   pipeline_ = {pipeline, [owner = device.handle()](VkPipeline owned) { vkDestroyPipeline(owner, owned, nullptr); }};
-  if (device.physical().reports_statistics) registers_ = count_registers(device.handle(), pipeline);
+  if (device.physical().reports_statistics) figures_ = read_figures(device.handle(), pipeline);
 }
 
 }  // namespace scanbench

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gpu/device.h"
+#include "kernel/driver_figures.h"
 #include "shader/needs.h"
 
 namespace scanbench {
@@ -14,7 +15,7 @@ VkDescriptorType descriptor_type(const Binding& binding);
 
 class Pipeline {
  public:
-  // With a subgroup size, subgroups are full and of that size, as far as the device lets a pipeline ask for it.
+  // With a subgroup size, subgroups are of that size, and full if they can be, as far as the device lets it ask.
   Pipeline(const Device& device, const CompiledShader& shader, std::uint32_t subgroup_size = 0, bool robust = false);
 
   // Readies a dispatch. There is a descriptor set for each of set_layouts().
@@ -23,9 +24,7 @@ class Pipeline {
 
   [[nodiscard]] const Needs& needs() const { return needs_; }
   [[nodiscard]] std::vector<VkDescriptorSetLayout> set_layouts() const;
-
-  // For each invocation; 0 if the driver does not say.
-  [[nodiscard]] std::uint32_t registers() const { return registers_; }
+  [[nodiscard]] const DriverFigures& figures() const { return figures_; }
 
  private:
   void create_layout(VkDevice device);
@@ -34,7 +33,7 @@ class Pipeline {
   std::vector<Owned<VkDescriptorSetLayout>> set_layouts_;
   Owned<VkPipelineLayout> layout_;
   Owned<VkPipeline> pipeline_;
-  std::uint32_t registers_ = 0;
+  DriverFigures figures_;
 };
 
 }  // namespace scanbench

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <optional>
 
 #include "gpu/pipeline.h"
 #include "shader/variant.h"
@@ -16,6 +18,12 @@ class Program {
   // A plan may call for a shader at one size only, so what the variant lacks is compiled now. Throws a Failure.
   const Pipeline& pipeline(const Step& step, const Limits& limits) const;
 
+  // Those that it has so far.
+  [[nodiscard]] const std::map<Shader, Pipeline>& pipelines() const { return pipelines_; }
+
+  // The most of any of them; nothing if the driver does not say.
+  [[nodiscard]] std::optional<std::uint64_t> spills() const;
+
   const Variant variant;
 
  private:
@@ -24,5 +32,9 @@ class Program {
   const Device& device_;
   mutable std::map<Shader, Pipeline> pipelines_;
 };
+
+// The variant that compile_variant chooses; or, where that is a default and spills, a smaller one. Throws a Failure.
+std::unique_ptr<Program> build_program(const Device& device, const Kernel& kernel, const Problem& problem,
+                                       const Choice& choice, const Limits& limits);
 
 }  // namespace scanbench

@@ -205,11 +205,11 @@ void Recording::prime(Device& device) const {
 }
 
 std::uint32_t Recording::registers() const {
-  std::uint32_t most = 0;
+  std::uint64_t most = 0;
   for (const Launch& launch : launches_) {
-    if (launch.pipeline != nullptr) most = std::max(most, launch.pipeline->registers());
+    if (launch.pipeline != nullptr) most = std::max(most, registers_in(launch.pipeline->figures()).value_or(0));
   }
-  return most;
+  return static_cast<std::uint32_t>(most);
 }
 
 }  // namespace scanbench

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cases/case.h"
+#include "kernel/driver_figures.h"
 #include "scan/failure.h"
 #include "scan/runner.h"
 
@@ -29,8 +30,10 @@ struct VariantFacts {
   std::uint64_t scratch_bytes = 0;
   std::uint32_t registers = 0;
   std::string shader_hash;
+  std::optional<std::uint64_t> spills;
+  Bindings bindings = Bindings::Addresses;
 };
-SCANBENCH_FIELDS(VariantFacts, params, subgroup_size, tile, scratch_bytes, registers, shader_hash)
+SCANBENCH_FIELDS(VariantFacts, params, subgroup_size, tile, scratch_bytes, registers, shader_hash, spills, bindings)
 
 // It did not pass, or could not run.
 struct Failed {
@@ -65,10 +68,25 @@ struct Measured {
 };
 SCANBENCH_FIELDS(Measured, verified, samples_ns, host_ns, control_ns, fraction_of_copy, passes, warnings, process_ns)
 
+struct ShaderFacts {
+  std::string name;
+  std::uint64_t invocations = 0;
+  std::uint64_t shared_bytes = 0;
+  DriverFigures figures;
+};
+SCANBENCH_FIELDS(ShaderFacts, name, invocations, shared_bytes, figures)
+
+// For `inspect`, which runs nothing and writes no result file.
+struct Compiled {
+  std::vector<ShaderFacts> shaders;
+  double seconds = 0;
+};
+SCANBENCH_FIELDS(Compiled, shaders, seconds)
+
 struct Row {
   Case id;
   VariantFacts variant;
-  std::variant<Failed, Verified, Measured> outcome;
+  std::variant<Failed, Verified, Measured, Compiled> outcome;
 
   // Each is null for another outcome. What was measured was verified too.
   [[nodiscard]] const Failed* failure() const { return std::get_if<Failed>(&outcome); }

@@ -31,6 +31,8 @@ void write_variant(Json& json, const VariantFacts& variant) {
   json["subgroup_size"] = variant.subgroup_size;
   if (variant.tile > 0) json["tile"] = variant.tile;
   if (variant.registers > 0) json["registers"] = variant.registers;
+  if (variant.spills) json["spills"] = *variant.spills;
+  if (variant.bindings != Case().bindings) json["bindings"] = name_of(variant.bindings);
   json["scratch_bytes"] = variant.scratch_bytes;
   json["shader_hash"] = variant.shader_hash;
 }
@@ -88,6 +90,8 @@ VariantFacts read_variant(const Json& json) {
                        count("scratch_bytes", UINT64_MAX),
                        static_cast<std::uint32_t>(count("registers", UINT32_MAX)),
                        json.value("shader_hash", "")};
+  if (json.contains("spills")) variant.spills = count("spills", UINT64_MAX);
+  if (json.contains("bindings")) variant.bindings = read_name<Bindings>(json, "bindings");
   const Json params = json.value("params", Json::object());
   for (const auto& [name, value] : params.items()) {
     variant.params[name] = static_cast<std::uint32_t>(whole_number(value, kMaxParameterValue));

@@ -143,7 +143,7 @@ void require_support(const Needs& needs, const Limits& limits) {
 
 void require_subgroups(const Needs& needs, std::uint32_t size, const Limits& limits) {
   const bool pins = limits.min_subgroup_size < limits.max_subgroup_size;
-  if (needs.uses_subgroups() && pins && needs.invocations > std::uint64_t{size} * limits.pinned_subgroups) {
+  if (pins && needs.invocations > std::uint64_t{size} * limits.pinned_subgroups) {
     throw Failure(Status::Unsupported, "the device's limit (maxComputeWorkgroupSubgroups) is {} subgroups of {}",
                   limits.pinned_subgroups, size);
   }

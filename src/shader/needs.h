@@ -90,6 +90,8 @@ Needs read_needs(const Spirv& spirv, const std::string& entry = {}, const Specia
 
 // Throws an `unsupported` Failure that names what the device lacks, so that the driver never sees the shader.
 void require_support(const Needs& needs, const Limits& limits);
+
+// The same, for a shader whose subgroup size is pinned.
 void require_subgroups(const Needs& needs, std::uint32_t size, const Limits& limits);
 
 }  // namespace scanbench

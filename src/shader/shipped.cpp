@@ -151,7 +151,7 @@ CompiledShader compile_shipped(const SourcePlaces& places, const Shader& shader,
   CompiledShader compiled = read_shipped(places, shader, params, limits.vulkan_minor);
   about(places.folder, shader.name, [&] {
     require_support(compiled.needs, limits);
-    require_subgroups(compiled.needs, subgroup_size, limits);
+    if (compiled.needs.uses_subgroups()) require_subgroups(compiled.needs, subgroup_size, limits);
     if (shader.robust && !limits.features.contains("pipelineRobustness") &&
         !limits.features.contains("robustBufferAccess")) {
       throw Failure(Status::Unsupported, "robust_access() needs VK_EXT_pipeline_robustness, which the device lacks");

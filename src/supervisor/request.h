@@ -27,6 +27,7 @@ struct Request {
   bool force = false;
   bool resume = false;
   bool dry_run = false;
+  bool as_json = false;
   std::string prefix = "scan";  // Of the names in an export.
 
   // For comparing.

@@ -1,5 +1,7 @@
 #include "worker/group_run.h"
 
+#include <algorithm>
+
 #include "baseline/baselines.h"
 #include "platform/system.h"
 
@@ -20,12 +22,13 @@ void GroupRun::prepare(CaseRun& run) {
   const Problem& problem = job.id.problem;
   if (is_shader(job.id.role())) {
     const Program& program = worker_.program(job);
-    const Variant& variant = program.variant;
-    run.variant = {.params = variant.params,
-                   .subgroup_size = variant.subgroup_size,
-                   .tile = variant.shape.tile,
-                   .shader_hash = variant.hash};
-    run.repeat_command = repeat_command(worker_.settings, group_, job, variant.params);
+    run.variant = facts_of(program);
+    run.repeat_command = repeat_command(worker_.settings, group_, job, program.variant.params);
+    workspace_.require_room(0);
+    Case unsized = job.id;
+    unsized.problem.n = kAwkwardSizes;
+    worker_.watchdog().admit(unsized.name() + program.variant.hash, problem.n,
+                             [&](std::uint64_t n) { return seconds_for_smaller(program, n); });
     run.runner = make_executor(workspace_, program, problem, limits_, kept_ ? kept_ : std::make_shared<KeptBuffers>());
   } else if (job.id.role() == Role::Cub) {
     run.runner = make_cub_baseline(problem, worker_.settings.evict_bytes, worker_.description().uuid);
@@ -34,6 +37,26 @@ void GroupRun::prepare(CaseRun& run) {
   }
   run.variant.scratch_bytes = run.runner->facts.scratch_bytes;
   run.variant.registers = run.runner->facts.registers;
+}
+
+// The quicker of two, since a pipeline's first scan can be far slower. A plan may refuse that size, and so tell nothing.
+double GroupRun::seconds_for_smaller(const Program& program, std::uint64_t n) {
+  Problem smaller = workload().problem;
+  smaller.n = n;
+  Workspace workspace(worker_.harness(), smaller, limits_, workload().cache);
+  std::unique_ptr<Runner> runner;
+  try {
+    runner = make_executor(workspace, program, smaller, limits_);
+  } catch (const Failure&) {
+    return 0;
+  }
+  for (const Piece& piece : runner->arrays().pieces) piece.input->fill(1);
+  announcer().activity.scanning = true;
+  announcer().show_life();
+  const double ns = std::min(runner->run(0, Cache::Warm).host_ns, runner->run(0, Cache::Warm).host_ns);
+  announcer().activity.scanning = false;
+  announcer().show_life();
+  return ns / 1e9;
 }
 
 void GroupRun::renew(CaseRun& run) {

@@ -59,6 +59,7 @@ class GroupRun {
 
  private:
   void prepare(CaseRun& run);
+  double seconds_for_smaller(const Program& program, std::uint64_t n);
 
   Worker& worker_;
   const Group& group_;

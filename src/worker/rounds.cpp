@@ -83,8 +83,11 @@ Turn take_turn(GroupRun& group, CaseRun& run, std::uint32_t earlier_scans) {
   return turn;
 }
 
-void add_warnings(const Runner& runner, const GpuClock* clock, Measured& measured) {
-  if (!runner.facts.caveat.empty()) measured.warnings.push_back({"unfair_build", runner.facts.caveat});
+void add_warnings(const CaseRun& run, const GpuClock* clock, Measured& measured) {
+  if (!run.runner->facts.caveat.empty()) measured.warnings.push_back({"unfair_build", run.runner->facts.caveat});
+  if (run.variant.spills > 0U) {
+    measured.warnings.push_back({"spills", "a shader's values do not fit the registers; see scanbench inspect"});
+  }
   if (clock != nullptr && clock->is_low(measured.control_ns)) {
     measured.warnings.push_back(
         {"low_clock", fmt::format("the GPU ran at {:.0f}% of its best clock; is it throttled, or shared?",
@@ -112,7 +115,7 @@ void time_in_rounds(GroupRun& group) {
   }
 
   for (CaseRun* run : group.live()) {
-    add_warnings(*run->runner, group.worker().clock(), run->measured.emplace(samples.at(run).measured()));
+    add_warnings(*run, group.worker().clock(), run->measured.emplace(samples.at(run).measured()));
   }
 }
 

@@ -7,6 +7,7 @@
 #include "notation/numbers.h"
 #include "platform/process.h"
 #include "worker/conformance.h"
+#include "worker/inspection.h"
 #include "worker/measure.h"
 #include "worker/operator_check.h"
 #include "worker/vary_n.h"
@@ -40,6 +41,7 @@ std::vector<Row> run_task(Worker& worker, Conformance& conformance, const Group&
 std::vector<Row> carry_out(Worker& worker, Conformance& conformance, const Order& order) {
   const Group& group = order.group;
   worker.announcer.activity = {};
+  if (group.task == Task::Inspect) return inspect_group(worker, group);
   if (group.workload().problem.op == Op::Own) require_halves_agree(worker, group.workload().problem);
   if (!order.one_at_a_time && !worker.settings.validate) precompile(worker, group);
   std::vector<Row> rows = run_task(worker, conformance, group);

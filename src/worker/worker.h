@@ -10,6 +10,7 @@
 #include "gpu/probes.h"
 #include "worker/announcer.h"
 #include "worker/clock.h"
+#include "worker/watchdog.h"
 
 namespace scanbench {
 
@@ -18,8 +19,9 @@ class Worker {
   Worker(Settings run_settings, Announcer to_supervisor);
 
   [[nodiscard]] const Description& description() const { return device_.physical().description; }
-  [[nodiscard]] Harness& harness() { return harness_; }
-  [[nodiscard]] DriverProbes& probes() { return probes_; }
+  [[nodiscard]] Harness& harness() { return harness_.value(); }
+  [[nodiscard]] DriverProbes& probes() { return probes_.value(); }
+  [[nodiscard]] Watchdog& watchdog() { return watchdog_; }
 
   // Null where the clock cannot be watched: on a CPU, or without timestamps.
   [[nodiscard]] GpuClock* clock() { return clock_ ? &*clock_ : nullptr; }
@@ -37,13 +39,13 @@ class Worker {
   Announcer announcer;
 
  private:
-  struct Compiled {
-    std::optional<Program> program;
+  struct Build {
+    std::unique_ptr<Program> program;
     std::optional<Failure> failure;
   };
 
-  Compiled& place_of(const Job& job);
-  void compile(const Job& job, Compiled& compiled) const;
+  Build& place_of(const Job& job);
+  void compile(const Job& job, Build& compiled) const;
 
   Instance instance_;
   Device device_;
@@ -52,13 +54,17 @@ class Worker {
   const Limits limits;  // The device's, lowered by the settings and by what other programs leave of its memory.
 
  private:
-  Harness harness_;
-  DriverProbes probes_{harness_};
+  Watchdog watchdog_;
+  std::optional<Harness> harness_;  // Unless it only compiles.
+  std::optional<DriverProbes> probes_;
   std::optional<GpuClock> clock_;
 
   // Sweeps change the size fastest, so only the variants for the current problem, at any size, are kept.
   Problem compiled_for_;
-  std::map<std::pair<std::string, Choice>, Compiled> compiled_;
+  std::map<std::pair<std::string, Choice>, Build> compiled_;
 };
+
+// As far as they are known before it runs.
+VariantFacts facts_of(const Program& program);
 
 }  // namespace scanbench
