@@ -52,6 +52,9 @@ layout(push_constant) uniform Pass {
   uint tiles;
   uint first_tile;
   uint has_carry;
+#if SCANBENCH_REPEATS
+  uint repeats;
+#endif
 #if SCANBENCH_LAYERED
 #include "family/constants.glsl"
 #endif

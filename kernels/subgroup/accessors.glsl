@@ -1,10 +1,11 @@
-// The only ways in which the algorithm reaches its data and its scratch.
+// The algorithm's data, in the pass's arrays.
 #include "vector.glsl"
 
 // An invocation's items go as whole vectors where they fill them.
 #define VECTORISED (ITEMS % VECTOR_ITEMS == 0)
 
-Items data_get(uint index, bool scanned) {
+Items data_get(uint tile_start, uint share, bool scanned) {
+  uint index = tile_start + virtual_id(share) * ITEMS;
   Items items;
 #if VECTORISED
   [[unroll]] for (uint first = 0; first < ITEMS; first += VECTOR_ITEMS) {
@@ -17,7 +18,8 @@ Items data_get(uint index, bool scanned) {
   return items;
 }
 
-void data_set(uint index, Items items) {
+void data_set(uint tile_start, uint share, Items items) {
+  uint index = tile_start + virtual_id(share) * ITEMS;
 #if VECTORISED
   [[unroll]] for (uint first = 0; first < ITEMS; first += VECTOR_ITEMS) {
     Vector vector;
@@ -28,10 +30,3 @@ void data_set(uint index, Items items) {
   [[unroll]] for (uint i = 0; i < ITEMS; ++i) store(index + i, items.item[i]);
 #endif
 }
-
-#if LEVELS > 1
-shared Element scratch[SCRATCH_SLOTS];
-
-Element scratch_get(uint slot) { return scratch[slot]; }
-void scratch_set(uint slot, Element value) { scratch[slot] = value; }
-#endif

@@ -1,5 +1,9 @@
 // The shape of the scan, from the workgroup size and the scan width. Formulas from Nabla's workgroup2.
-// WIDTH is the number of lanes in one subgroup scan; 0 means the whole subgroup.
+// WIDTH is the number of lanes in one subgroup scan. For it and for WORKGROUP_SIZE, 0 means one whole subgroup.
+#if WORKGROUP_SIZE == 0
+#undef WORKGROUP_SIZE
+#define WORKGROUP_SIZE SUBGROUP_SIZE
+#endif
 #if WIDTH == 0
 #define SHUFFLE_WIDTH SUBGROUP_SIZE
 #else

@@ -5,9 +5,10 @@
 
 struct Items { Element item[ITEMS]; };
 
-// The caller's data. `scanned` reads back what data_set wrote, instead of the input.
-Items data_get(uint index, bool scanned);
-void data_set(uint index, Items items);
+// The caller's data: the items of virtual_id(share), in the tile from index `first`. `scanned` reads back what data_set
+// wrote, instead of the input.
+Items data_get(uint first, uint share, bool scanned);
+void data_set(uint first, uint share, Items items);
 
 #if LEVELS > 1
 // The caller's scratch, of SCRATCH_SLOTS elements.
@@ -44,9 +45,9 @@ Element scan_level0(inout Items items) {
 
 // Scans the TILE elements from index `first`, after the carry. The last lane gets the running total at their end.
 Element scan_workgroup(uint first, Element carry) {
-  Items items = data_get(first + invocation() * ITEMS, false);
+  Items items = data_get(first, 0, false);
   Element total = MODE_REDUCE != 0 ? lanes_reduce(reduce_items(items)) : scan_level0(items);
-  data_set(first + invocation() * ITEMS, prepend_items(carry, items));
+  data_set(first, 0, prepend_items(carry, items));
   return combine(carry, total);
 }
 
@@ -89,13 +90,13 @@ Element scan_workgroup(uint first, Element carry) {
   // Level 0. A reduction keeps nothing per item.
   Items kept[VIRTUAL_SHARE];
   [[unroll]] for (uint share = 0; share < VIRTUAL_SHARE; ++share) {
-    Items items = data_get(first + virtual_id(share) * ITEMS, false);
+    Items items = data_get(first, share, false);
 #if MODE_REDUCE
     Element total = lanes_reduce(reduce_items(items));
 #else
     Element total = scan_level0(items);
     if (IN_REGISTERS != 0) kept[share] = items;
-    else data_set(first + virtual_id(share) * ITEMS, items);
+    else data_set(first, share, items);
 #endif
     if (is_last_lane()) scratch_set(slot(1, virtual_id(share) / SHUFFLE_WIDTH), total);
   }
@@ -113,8 +114,7 @@ Element scan_workgroup(uint first, Element carry) {
   // Back down to level 0.
   [[unroll]] for (uint share = 0; share < VIRTUAL_SHARE; ++share) {
     Element prefix = combine(carry, subgroup_prefix(virtual_id(share) / SHUFFLE_WIDTH));
-    uint index = first + virtual_id(share) * ITEMS;
-    data_set(index, prepend_items(prefix, IN_REGISTERS != 0 ? kept[share] : data_get(index, true)));
+    data_set(first, share, prepend_items(prefix, IN_REGISTERS != 0 ? kept[share] : data_get(first, share, true)));
   }
 #endif
   return combine(carry, scratch_get(TOTAL_SLOT));

@@ -3,6 +3,7 @@
 #version 460
 #include "levels.glsl"
 #include "accessors.glsl"
+#include "scratch.glsl"
 
 void main() {
   uint tile = workgroup_tile();

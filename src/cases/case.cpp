@@ -134,14 +134,15 @@ Axis in_every_name(Axis axis) {
 }
 
 Axis for_shaders(Axis axis) {
-  axis.scope = Axis::Shader;
+  axis.kind = Axis::Shader;
   return axis;
 }
 
-std::vector<std::uint64_t> parse_lanes(std::string_view text) {
-  std::vector<std::uint64_t> sizes;
-  for (const auto& item : split(text, ',')) sizes.push_back(parse_integer(item, 1, 128));
-  return sizes;
+template <std::uint64_t kHighest>
+std::vector<std::uint64_t> parse_counts(std::string_view text) {
+  std::vector<std::uint64_t> counts;
+  for (const auto& item : split(text, ',')) counts.push_back(parse_integer(item, 1, kHighest));
+  return counts;
 }
 
 }  // namespace
@@ -167,9 +168,12 @@ const std::vector<Axis>& axes() {
       text_axis("keep", get_keep, set_keep, "PERCENT",
                 "For select: the share of generated elements that are not zero (default 50%)"),
       named_axis("placement", FIELD(problem.placement)),
+      number_axis("repeats", FIELD(problem.repeats), parse_counts<4096>, "N",
+                  "For --scope workgroup: how often each tile is scanned (default 128)"),
+      named_axis("scope", FIELD(problem.scope), "; workgroup scans each tile on its own, many times over"),
       text_axis("segments", get_segments, set_segments, "KIND:L",
                 "none (default), rows:L, or flags:L or keys:L of mean length L", {"none", "rows:", "flags:", "keys:"}),
-      for_shaders(number_axis("subgroup_size", FIELD(subgroup_size), parse_lanes, "LANES",
+      for_shaders(number_axis("subgroup_size", FIELD(subgroup_size), parse_counts<128>, "LANES",
                               "Subgroup sizes to require (default: the device's own)")),
   };
   return table;
@@ -200,7 +204,7 @@ Case Case::its_copy() const {
   copy.kernel = kCopyBaseline;
   copy.params.clear();
   for (const Axis& axis : axes()) {
-    if (axis.scope == Axis::Shader) axis.set(copy, axis.get(Case()));
+    if (axis.kind == Axis::Shader) axis.set(copy, axis.get(Case()));
   }
   return copy;
 }

@@ -47,10 +47,10 @@ SCANBENCH_FIELDS(Case, kernel, problem, cache, params, subgroup_size, input, bin
 struct Axis {
   // The cases of a group agree on every workload axis. A shader axis is about how a scan is built, so baselines lack
   // it.
-  enum Scope { Workload, Shader };
+  enum Kind { Workload, Shader };
 
   std::string key;
-  Scope scope = Workload;
+  Kind kind = Workload;
   bool in_every_name = false;  // The others add "/key:value" where they are not at their default.
   bool is_number = false;
   std::function<std::string(const Case&)> get;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::uint64_t kProfileFormat = 1;
 
-bool is_tuned_for(const Axis& axis) { return axis.scope == Axis::Workload && axis.read && axis.key != "n"; }
+bool is_tuned_for(const Axis& axis) { return axis.kind == Axis::Workload && axis.read && axis.key != "n"; }
 
 Tuning read_tuning(const Json& item) {
   Names keys{"kernel", "ranges"};
@@ -57,7 +57,7 @@ const Tuning* nearest_tuning(const Profile& profile, const Case& id) {
     const Problem& ours = id.problem;
     const Problem& tuned = tuning.id.problem;
     const bool serves = folded(tuning.id.kernel) == folded(id.kernel) &&
-                        tuned.element_bytes() == ours.element_bytes() && tuned.segments.by == ours.segments.by &&
+                        tuned.element_bytes() == ours.element_bytes() && tuned.segments.by == ours.segments.by && tuned.scope == ours.scope &&
                         (tuned.mode == Mode::Select) == (ours.mode == Mode::Select) &&
                         (tuned.op == ours.op || (is_cheap(tuned.op) && is_cheap(ours.op)));
     const auto agrees = [&](const Axis& axis) { return axis.get(tuning.id) == axis.get(id); };

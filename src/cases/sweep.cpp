@@ -15,25 +15,44 @@
 namespace scanbench {
 namespace {
 
-constexpr std::uint64_t kUsualOwnSize = 1 << 18;  // An operator folder's reference is Lua.
+constexpr std::uint64_t kUsualOwnSize = 1 << 18;        // An operator folder's reference is Lua.
+constexpr std::uint64_t kUsualWorkgroupSize = 1 << 22;  // Enough tiles to fill a large GPU several times.
 
 // In floating point, so that a product of counts cannot wrap.
 void require_within_limit(double cases) {
   if (cases > kMaxCases) throw usage_error("the sweep has {:.0f} cases or more; the limit is {}", cases, kMaxCases);
 }
 
-AxisValues values_for(const Sweep& sweep, const Case& workload) {
+Listed listing_of(const Sweep& sweep, const Case& workload) {
   const auto listed = std::ranges::find(sweep.listed, workload.title, &Listed::title);
-  AxisValues values = listed == sweep.listed.end() ? AxisValues() : listed->values;
+  return listed == sweep.listed.end() ? Listed() : *listed;
+}
+
+AxisValues values_for(const Sweep& sweep, const Case& workload) {
+  AxisValues values = listing_of(sweep, workload).values;
   values.insert(sweep.values.begin(), sweep.values.end());
   return values;
 }
 
-// `first` at every value of the axes of that scope, but n. Later axes change faster.
-std::vector<Case> product(const AxisValues& values, const Case& first, Axis::Scope scope) {
+std::vector<Parameter> params_for(const Sweep& sweep, const Case& workload, const std::string& kernel) {
+  std::vector<Parameter> swept = listing_of(sweep, workload).params[kernel];
+  if (!sweep.params.contains(kernel)) return swept;
+  for (const Parameter& each : sweep.params.at(kernel)) {
+    if (std::ranges::count(swept, each.name, &Parameter::name) == 0) swept.push_back(each);
+  }
+  return swept;
+}
+
+bool is_listed_for(const Sweep& sweep, const Case& workload, const Kernel& kernel) {
+  const Names listed = listing_of(sweep, workload).kernels;
+  return listed.empty() || std::ranges::count(listed, kernel.name) > 0;
+}
+
+// `first` at every value of the axes of that kind, but n. Later axes change faster.
+std::vector<Case> product(const AxisValues& values, const Case& first, Axis::Kind kind) {
   std::vector<Case> cases{first};
   for (const Axis& axis : axes()) {
-    if (axis.scope != scope || axis.key == "n" || !values.contains(axis.key)) continue;
+    if (axis.kind != kind || axis.key == "n" || !values.contains(axis.key)) continue;
     require_within_limit(static_cast<double>(cases.size() * values.at(axis.key).size()));
     for (const Case& each : std::exchange(cases, {})) {
       for (const auto& value : values.at(axis.key)) axis.set(cases.emplace_back(each), value);
@@ -95,10 +114,11 @@ std::vector<Case> workloads_without_sizes(const Sweep& sweep) {
   const bool has_pairs = !workloads.empty();
   std::erase_if(workloads, [](const Case& each) { return !conflict_of(each).empty(); });
 
-  // --keep is for select, and must not multiply the other modes.
+  // --keep is for select and --repeats for the workgroup scope, and they must not multiply the other cases.
   std::set<std::string> names;
   for (Case& each : workloads) {
     if (each.problem.mode != Mode::Select) each.problem.keep = Problem().keep;
+    if (each.problem.scope != Scope::Workgroup) each.problem.repeats = Problem().repeats;
   }
   std::erase_if(workloads, [&](const Case& each) { return !names.insert(each.name() + each.title).second; });
   if (!workloads.empty()) return workloads;
@@ -113,8 +133,10 @@ std::vector<std::uint64_t> sizes_for(const Sweep& sweep, const Case& workload) {
   const Problem& problem = workload.problem;
   if (!sweep.files.values.empty()) return {inspect_input(sweep.files, problem)};
   const AxisValues values = values_for(sweep, workload);
-  if (!values.contains("n"))
-    return {std::min(sweep.defaults.problem.n, problem.op == Op::Own ? kUsualOwnSize : kMaxSize)};
+  if (!values.contains("n")) {
+    return {std::min({sweep.defaults.problem.n, problem.op == Op::Own ? kUsualOwnSize : kMaxSize,
+                      problem.scope == Scope::Workgroup ? kUsualWorkgroupSize : kMaxSize})};
+  }
   std::vector<std::uint64_t> sizes;
   std::vector<std::uint64_t> shaped;  // Several shapes are pairs, and no product.
   for (const auto& text : values.at("n")) {
@@ -127,9 +149,10 @@ std::vector<std::uint64_t> sizes_for(const Sweep& sweep, const Case& workload) {
 std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
   std::vector<Job> jobs;
   for (const Kernel& kernel : sweep.kernels) {
+    if (!is_listed_for(sweep, workload, kernel)) continue;
     if (!kernel.declines(workload.problem).empty() || !withheld(sweep, kernel, workload.problem).empty()) continue;
     const bool is_built_in = std::ranges::count(built_in_kernels(), kernel.name, &Kernel::name) > 0;
-    const auto swept = sweep.params.contains(kernel.name) ? sweep.params.at(kernel.name) : std::vector<Parameter>();
+    const std::vector<Parameter> swept = params_for(sweep, workload, kernel.name);
     double variants = 1;
     for (const auto& parameter : swept) variants *= static_cast<double>(parameter.values.size());
     require_within_limit(variants);
@@ -157,7 +180,9 @@ Names declined(const Sweep& sweep) {
   Names lines;
   for (const Kernel& kernel : sweep.kernels) {
     std::set<std::string> reasons;
-    for (const Case& workload : workloads_without_sizes(sweep)) reasons.insert(kernel.declines(workload.problem));
+    for (const Case& workload : workloads_without_sizes(sweep)) {
+      if (is_listed_for(sweep, workload, kernel)) reasons.insert(kernel.declines(workload.problem));
+    }
     reasons.erase("");
     if (!reasons.empty())
       lines.push_back(
@@ -179,17 +204,20 @@ std::vector<Group> expand(const Sweep& sweep) {
   std::vector<Group> groups;
   double cases = 0;
   for (Case& workload : workloads_without_sizes(sweep)) {
-    std::vector<std::uint64_t>& sizes = known_sizes[fmt::format("{} {} {}", workload.problem.type_name(),
-                                                                workload.problem.segments.length, workload.title)];
+    const Problem& problem = workload.problem;
+    std::vector<std::uint64_t>& sizes = known_sizes[fmt::format(
+        "{} {} {} {}", problem.type_name(), problem.segments.length, name_of(problem.scope), workload.title)];
     if (sizes.empty()) sizes = sizes_for(sweep, workload);
     workload.input = std::filesystem::path(sweep.files.values).filename().string();
     Group group{sweep.task, sweep.seed, sweep.files, {}, jobs_for(sweep, workload)};
     if (group.jobs.empty()) continue;
     require_within_limit(cases += static_cast<double>(group.jobs.size() * sizes.size()));
-    if (sweep.task == Task::Measure) add_copy(group.jobs);
+    if (sweep.task == Task::Measure && problem.scope == Scope::Device) add_copy(group.jobs);
     for (const std::uint64_t n : sizes) {
-      for (Job& job : group.jobs) job.id.problem.n = n;
-      if (names.insert(group.workload().name()).second) groups.push_back(group);
+      Group sized = group;
+      for (Job& job : sized.jobs) job.id.problem.n = n;
+      std::erase_if(sized.jobs, [&](const Job& job) { return !names.insert(job.id.name()).second; });
+      if (!sized.jobs.empty()) groups.push_back(std::move(sized));
     }
   }
   if (groups.empty()) throw usage_error("every case is left out, {}", joined(declined(sweep), "; and "));

@@ -14,10 +14,15 @@ namespace scanbench {
 // By an axis's key: what the user set.
 using AxisValues = std::map<std::string, Names>;
 
+// By a kernel's name: what the user set.
+using SweptParams = std::map<std::string, std::vector<Parameter>>;
+
 // One of the workloads that a config lists. Its values take the place of the sweep's own.
 struct Listed {
   std::string title;
   AxisValues values;
+  Names kernels;  // If there are any, only these of the sweep's.
+  SweptParams params;
 };
 
 struct Sweep {
@@ -25,8 +30,8 @@ struct Sweep {
   std::vector<Kernel> kernels;
   Case defaults;  // For the axes that have no values.
   AxisValues values;
-  std::vector<Listed> listed;                            // If there are any, the sweep has these workloads alone.
-  std::map<std::string, std::vector<Parameter>> params;  // By kernel: what the user set.
+  std::vector<Listed> listed;  // If there are any, the sweep has these workloads alone.
+  SweptParams params;
   std::set<std::string> through_all;  // Values that `all` brought in, and that the user did not name too.
   InputFiles files;                   // They set n.
   std::set<std::pair<std::uint64_t, std::uint64_t>> shapes;  // Sizes, each with the row length that it came with.

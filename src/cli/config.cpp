@@ -121,7 +121,7 @@ std::string config_schema() {
   std::string text = kSchemaFrame;
   text += fmt::format(R"(,
     "workloads": {{"description": "The suite's jobs, each with values of its own", "type": "array", "minItems": 1,
-                  "items": {{"type": "object", "required": ["title"], "additionalProperties": {{"$ref": "#/$defs/list"}},
+                  "items": {{"type": "object", "required": ["title"], "additionalProperties": {{"$ref": "#/$defs/pairs"}},
                             "propertyNames": {{"enum": {}}}}}}})",
                       dump_json(workload_keys()));
   for (const Option* option : config_keys()) {

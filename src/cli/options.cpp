@@ -125,7 +125,7 @@ Option option_of(const Axis& axis) {
     }
   };
   Option option{axis.flag(), Option::List, axis.value_name, kVariants, axis.help, apply, offer(axis.choices)};
-  option.shapes_workload = axis.scope == Axis::Workload;
+  option.shapes_workload = axis.kind == Axis::Workload;
   return option;
 }
 
@@ -136,7 +136,7 @@ std::vector<Option> plain_options() {
   using namespace std::placeholders;
   return {
       {"param", Pairs, "[KERNEL:]NAME=V,...", kVariants, "Values for a kernel parameter; see scanbench kernels",
-       set_params},
+       set_params, nullptr, true},
       {"profile", Single, "FILE", kVariants & ~kTune,
        "Tuned parameters: auto (default), none, a shipped name, or a file from scanbench tune", set_profile,
        offer_shipped({"auto", "none"}, profiles_folder)},
@@ -245,15 +245,24 @@ GivenOptions not_overridden(GivenOptions config, const GivenOptions& flags) {
   return config;
 }
 
-AxisValues values_of_workload(const GivenOptions& workload, const GivenOptions& flags, Sweep& sweep) {
+Listed read_listed(const std::string& title, GivenOptions workload, const GivenOptions& flags, Sweep& sweep) {
   Request request;
+  request.sweep.kernels = sweep.kernels;
   for (const Option& option : options()) {
+    if (option.name == "param" && flags.contains("kernel")) drop_unused_params(request.sweep, workload);
     const auto given = workload.find(option.name);
     if (given != workload.end()) in_context(given->second.origin, [&] { option.apply(request, given->second); });
   }
   std::erase_if(request.sweep.values, [&](const auto& each) { return flags.contains(each.first); });
   sweep.shapes.merge(request.sweep.shapes);
-  return request.sweep.values;
+  Listed listed{title, request.sweep.values, {}, request.sweep.params};
+  for (const Kernel& kernel : request.sweep.kernels) {
+    if (workload.contains("kernel")) listed.kernels.push_back(kernel.name);
+    if (std::ranges::count(sweep.kernels, kernel.name, &Kernel::name) > 0) continue;
+    throw usage_error(R"(the workload "{}" names the kernel {}, which the config's own "kernel" lacks)", title,
+                      kernel.name);
+  }
+  return listed;
 }
 
 }  // namespace
@@ -262,7 +271,7 @@ const std::vector<Option>& options() {
   static const std::vector<Option> table = [] {
     std::vector<Option> all{{"kernel", Option::List, "NAME", kVariants,
                              "A built-in kernel, a kernel's folder, or all (default; export: lookback)", set_kernels,
-                             kernel_choices}};
+                             kernel_choices, true}};
     for (const Axis& axis : axes()) {
       if (axis.read) all.push_back(option_of(axis));
     }
@@ -285,7 +294,7 @@ Request make_request(Command command, const GivenOptions& flags, const Config& c
     }
   }
   for (const auto& [title, workload] : config.workloads) {
-    request.sweep.listed.push_back({title, values_of_workload(not_overridden(workload, flags), flags, request.sweep)});
+    request.sweep.listed.push_back(read_listed(title, not_overridden(workload, flags), flags, request.sweep));
   }
   if (flags.contains("shape") && (flags.contains("n") || flags.contains("segments"))) {
     throw usage_error("--shape stands for --n and --segments, so leave those out");

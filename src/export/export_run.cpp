@@ -47,6 +47,7 @@ Group the_one_case(const Request& request) {
     throw usage_error("{} is a contract 2 kernel, whose shaders already stand alone; export takes contract 1",
                       kernel.name);
   }
+  if (groups[0].workload().problem.scope != Scope::Device) throw usage_error("export writes a scan of a whole array");
   if (groups[0].workload().problem.op == Op::Own) {
     throw usage_error("export does not take an operator folder: the example could not check it without Lua");
   }

@@ -17,7 +17,7 @@ class Executor final : public Runner {
       : workspace_(workspace),
         harness_(workspace.harness()),
         program_(program),
-        problem_(problem),
+        problem_(as_answered(problem, program.variant.shape.tile)),
         limits_(limits),
         plan_(plan_of(program.variant, problem, limits)),
         kept_(std::move(kept)) {

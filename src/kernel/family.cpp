@@ -40,7 +40,7 @@ Problem as_copied(const Problem& problem) {
 }
 
 Problem like_pairs(const Problem& problem) {
-  return {.type = Type::U32x2, .op = Op::Affine, .mode = as_scanned(problem).mode};
+  return {.type = Type::U32x2, .op = Op::Affine, .mode = as_scanned(problem).mode, .scope = problem.scope};
 }
 
 std::uint32_t scanned_bytes(const Problem& problem) {

@@ -175,6 +175,10 @@ void read_schedule(const Json& manifest, Kernel& kernel) {
     return static_cast<Schedule>(choose_name(value.get<std::string>(), names_of(Schedule{}), "schedule"));
   });
   kernel.passes = read_key(manifest, "passes", [&](const Json& value) { return read_passes(value, kernel); });
+  if (manifest.contains("workgroup")) {
+    kernel.workgroup = read_key(manifest, "workgroup",
+                                [&](const Json& file) { return existing_file(kernel, file.get<std::string>()); });
+  }
   kernel.own_macros = case_macros_in(kernel);
 }
 
@@ -191,7 +195,7 @@ Names read_folders(const Json& names, const Kernel& kernel) {
 
 // An ordinary shader is written for one job, so here no list stands for all.
 void read_plan(const Json& manifest, Kernel& kernel) {
-  for (const char* key : {"schedule", "passes", "keeps_state", "any_count", "separate_partials", "safe_in_place"}) {
+  for (const char* key : {"schedule", "passes", "workgroup", "keeps_state", "any_count", "separate_partials", "safe_in_place"}) {
     if (manifest.contains(key)) throw usage_error(R"(contract 2 has a "plan", and no "{}"; that is contract 1's)", key);
   }
   const std::string plan = read_optional(manifest, "plan", std::string("plan.lua"));
@@ -223,7 +227,7 @@ void read_manifest(const Json& json, Kernel& kernel) {
       json, {"$schema",   "contract",          "description",   "types",           "ops",
              "modes",     "parameters",        "defaults",      "stress",          "plan",
              "family",    "include_folders",   "schedule",      "passes",          "keeps_state",
-             "any_count", "separate_partials", "safe_in_place", "needs_subgroups", "needs_forward_progress"});
+             "any_count", "separate_partials", "safe_in_place", "needs_subgroups", "needs_forward_progress", "workgroup"});
   const std::uint64_t contract =
       in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });
   if (contract < 1 || contract > kLatestContract) {
@@ -271,6 +275,7 @@ Names Kernel::parameter_names() const {
 }
 
 std::string Kernel::declines(const Problem& problem) const {
+  if (problem.scope == Scope::Workgroup && workgroup.empty()) return R"(no "workgroup" shader)";
   if (std::string reason = unless_claimed(*this, problem); !reason.empty() || folder.empty()) return reason;
   return contract() == 1 ? beyond_layer(*this, problem) : beyond_plan(*this, problem);
 }
@@ -292,6 +297,13 @@ Kernel load_kernel(const std::filesystem::path& folder) {
   kernel.name = kernel_name(folder);
   kernel.folder = folder;
   read_json_file(folder / kManifestName, kMaxConfigBytes, [&](const Json& json) { read_manifest(json, kernel); });
+  return kernel;
+}
+
+Kernel in_scope(Kernel kernel, Scope scope) {
+  if (scope == Scope::Device) return kernel;
+  kernel.schedule = Schedule::Tiles;
+  kernel.passes = {{Slot::Up, kernel.workgroup}};
   return kernel;
 }
 

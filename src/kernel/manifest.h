@@ -13,7 +13,7 @@
 
 namespace scanbench {
 
-enum class Schedule { Recursive, ThreeStep, SinglePass, Copy };
+enum class Schedule { Recursive, ThreeStep, SinglePass, Copy, Tiles };  // No manifest names the last: see in_scope.
 enum class Slot { Up, Top, Down };
 
 const Names& names_of(Schedule);
@@ -44,6 +44,7 @@ struct Kernel {
   // Under contract 1.
   Schedule schedule = Schedule::SinglePass;
   std::map<Slot, std::string> passes;
+  std::string workgroup;  // The shader for the workgroup scope, if it has one.
   bool keeps_state = false;
   bool any_count = false;  // The kept state stays right when the count changes from scan to scan.
   bool separate_partials = false;
@@ -70,6 +71,9 @@ constexpr std::uint32_t kMaxParameterValue = 0x7FFFFFFF;
 // A kernel is named after its folder.
 std::string kernel_name(const std::filesystem::path& folder);
 Kernel load_kernel(const std::filesystem::path& folder);
+
+// In the workgroup scope, a kernel is one `up` pass of its workgroup shader.
+Kernel in_scope(Kernel kernel, Scope scope);
 
 // Of what the manifest says, and of every file that the kernel reads, wherever it lies. How they were saved does not
 // count.

@@ -29,6 +29,7 @@ struct Pass {
   Region source = kNoArray, target = kNoArray, partial = kNoArray, totals = kNoArray, state = kNoState;
   Region carry_in = kNoArray, carry_out = kNoArray;
   std::uint32_t count = 0;
+  std::uint32_t repeats = 1;
 
   // For the layer; see family/constants.glsl.
   Region marks = kNoArray, beside = kNoArray, init = kNoArray;
@@ -61,6 +62,7 @@ Arguments constants_of(const Pass& pass, std::int64_t tiles, std::int64_t first_
                                      {"tiles", tiles},
                                      {"first_tile", first_tile},
                                      {"has_carry", std::int64_t{pass.carry_in.bytes > 0}},
+                                     {"repeats", std::int64_t{pass.repeats}},
                                      {"stored_source", pass.source},
                                      {"stored_target", pass.target},
                                      {"stored_count", static_cast<std::int64_t>(pass.stored_count)},
@@ -155,6 +157,7 @@ class Planner {
     }
     if (layered_) tell_layer(pass, part, before);
     if (plan_.copies) return add_pass(pass, Slot::Top, tiles_of(pass));
+    if (shape_.schedule == Schedule::Tiles) return add_tiles(pass);
 
     pass.carry_in = carry_;
     if (is_last && (selects || (reduces_ && !is_narrow(problem_.type)))) {
@@ -164,6 +167,16 @@ class Planner {
     }
     pass.carry_out = carry_;
     add_level(pass);
+  }
+
+  // In the workgroup scope. A reduction's output is the tiles' totals.
+  void add_tiles(Pass pass) {
+    if (pass.count < problem_.n) throw Failure(Status::Unsupported, "the workgroup scope takes one piece only");
+    const std::uint32_t tiles = tiles_of(pass);
+    pass.repeats = problem_.repeats;
+    pass.partial = pass.target;
+    pass.totals = reduces_ ? Region{Buffers::Output, 0, 0, tiles * bytes_} : work(tiles, "the tiles' totals");
+    add_pass(pass, Slot::Up, tiles);
   }
 
   // The first part is its own `before`: any mark will do there.

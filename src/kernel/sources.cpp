@@ -191,6 +191,7 @@ std::optional<fs::path> find_include(const fs::path& includer, const std::string
 std::set<std::string> case_macros_in(const Kernel& kernel) {
   SourceList sources({});
   for (const auto& [slot, file] : kernel.passes) sources.add(kernel.folder / file);
+  if (!kernel.workgroup.empty()) sources.add(kernel.folder / kernel.workgroup);
   std::set<std::string> macros;
   const std::regex macro(R"(\b(TYPE|OP)_\w{1,20})");
   for (const auto& file : sources.files) {
@@ -204,6 +205,7 @@ std::set<std::string> case_macros_in(const Kernel& kernel) {
 std::string source_hash(const Kernel& kernel) {
   SourceList sources(places_of(kernel).include_folders);
   for (const auto& [slot, file] : kernel.passes) sources.add(kernel.folder / file);
+  if (!kernel.workgroup.empty()) sources.add(kernel.folder / kernel.workgroup);
   if (kernel.contract() == 2) {
     sources.files.push_back(kernel.folder / kernel.plan);
     for (const auto& file : shaders_of_plan(kernel)) sources.add(kernel.folder / file);

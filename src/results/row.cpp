@@ -30,7 +30,9 @@ double Row::bytes_per_second() const {
   return (id.role() == Role::Copy ? copied : problem.bytes_moved()) / median_ns() * 1e9;
 }
 
-double Row::items_per_second() const { return static_cast<double>(id.problem.n) / median_ns() * 1e9; }
+double Row::items_per_second() const {
+  return static_cast<double>(id.problem.n) * id.problem.scans() / median_ns() * 1e9;
+}
 
 void add_repeat(Row& all, const Row& repeat) {
   if (all.failed() || repeat.unsupported()) return;

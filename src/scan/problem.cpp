@@ -75,6 +75,11 @@ const Names& names_of(Segmenting /*tag*/) {
   return names;
 }
 
+const Names& names_of(Scope /*tag*/) {
+  static const Names names{"device", "workgroup"};
+  return names;
+}
+
 std::string Problem::type_name() const { return op == Op::Own ? "own" + std::to_string(own.bytes) : name_of(type); }
 
 std::uint32_t Problem::head_bytes() const {
@@ -89,11 +94,21 @@ std::uint64_t Problem::outputs() const {
 
 double Problem::bytes_moved() const {
   const double written = static_cast<double>(outputs()) * (mode == Mode::Select ? keep : 1);
-  return static_cast<double>(n * (element_bytes() + head_bytes())) + written * element_bytes();
+  return (static_cast<double>(n * (element_bytes() + head_bytes())) + written * element_bytes()) * scans();
+}
+
+Problem as_answered(Problem problem, std::uint64_t tile) {
+  if (problem.scope == Scope::Workgroup) problem.segments = {Segmenting::Rows, tile};
+  return problem;
 }
 
 std::string conflict_in(const Problem& problem) {
   const bool in_place = problem.placement == Placement::InPlace;
+  const bool is_plain = problem.segments.by == Segmenting::None && problem.direction == Direction::Forward &&
+                        !in_place && problem.init.empty() && problem.mode != Mode::Select && !is_narrow(problem.type);
+  if (problem.scope == Scope::Workgroup && !is_plain) {
+    return "the workgroup scope has no segments, reverse, in place, --init, select, f16 or bf16";
+  }
   if (problem.mode == Mode::Reduce && problem.head_bytes() > 0) return "reduce takes rows, but not flags or keys";
   if (problem.mode == Mode::Reduce && in_place) return "reduce has no form in place";
   if (problem.mode != Mode::Select) return {};

@@ -17,6 +17,9 @@ enum class Cache { Cold, Warm };
 enum class Direction { Forward, Reverse };
 enum class Placement { Separate, InPlace };
 
+// The whole array; or each tile on its own, many times over, without touching device memory in between.
+enum class Scope { Device, Workgroup };
+
 // How an array is cut into segments, each of which is scanned on its own. They are the same in either direction.
 enum class Segmenting {
   None,
@@ -33,6 +36,7 @@ const Names& names_of(Cache);
 const Names& names_of(Direction);
 const Names& names_of(Placement);
 const Names& names_of(Segmenting);
+const Names& names_of(Scope);
 
 template <typename Enum>
 const std::string& name_of(Enum value) {
@@ -87,7 +91,13 @@ struct Problem {
   double keep = 0.5;  // For select: the share of generated elements that are not zero.
   OwnOperator own;    // With Op::Own. It stands for the type too, which is then U32.
 
+  Scope scope = Scope::Device;
+  std::uint32_t repeats = 128;  // Of each tile's scan, in the workgroup scope.
+
   bool operator==(const Problem&) const = default;
+
+  // How often each element is scanned.
+  [[nodiscard]] std::uint32_t scans() const { return scope == Scope::Workgroup ? repeats : 1; }
 
   [[nodiscard]] std::string type_name() const;
   [[nodiscard]] std::string op_name() const { return op == Op::Own ? own.name : name_of(op); }
@@ -106,12 +116,15 @@ struct Problem {
   // For select, the most that there can be.
   [[nodiscard]] std::uint64_t outputs() const;
 
-  // Each input and each output once. For select, as if the share `keep` were exact.
+  // Each input and each output once for each scan. For select, as if the share `keep` were exact.
   [[nodiscard]] double bytes_moved() const;
 
   // Whether the result depends on the order in which the operator is applied.
   [[nodiscard]] bool rounds() const { return is_float(type) && mode != Mode::Select && info(op).rounds; }
 };
+
+// The problem whose answer a kernel with this tile must give. In the workgroup scope, its tiles are rows.
+Problem as_answered(Problem problem, std::uint64_t tile);
 
 // Why its axes do not go together, or nothing. The type and the operator are for goes_with.
 std::string conflict_in(const Problem& problem);

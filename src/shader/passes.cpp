@@ -175,6 +175,7 @@ Macros contract_macros(const Problem& problem, const Variant& variant, PassId pa
       {"HAS_SUBGROUP_INT64", limits.subgroup_int64},
       {"SCANBENCH_DESCRIPTORS", variant.bindings == Bindings::Descriptors},
   });
+  if (problem.scope == Scope::Workgroup) macros["SCANBENCH_REPEATS"] = 1;
   define_one_of(macros, "PASS_", pass.slot);
   for (const auto& [name, value] : variant.params) {
     if (!macros.emplace(name, value).second) {

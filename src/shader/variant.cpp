@@ -88,7 +88,7 @@ Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choi
   for (const auto& params : candidates) {
     try {
       variant.params = params;
-      return kernel.contract() == 1 ? compile_passes(kernel, problem, variant, limits)
+      return kernel.contract() == 1 ? compile_passes(in_scope(kernel, problem.scope), problem, variant, limits)
                                     : try_script(kernel, problem, variant, limits);
     } catch (const Failure& failure) {
       if (failure.status != Status::Unsupported) throw;

@@ -24,7 +24,7 @@ std::vector<Parameter> values_to_try(const Kernel& kernel, const Sweep& sweep) {
 
 std::vector<Track> tracks_of(Sweep sweep) {
   for (const Axis& axis : axes()) {
-    if (axis.scope == Axis::Shader && sweep.values.contains(axis.key) && sweep.values[axis.key].size() > 1) {
+    if (axis.kind == Axis::Shader && sweep.values.contains(axis.key) && sweep.values[axis.key].size() > 1) {
       throw usage_error("tune takes one --{} at most", axis.flag());
     }
   }

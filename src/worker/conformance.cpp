@@ -51,7 +51,7 @@ std::vector<Trial> trials_of(Worker& worker, const Job& job, const VariantFacts&
   if (has_plan(worker, job)) return plan_trials(worker.program(job).variant, job.id.problem, worker.limits);
   const Problem& problem = job.id.problem;
   std::vector<Trial> trials = tail_trials(problem, tile_to_try(variant.tile));
-  if (variant.tile == 0) return trials;
+  if (variant.tile == 0 || problem.scope == Scope::Workgroup) return trials;
   trials.push_back(piece_trial(problem, variant.tile));
 
   // Levels are left to the smallest variant, where they cost least. Only a top that loops has edges of its own.
@@ -167,7 +167,7 @@ Row Conformance::verify_at_awkward_sizes(const Group& group, const Job& job) {
     try_variant(worker_, trials, tuned, share);
   }
   if (own && !is_smallest(job, own->params)) try_smallest(worker_, trials, job, share);
-  for (const Job& stressed : stress_jobs(job)) try_stress(trials, stressed, kernel_of(job).contract() == 1);
+  for (const Job& stressed : stress_jobs(job)) try_stress(trials, stressed, kernel_of(job).contract() == 1 && job.id.problem.scope == Scope::Device);
   return trials.row(job);
 }
 

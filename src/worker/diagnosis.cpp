@@ -62,7 +62,7 @@ std::string cause_in_place(const Symptoms& seen) {
     return fmt::format(R"(If the scan is meant to be {}, say so under "modes" in its manifest.)",
                        is_exclusive ? "inclusive" : "exclusive");
   }
-  if (seen.tile > 1 && at.tile > 0 && at.offset == 0) {
+  if (seen.tile > 1 && at.tile > 0 && at.offset == 0 && seen.problem.scope == Scope::Device) {
     return "That element begins a tile, so the carry from the tiles before it is missing or wrong.";
   }
   return "";

@@ -40,17 +40,19 @@ std::uint64_t output_digest(const CaseRun& run) {
 
 void Inspector::use(Contents contents) {
   contents_ = std::move(contents);
-  reference_.reset();
+  references_.clear();
   loaded_.clear();
 }
 
-const Reference& Inspector::reference() {
-  if (!reference_) reference_ = make_reference(problem_, contents_.data);
-  return *reference_;
+const Reference& Inspector::reference(const CaseRun& run) {
+  const Problem answered = as_answered(problem_, run.runner->facts.tile);
+  std::unique_ptr<Reference>& known = references_[answered.segments.length];
+  if (!known) known = make_reference(answered, contents_.data);
+  return *known;
 }
 
 std::uint64_t Inspector::outputs(const CaseRun& run) {
-  return run.runner->facts.copies ? problem_.n : reference().outputs();
+  return run.runner->facts.copies ? problem_.n : reference(run).outputs();
 }
 
 bool Inspector::selects(const CaseRun& run) const { return problem_.mode == Mode::Select && !run.runner->facts.copies; }
@@ -109,7 +111,7 @@ Findings Inspector::check_output(const CaseRun& run) {
   const auto& facts = run.runner->facts;
   const Transfer elements = transfer(run.runner->arrays(), &Piece::output, outputs(run));
   if (facts.copies) return compare(elements, *make_copy_reference(problem_, contents_.data), 1);
-  return compare(elements, reference(), facts.tile);
+  return compare(elements, reference(run), facts.tile);
 }
 
 bool Inspector::holds_poison(const CaseRun& run, std::uint64_t index) const {
@@ -169,7 +171,7 @@ void Inspector::check_input(const CaseRun& run) {
 
 void Inspector::save_output(const CaseRun& run, const std::string& path) {
   Draft draft(path);
-  Problem saved = problem_;
+  Problem saved = as_answered(problem_, run.runner->facts.tile);
   if (run.runner->facts.copies) saved.mode = Mode::Inclusive;
   draft.append(output_header(path, group_.order().files, saved, outputs(run)));
   download_array(transfer(run.runner->arrays(), &Piece::output, outputs(run)),

@@ -46,7 +46,7 @@ class Inspector {
     std::uint64_t heads;
   };
 
-  const Reference& reference();
+  const Reference& reference(const CaseRun& run);
   [[nodiscard]] bool selects(const CaseRun& run) const;
   static std::uint32_t count_of(const CaseRun& run);
   void upload(Arrays& arrays, Side side, const Reader& read, std::uint32_t garbage) const;
@@ -56,7 +56,7 @@ class Inspector {
   GroupRun& group_;
   Problem problem_;
   Contents contents_;
-  std::unique_ptr<Reference> reference_;
+  std::map<std::uint64_t, std::unique_ptr<Reference>> references_;  // By the length of a row, which may be a tile.
   std::map<Arrays*, Digests> loaded_;  // Those that hold the data.
 };
 

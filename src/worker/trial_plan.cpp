@@ -75,6 +75,8 @@ std::vector<Trial> level_trials(const Problem& problem, const Shape& shape) {
     case Schedule::SinglePass:
     case Schedule::Copy:
       return {telling(257 * t + 1), trial_at(problem, 1025 * t + 1)};
+    case Schedule::Tiles:
+      return {};
   }
   return {};
 }

@@ -7,6 +7,8 @@ namespace {
 
 constexpr std::uint64_t kNarrowingBytes = std::uint64_t{32} << 20;  // Of input, over all steps.
 
+constexpr std::uint32_t kTrialRepeats = 2;  // Enough to show what one repeat leaves behind for the next.
+
 bool is_wrong(const Row& row) { return row.failed() && row.failure()->status == Status::Wrong; }
 
 std::string listed(const std::set<std::uint64_t>& sizes) {
@@ -48,6 +50,7 @@ std::optional<VariantFacts> Trials::prepare(const Job& job) {
 
 Trials::Result Trials::run_one(Job job, const Trial& trial, bool replays) {
   job.id.problem.n = trial.n;
+  if (job.id.problem.scans() > kTrialRepeats) job.id.problem.repeats = kTrialRepeats;
   job.id.cache = Cache::Warm;
   job.id.input.clear();
   job.asked = false;  // Its output is not the one to save.

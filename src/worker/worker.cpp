@@ -22,7 +22,7 @@ Worker::Worker(Settings run_settings, Announcer to_supervisor)
 
 Worker::Build& Worker::place_of(const Job& job) {
   Problem wanted = job.id.problem;
-  wanted.n = wanted.segments.length = 0;  // No shader depends on these.
+  wanted.n = wanted.segments.length = wanted.repeats = 0;  // No shader depends on these.
   if (std::exchange(compiled_for_, wanted) != wanted) compiled_.clear();
   return compiled_[{job.id.kernel, job.choice()}];
 }
