@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from .comparison import Comparison
+from .comparison import Comparison, Pair
 from .messages import printable
 from .provenance import ASPECTS, differences
 from .results import Measured, Setup
 from .runs import Run, grouped
-from .units import counted
+from .units import counted, listed
 
 # Runs stand side by side in order to differ in these.
 COMPARED_ASPECTS = ("device", "driver", "shard", "profile")
@@ -24,7 +24,7 @@ def cautions(runs: list[Run], compared: list[Comparison]) -> list[tuple[str, str
     """Pairs of a run's or a comparison's title and a sentence about it."""
     return [
         *((run.title, text) for run in runs for text in _about_run(run)),
-        *((comparison.title, text) for comparison in compared for text in _about_comparison(comparison)),
+        *((comparison.title, text) for comparison in compared for text in about_comparison(comparison)),
     ]
 
 
@@ -57,11 +57,35 @@ def _about_warnings(rows: list[Measured]) -> Iterator[str]:
         yield f"{len(alike):,} of {counted(len(rows), 'case')} marked {code} ({where}): “{message}”"
 
 
-def _about_comparison(comparison: Comparison) -> Iterator[str]:
-    setups = [run.setup for run in comparison.runs]
-    unlike = [ASPECTS[name].difference for name in differences(setups) if name not in COMPARED_ASPECTS]
-    unlike += [text for text, kind in KINDS.items() if len(set(map(kind, setups))) > 1]
-    for difference in unlike:
-        yield f"Not strictly comparable: the runs {difference}."
-    if not comparison.common[0]:
-        yield "Not comparable: no case passed in all the runs."
+def about_comparison(comparison: Comparison) -> Iterator[str]:
+    marks = ((pair.name, difference) for pair in comparison.pairs if pair.cases for difference in _unlike(pair))
+    for difference, alike in grouped(marks, lambda mark: mark[1]).items():
+        names = [comparison.names[comparison.baseline], *(name for name, _ in alike)]
+        who = "the runs" if len(names) == len(comparison.runs) else listed(names)
+        yield f"Not strictly comparable: {who} {difference}."
+    for pair in comparison.pairs:
+        if not pair.cases:
+            yield f"Not comparable: no case passed in both {pair.baseline_name} and {pair.name}."
+
+
+def _unlike(pair: Pair) -> list[str]:
+    setups = [pair.baseline.setup, pair.run.setup]
+    intended = (*COMPARED_ASPECTS, "environment") if pair.run.is_ab_side else COMPARED_ASPECTS
+    unlike = [ASPECTS[name].difference for name in differences(setups) if name not in intended]
+    return unlike + [text for text, kind in KINDS.items() if len(set(map(kind, setups))) > 1]
+
+
+def marks_of_run(run: Run) -> list[str]:
+    """What touches every figure of a run, in a few words."""
+    marks = {
+        "CPU driver, not a GPU": run.setup.device.type == "cpu",
+        "host's timer": run.setup.timer == "host",
+        "incomplete run": not all(setup.complete for setup in run.setups) or len(run.files) < run.setup.shard[1],
+        f"{counted(len(run.failures), 'case')} failed": bool(run.failures),
+    }
+    return [mark for mark, holds in marks.items() if holds]
+
+
+def marks_of_row(row: Measured) -> list[str]:
+    """The host's timer is told once, for the run."""
+    return [warning.code.replace("_", " ") for warning in row.warnings if warning.code != "host_timer"]

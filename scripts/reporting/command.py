@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NoReturn
 
-from .messages import InputError, printable, tell
-from .runs import Run, load_runs
+from .messages import InputError, printable, tell, write_unbuffered
 
 Outputs = Iterable[tuple[Path, bytes]]
 
@@ -22,15 +21,16 @@ class Parser(argparse.ArgumentParser):
 
 def parser_for(name: str, description: str, example: str) -> Parser:
     parser = Parser(prog=name, description=description, epilog=f"Example: {name} {example}")
-    parser.add_argument("results", nargs="+", type=Path, metavar="RESULT", help="a result file, or a folder of them")
+    text = "a result file, or a folder with some at any depth"
+    parser.add_argument("results", nargs="+", type=Path, metavar="RESULT", help=text)
     return parser
 
 
-def execute(parser: Parser, make: Callable[[list[Run], argparse.Namespace], Outputs]) -> None:
+def execute(parser: Parser, make: Callable[[argparse.Namespace], Outputs]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     arguments = parser.parse_args()
     try:
-        _write_all(make(load_runs(arguments.results), arguments))
+        _write_all(make(arguments))
     except (InputError, OSError) as error:
         tell(f"{parser.prog}: " + (f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)))
         sys.exit(2)
@@ -73,7 +73,7 @@ def _replace_file(path: Path, content: bytes) -> None:
 
 
 def _print_path(path: Path) -> None:
-    """A program gets the exact name. Nothing is buffered, so nothing is left to fail at exit."""
+    """A program gets the exact name."""
     if sys.stdout:
         name = printable(str(path)) if sys.stdout.isatty() else path
-        os.write(sys.stdout.fileno(), os.fsencode(name) + b"\n")
+        write_unbuffered(sys.stdout, os.fsencode(name) + b"\n")

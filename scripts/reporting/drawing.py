@@ -1,7 +1,6 @@
 """Turns a chart into SVG, by Vega in the JavaScript engine that vl-convert carries."""
 
 import functools
-import resource
 import subprocess
 import sys
 
@@ -17,13 +16,16 @@ vl_convert.vega_to_svg({})"""
 
 
 def to_svg(chart: alt.LayerChart | alt.HConcatChart) -> str:
-    _require_address_space()
+    if sys.platform == "linux":
+        _require_address_space()
     return vl_convert.vegalite_to_svg(specification(chart))
 
 
 @functools.cache
 def _require_address_space() -> None:
     """The engine aborts its process if it cannot reserve its heap, so under a limit it is tried in another first."""
+    import resource  # Windows has none.
+
     limit_bytes, _ = resource.getrlimit(resource.RLIMIT_AS)
     if limit_bytes == resource.RLIM_INFINITY:
         return

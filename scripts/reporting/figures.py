@@ -8,11 +8,11 @@ import altair as alt
 from . import charts, units
 from .axes import linear_axis, log_axis
 from .charts import Bar, Point
-from .comparison import Comparison
+from .comparison import Comparison, like_for_like
 from .looks import Look, further_look
-from .ranking import contests
-from .results import Measured, Workload
+from .results import Measured
 from .runs import Run, grouped
+from .workload import Workload
 
 SMALL_N = 1 << 20
 MAX_KERNELS = 12
@@ -27,7 +27,7 @@ class Figure(NamedTuple):
     chart: alt.LayerChart
 
 
-def run_figures(run: Run, looks: dict[str, Look]) -> list[Figure]:
+def run_figures(run: Run, looks: dict[str, Look], scale: str | None = None) -> list[Figure]:
     captions = [run.caption]
     rows = _leading_kernels(run.measured)
     if len(rows) < len(run.measured):
@@ -35,28 +35,37 @@ def run_figures(run: Run, looks: dict[str, Look]) -> list[Figure]:
 
     figures: list[Figure] = []
     for alike in grouped(rows, lambda row: row.workload).values():
-        for draw in (_throughput, _latency, _against_cub, _passes):
-            figures += draw(alike, looks)
+        for draw in (_throughput, _latency, _against_cub):
+            figures += draw(alike, looks, scale)
+        figures += _passes(alike, looks)
     for alike in grouped(rows, lambda row: row.workload._replace(type="")).values():
         figures += _share_of_copy(alike, looks)
     return [figure._replace(captions=captions + figure.captions) for figure in figures]
 
 
-def comparison_figures(comparison: Comparison) -> list[Figure]:
-    looks = {run.title: further_look(index) for index, run in enumerate(comparison.runs)}
+def comparison_figures(comparison: Comparison, scale: str | None = None) -> list[Figure]:
+    looks = {name: further_look(index) for index, name in enumerate(comparison.names.values())}
     captions = [run.caption for run in comparison.runs]
-    captions.append(f"Only cases that every run passed. {QUARTILES}")
+    captions.append(f"Like for like, where two runs or more passed. {QUARTILES}")
     best = [
-        (run.title, contest.fastest)
-        for run, rows in zip(comparison.runs, comparison.common, strict=True)
-        for contest in contests(rows)
+        (comparison.names[run], row)
+        for key in comparison.baseline.inputs
+        if len(rows := like_for_like(comparison.runs, key)) > 1
+        for run, row in rows.items()
     ]
     figures = []
-    for workload, alike in grouped(best, lambda pair: pair[1].workload).items():
-        points = [throughput_point(row)._replace(series=title, detail=row.series) for title, row in alike]
-        chart = _over_size(points, "GB/s", looks, log=False)
-        figures.append(_figure("devices", "Throughput of the best kernel", captions, workload, points, chart))
+    for alike in grouped(best, lambda pair: pair[1].workload).values():
+        points = [throughput_point(row)._replace(series=name, detail=row.series) for name, row in alike]
+        chart = _over_size(points, "GB/s", looks, log=scale == "log")
+        title = "Throughput of the best kernel"
+        figures.append(_figure("devices", title, captions, [row for _, row in alike], points, chart))
     return figures
+
+
+def workload_label(rows: list[Measured]) -> str:
+    """One workload in words, after the jobs that it stands for."""
+    titles = " / ".join(dict.fromkeys(row.title for row in rows if row.title))
+    return f"{titles} ({rows[0].workload})" if titles else str(rows[0].workload)
 
 
 def throughput_point(row: Measured) -> Point:
@@ -65,16 +74,14 @@ def throughput_point(row: Measured) -> Point:
     return _speed_point(row, row.gb_per_second, units.rate(row.gb_per_second), detail)
 
 
-def _throughput(rows: list[Measured], looks: dict[str, Look]) -> Iterator[Figure]:
+def _throughput(rows: list[Measured], looks: dict[str, Look], scale: str | None) -> Iterator[Figure]:
     points = [throughput_point(row) for row in rows]
-    chart = _over_size(points, "GB/s", looks, log=True)
+    chart = _over_size(points, "GB/s", looks, log=scale == "log")
     limit = " copy is the limit." if any(row.kernel == "copy" for row in rows) else ""
-    yield _figure(
-        "throughput", "Throughput", [f"Higher is better.{limit} {QUARTILES}"], rows[0].workload, points, chart
-    )
+    yield _figure("throughput", "Throughput", [f"Higher is better.{limit} {QUARTILES}"], rows, points, chart)
 
 
-def _latency(rows: list[Measured], looks: dict[str, Look]) -> Iterator[Figure]:
+def _latency(rows: list[Measured], looks: dict[str, Look], scale: str | None) -> Iterator[Figure]:
     points = []
     for row in rows:
         if row.n <= SMALL_N:
@@ -82,12 +89,12 @@ def _latency(rows: list[Measured], looks: dict[str, Look]) -> Iterator[Figure]:
             text, detail = units.duration(row.real_time), f"quartiles {units.span([low, high], units.duration)}"
             points.append(Point(row.series, row.n, row.real_time / 1e3, low / 1e3, high / 1e3, text, detail))
     if points:
-        chart = _over_size(points, "Time (µs)", looks, log=True)
+        chart = _over_size(points, "Time (µs)", looks, log=scale != "linear")
         captions = [f"Lower is better. {QUARTILES}"]
-        yield _figure("latency", "Latency at small sizes", captions, rows[0].workload, points, chart)
+        yield _figure("latency", "Latency at small sizes", captions, rows, points, chart)
 
 
-def _against_cub(rows: list[Measured], looks: dict[str, Look]) -> Iterator[Figure]:
+def _against_cub(rows: list[Measured], looks: dict[str, Look], scale: str | None) -> Iterator[Figure]:
     cub_ns = {row.n: row.real_time for row in rows if row.kernel == "cub"}
     points = []
     for row in rows:
@@ -96,9 +103,9 @@ def _against_cub(rows: list[Measured], looks: dict[str, Look]) -> Iterator[Figur
             detail = f"{units.duration(row.real_time)} against {units.duration(cub_ns[row.n])}"
             points.append(_speed_point(row, speed, units.ratio(speed), detail))
     if points:
-        chart = _over_size(points, "Speed (cub = 1)", looks, log=False, parity=True)
+        chart = _over_size(points, "Speed (cub = 1)", looks, log=scale == "log", parity=True)
         captions = [f"Above 1 is faster than cub. {QUARTILES}"]
-        yield _figure("against-cub", "Speed against cub", captions, rows[0].workload, points, chart)
+        yield _figure("against-cub", "Speed against cub", captions, rows, points, chart)
 
 
 def _passes(rows: list[Measured], looks: dict[str, Look]) -> Iterator[Figure]:
@@ -169,7 +176,8 @@ def _over_size(
 
 
 def _figure(
-    kind: str, title: str, captions: list[str], workload: Workload, points: list[Point], chart: alt.LayerChart
+    kind: str, title: str, captions: list[str], rows: list[Measured], points: list[Point], chart: alt.LayerChart
 ) -> Figure:
     at = f", n = {units.size(points[0].n)}" if len({point.n for point in points}) == 1 else ""
-    return Figure(f"{kind}-{workload.slug}", f"{title}: {workload}{at}", captions, [workload], chart)
+    workload = rows[0].workload
+    return Figure(f"{kind}-{workload.slug}", f"{title}: {workload_label(rows)}{at}", captions, [workload], chart)

@@ -11,17 +11,17 @@ from .drawing import to_svg
 from .figures import throughput_point
 from .looks import BUILT_IN
 from .messages import InputError
-from .results import Workload
-from .runs import Run
+from .metrics import PLAIN_SUM
+from .runs import Run, load_runs
 
-WORKLOAD = Workload("u32", "add", "inclusive", "cold")
 SERIES = ("copy", "lookback", "cub")
 
 
-def headline(runs: list[Run], arguments: argparse.Namespace) -> command.Outputs:
+def headline(arguments: argparse.Namespace) -> command.Outputs:
+    runs = load_runs(arguments.results)
     title = alt.Title(
         "Prefix sum throughput: lookback in Vulkan against cub in CUDA",
-        subtitle=f"{WORKLOAD} cache. Medians, counting one read and one write per element. copy is the limit.",
+        subtitle=f"{PLAIN_SUM} cache. Medians, counting one read and one write per element. copy is the limit.",
         offset=18,
     )
     panels = [_panel(run, max(380, 760 // len(runs))) for run in runs]
@@ -31,10 +31,10 @@ def headline(runs: list[Run], arguments: argparse.Namespace) -> command.Outputs:
 
 
 def _panel(run: Run, width: int) -> alt.LayerChart:
-    rows = [row for row in run.workloads.get(WORKLOAD, []) if row.series in SERIES]
+    rows = [row for row in run.workloads.get(PLAIN_SUM, []) if row.series in SERIES]
     largest = {row.series: row for row in rows if row.n == rows[-1].n}
     if missing := [series for series in SERIES if series not in largest]:
-        raise InputError(f"{next(iter(run.files))}: no {missing[0]} case of {WORKLOAD} at the largest size")
+        raise InputError(f"{next(iter(run.files))}: no {missing[0]} case of {PLAIN_SUM} at the largest size")
 
     rates = ", ".join(f"{series} {units.number(largest[series].gb_per_second)}" for series in SERIES)
     subtitle = [f"Driver {run.driver}; profile {run.setup.profile.name}", f"At {units.size(rows[-1].n)}: {rates} GB/s"]

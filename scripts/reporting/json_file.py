@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from .messages import InputError, printable
 MAX_FILE_BYTES = 1 << 30
 MAX_DEPTH = 64
 NO_BREAK_SPACE = "\xa0"
+NUMBERS = {int, float}
 
 # Strings are matched so that a // inside one is left alone. What is never closed runs to the end, once.
 TOKENS = re.compile(
@@ -18,10 +20,13 @@ TOKENS = re.compile(
 )
 
 
-def json_files_in(folder: Path) -> list[Path]:
-    """Without dot files: macOS leaves a ._NAME beside each file that it copies."""
-    named = (path for path in folder.iterdir() if path.suffix.lower() == ".json" and not path.name.startswith("."))
-    return sorted(path for path in named if not path.is_dir())
+def json_files_under(folder: Path) -> list[Path]:
+    """At any depth, and without dot files or dot folders: macOS leaves a ._NAME beside each file that it copies."""
+    found = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += [Path(parent, name) for name in sorted(files) if name.lower().endswith(".json") and name[0] != "."]
+    return found
 
 
 def read_json(path: Path) -> Any:
@@ -34,7 +39,9 @@ def read_json(path: Path) -> Any:
     data = path.read_bytes()
     try:
         text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-        return _cleaned(json.loads(TOKENS.sub(_strict, text), object_pairs_hook=_object, parse_float=_number))
+        if any(start in text for start in ("//", "/*", "NaN", "Infinity")):
+            text = TOKENS.sub(_strict, text)
+        return _cleaned(json.loads(text, object_pairs_hook=_object, parse_float=_number))
     except RecursionError:
         raise InputError(f"{path}: JSON nested deeper than {MAX_DEPTH} levels") from None
     except UnicodeDecodeError as error:
@@ -89,7 +96,7 @@ def _slip(error: json.JSONDecodeError) -> str:
 
 
 def _cleaned(value: Any, depth: int = 1) -> Any:
-    """Refuses deep nesting as the decoder does."""
+    """Refuses deep nesting as the decoder does. Nearly all of a file is numbers, which get no call of their own."""
     if isinstance(value, str):
         return printable(value)
     if not isinstance(value, list | dict):
@@ -97,5 +104,5 @@ def _cleaned(value: Any, depth: int = 1) -> Any:
     if depth > MAX_DEPTH:
         raise RecursionError
     if isinstance(value, list):
-        return [_cleaned(item, depth + 1) for item in value]
-    return {printable(key): _cleaned(item, depth + 1) for key, item in value.items()}
+        return value if NUMBERS.issuperset(map(type, value)) else [_cleaned(item, depth + 1) for item in value]
+    return {printable(key): item if type(item) in NUMBERS else _cleaned(item, depth + 1) for key, item in value.items()}

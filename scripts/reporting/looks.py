@@ -32,6 +32,21 @@ BUILT_IN = {
 # From Tol's muted palette: for users' kernels, and for runs.
 FURTHER_COLOURS = ("#332288", "#999933", "#cc6677", "#117733", "#aa4499", "#44aa99")
 
+# What the page puts in place of the colours that would vanish on its dark ground.
+ON_DARK = {
+    "#0072b2": "#4da3e8",
+    "#882255": "#d0679d",
+    "#6e6e6e": "#9aa4ae",
+    "#111111": "#f0f3f6",
+    "#332288": "#9b8cf2",
+    "#117733": "#4cb56e",
+    # The charts' text, axes and grid.
+    "#1f2328": "#e6edf3",
+    "#59636e": "#9aa4ae",
+    "#b6bcc3": "#59636e",
+    "#e9ecef": "#262c36",
+}
+
 
 def further_look(index: int) -> Look:
     return Look(FURTHER_COLOURS[index % len(FURTHER_COLOURS)], MARKERS[index % len(MARKERS)])

@@ -6,11 +6,12 @@ import textwrap
 from pathlib import Path
 
 import altair as alt
-import vl_convert
 
-from . import command
+from . import command, study
+from .answers import answers
+from .card import card_svg, to_png
 from .cautions import cautions
-from .comparison import comparisons
+from .comparison import Comparison
 from .drawing import to_svg
 from .figures import Figure, comparison_figures, run_figures
 from .looks import series_looks
@@ -21,21 +22,28 @@ WIDTH_PX = 640
 CAPTION_CHARACTERS = 115
 
 
-def plot(runs: list[Run], arguments: argparse.Namespace) -> command.Outputs:
-    looks = series_looks(runs)
-    compared = comparisons(runs)
-    for subject, text in cautions(runs, compared):
-        tell(f"{subject}: {text}")
-    if not any(run.measured for run in runs):
+def plot(arguments: argparse.Namespace) -> command.Outputs:
+    shown = study.study_of(arguments)
+    looks = series_looks(shown.runs)
+    for title, text in cautions(shown.runs, shown.comparisons):
+        tell(f"{title}: {text}")
+    if not any(run.measured for run in shown.runs):
         tell("No case was timed, so there is nothing to draw.")
 
-    sets = [(run.title, run_figures(run, looks)) for run in runs]
-    sets += [(comparison.title, comparison_figures(comparison)) for comparison in compared]
-    for prefix, (_, figures) in zip(_file_prefixes([title for title, _ in sets]), sets, strict=True):
-        for figure in figures:
-            svg = _svg(figure)
-            yield arguments.out / f"{prefix}-{figure.name}.svg", svg.encode()
-            yield arguments.out / f"{prefix}-{figure.name}.png", vl_convert.svg_to_png(svg, scale=2)
+    figures: dict[Run | Comparison, list[Figure]] = {run: run_figures(run, looks, shown.scale) for run in shown.runs}
+    for comparison in shown.comparisons:
+        figures[comparison] = comparison_figures(comparison, shown.scale)
+    of_jobs = {subject: answer for subject, answer in answers(shown).items() if subject.jobs}
+    for prefix, subject in zip(_file_prefixes([subject.title for subject in figures]), figures, strict=True):
+        if subject in of_jobs:
+            yield from _both_forms(arguments.out, f"{prefix}-jobs", card_svg(of_jobs[subject]))
+        for figure in figures[subject]:
+            yield from _both_forms(arguments.out, f"{prefix}-{figure.name}", _svg(figure))
+
+
+def _both_forms(folder: Path, name: str, svg: str) -> command.Outputs:
+    yield folder / f"{name}.svg", svg.encode()
+    yield folder / f"{name}.png", to_png(svg)
 
 
 def _file_prefixes(titles: list[str]) -> list[str]:
@@ -52,9 +60,14 @@ def _svg(figure: Figure) -> str:
     return to_svg(chart)
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = command.parser_for(
         "scanbench-plot", "Draws scanbench result files as SVG and PNG charts.", "h100.json h200.json --out plots"
     )
     parser.add_argument("--out", type=Path, default=Path("plots"), metavar="DIR", help="the folder (default: plots)")
+    study.add_flags(parser)
     command.execute(parser, plot)
+
+
+if __name__ == "__main__":
+    main()

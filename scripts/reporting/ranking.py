@@ -44,7 +44,7 @@ class Contest:
 
 def contests(rows: list[Measured]) -> list[Contest]:
     found = []
-    for group in grouped(rows, lambda row: (row.workload, row.n)).values():
+    for group in grouped(rows, lambda row: row.input).values():
         if kernels := sorted((row for row in group if not row.is_baseline), key=lambda row: row.real_time):
             found.append(Contest(kernels, {row.kernel: row for row in group if row.is_baseline}))
     return found
@@ -79,7 +79,7 @@ def _who_wins(found: list[Contest]) -> str:
     where = f" on {most:,} of {len(found):,} inputs" if len(found) > 1 else ""
     if len(names) == 1:
         return f"{names[0]} is fastest{where}" + (f", {ties:,} of them in a tie." if ties else ".")
-    listed = f"{', '.join(names[:-1])} and {names[-1]}"
+    listed = units.listed(names)
     return f"{listed} are each fastest or tied{where}." if where else f"{listed} tie."
 
 
@@ -91,4 +91,4 @@ def _peak(found: list[Contest]) -> str:
         figures.append(f"{units.percent(row.fraction_of_copy)} of copy")
     if speed := contest.speed_against("cub"):
         figures.append(f"{units.ratio(speed)} cub")
-    return f"Peak: {', '.join(figures)} ({row.series}, {row.workload}, n = {units.size(row.n)})."
+    return f"Peak: {', '.join(figures)} ({row.series}, {row.input})."

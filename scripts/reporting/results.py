@@ -1,14 +1,16 @@
 """Reads a result file into typed records. The format is schemas/result.schema.json; only what is shown is read."""
 
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, NamedTuple
-from urllib.parse import quote
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
 from .json_file import read_json
 from .messages import InputError
+from .workload import Input, Workload
 
 FORMAT = 1
 MAX_ELEMENTS = 1 << 40
@@ -16,8 +18,8 @@ MAX_ELEMENTS = 1 << 40
 # The limit, and the two references that are no Vulkan kernel. None of them can win.
 BASELINES = ("copy", "cub", "cpu")
 
-# The lower-case keys of a name that leave a case comparable with its neighbours. A run has one input file at most.
-SERIES_KEYS = ("subgroup_size", "bindings", "input")
+# The lower-case keys of a name that leave a case comparable with its neighbours.
+SERIES_KEYS = ("subgroup_size", "bindings")
 
 # Wide enough for any measurement, and narrow enough that no ratio or logarithm of them overflows.
 Positive = Annotated[float, Meta(ge=1e-9, le=1e21)]
@@ -26,29 +28,11 @@ Count = Annotated[int, Meta(ge=1, le=MAX_ELEMENTS)]
 Keyword = Annotated[str, Meta(min_length=1)]
 
 
-class Workload(NamedTuple):
-    """What a case computes, apart from its size."""
-
-    type: str
-    op: str
-    mode: str
-    cache: str
-    # The name's other KEY:value parts. Whatever they mean, cases that differ in them do different work.
-    further_axes: tuple[str, ...] = ()
-    title: str = ""  # What its suite calls it.
-
-    def __str__(self) -> str:
-        axes = ", ".join([f"{self.type} {self.op}", self.mode, self.cache, *self.further_axes])
-        return f"{self.title} ({axes})" if self.title else axes
-
-    @property
-    def slug(self) -> str:
-        """Safe in a file name. An empty type is left out."""
-        words = (self.title[:60].replace(" ", "-"), self.type, self.op, self.mode, self.cache, *self.further_axes)
-        return "-".join(quote(word.replace(":", "-"), safe="") for word in words if word)
+class NotAResultError(InputError):
+    """Sound JSON of another kind, such as a profile."""
 
 
-class Case(Struct, kw_only=True):
+class Case(Struct, kw_only=True, dict=True):
     name: str
     kernel: str
     type: Keyword
@@ -57,14 +41,18 @@ class Case(Struct, kw_only=True):
     cache: Keyword
     n: Annotated[int, Meta(ge=0, le=MAX_ELEMENTS)]
     params: dict[str, int] = msgspec.field(default_factory=dict)
-    title: str = ""
+    title: str = ""  # of the job that the case stands for, such as "Top-p sampling"
 
-    @property
+    @cached_property
     def workload(self) -> Workload:
         axes = tuple(part for part in self._name_parts if not self._tells_variants_apart(part))
-        return Workload(self.type, self.op, self.mode, self.cache, axes, self.title)
+        return Workload(self.type, self.op, self.mode, self.cache, axes)
 
     @property
+    def input(self) -> Input:
+        return Input(self.workload, self.n)
+
+    @cached_property
     def series(self) -> str:
         """The kernel, with the parts of the name that tell its variants apart."""
         return "/".join([self.kernel, *filter(self._tells_variants_apart, self._name_parts)])
@@ -104,6 +92,7 @@ class Measured(Case, kw_only=True):
     interval_ns: tuple[NonNegative, NonNegative]
     warnings: list[CaseWarning]
     passes: list[Pass] = msgspec.field(default_factory=list)
+    process_ns: list[Positive] = msgspec.field(default_factory=list)
 
     @property
     def gb_per_second(self) -> float:
@@ -163,6 +152,11 @@ class Setup(Struct):
         if self.shard[0] > self.shard[1]:
             raise ValueError(f"there is no shard {self.shard[0]} of {self.shard[1]}")
 
+    def flag_values(self, flag: str) -> list[str]:
+        """What the command line gave for a flag, as `--flag VALUE` or as `--flag=VALUE`."""
+        apart = [value for word, value in pairwise(self.command) if word == flag]
+        return apart + [word.partition("=")[2] for word in self.command if word.startswith(f"{flag}=")]
+
 
 class Context(Struct):
     date: str
@@ -195,7 +189,7 @@ def read_result_file(path: Path) -> ResultFile:
                 advice = "; use a newer scanbench" if version > FORMAT else ""
                 raise InputError(f"{path}: result format {version}, but this scanbench reads format {FORMAT}{advice}")
         case _:
-            raise InputError(f"{path}: not a scanbench result file: it has no number at context.scanbench.format")
+            raise NotAResultError(f"{path}: not a scanbench result file: it has no number at context.scanbench.format")
     try:
         return msgspec.convert(document, ResultFile)
     except msgspec.ValidationError as error:

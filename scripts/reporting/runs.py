@@ -1,16 +1,17 @@
 """Joins result files into runs. Only the shards of one run are ever merged."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from .json_file import json_files_in
-from .messages import InputError, printable
+from .json_file import json_files_under
+from .messages import InputError, printable, tell
 from .provenance import are_shards_of_one_run
-from .results import Case, Measured, NotMeasured, ResultFile, Setup, Workload, read_result_file
+from .results import Case, Measured, NotAResultError, NotMeasured, ResultFile, Setup, read_result_file
+from .workload import Input, Workload
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -30,6 +31,7 @@ class Run:
 
     files: dict[Path, ResultFile]
     title: str = ""
+    short_name: str = ""  # from --name
 
     @property
     def setups(self) -> list[Setup]:
@@ -42,6 +44,10 @@ class Run:
     @property
     def label(self) -> str:
         return ", ".join(dict.fromkeys(label for setup in self.setups if (label := setup.label.strip())))
+
+    @property
+    def is_ab_side(self) -> bool:
+        return self.setup.command[1:2] == ["ab"]
 
     @property
     def libraries(self) -> str:
@@ -76,6 +82,30 @@ class Run:
     def workloads(self) -> dict[Workload, list[Measured]]:
         return grouped(self.measured, lambda row: row.workload)
 
+    @cached_property
+    def inputs(self) -> dict[Input, list[Measured]]:
+        return grouped(self.measured, lambda row: row.input)
+
+    @cached_property
+    def attempts(self) -> dict[Input, list[Measured | NotMeasured]]:
+        """The scan kernels that were asked for, whatever came of them."""
+        rows: list[Measured | NotMeasured] = [*self.measured, *self.not_measured]
+        return grouped((row for row in rows if not row.is_baseline), lambda row: row.input)
+
+    @cached_property
+    def jobs(self) -> dict[Input, str]:
+        """The titles that a suite gave its inputs, in the file's order."""
+        return {case.input: case.title for case in self.cases if case.title}
+
+    @property
+    def cases(self) -> list[Case]:
+        return [case for file in self.files.values() for case in file.cases]
+
+    @cached_property
+    def on_device(self) -> dict[str, Measured]:
+        """By name. The cpu baseline measures the host, and says nothing of a device."""
+        return {row.name: row for row in self.measured if row.kernel != "cpu"}
+
     @property
     def not_measured(self) -> list[NotMeasured]:
         return [row for file in self.files.values() for row in file.not_measured]
@@ -91,22 +121,32 @@ class Run:
 
 def load_runs(arguments: list[Path]) -> list[Run]:
     """The runs in these files and folders, in the order given. A file named twice counts once."""
-    paths = {path.resolve(): path for argument in arguments for path in _result_paths(argument)}
-    runs = [Run({path: read_result_file(path)}) for path in paths.values()]
+    files = {path.resolve(): (path, file) for argument in arguments for path, file in _result_files(argument)}
+    runs = [Run({path: file}) for path, file in files.values()]
     # Labels first, so that the shards of two machines of one kind each find their own.
     runs = _joined(runs, lambda a, b: a.label == b.label and _are_one_run(a, b))
     runs = _joined(runs, _are_one_run)
-    for run in runs:
-        run.title = run.label or run.setup.device.name
-    _make_titles_unique(runs)
+    for run, title in distinct_titles(runs).items():
+        run.title = title
     return runs
 
 
-def _result_paths(argument: Path) -> list[Path]:
-    paths = json_files_in(argument) if argument.is_dir() else [argument]
-    if not paths:
-        raise InputError(f"{argument}: the folder holds no .json file")
-    return paths
+def _result_files(argument: Path) -> list[tuple[Path, ResultFile]]:
+    """Subfolders hold other things too, such as profiles, so a fault stops the report only in the folder named."""
+    if not argument.is_dir():
+        return [(argument, read_result_file(argument))]
+    found = []
+    for path in json_files_under(argument):
+        try:
+            found.append((path, read_result_file(path)))
+        except (InputError, OSError) as error:
+            if path.parent == argument:
+                raise
+            if not isinstance(error, NotAResultError):
+                tell(f"Passed over {error}")
+    if not found:
+        raise InputError(f"{argument}: the folder holds no .json file with results")
+    return found
 
 
 def _joined(parts: list[Run], belong_together: Callable[[Run, Run], bool]) -> list[Run]:
@@ -120,27 +160,26 @@ def _joined(parts: list[Run], belong_together: Callable[[Run, Run], bool]) -> li
 
 
 def _are_one_run(a: Run, b: Run) -> bool:
-    def names(run: Run) -> set[str]:
-        return {case.name for file in run.files.values() for case in file.cases}
-
     shards = all(are_shards_of_one_run(first, second) for first in a.setups for second in b.setups)
-    return shards and names(a).isdisjoint(names(b))
+    return shards and {case.name for case in a.cases}.isdisjoint(case.name for case in b.cases)
 
 
-def _make_titles_unique(runs: list[Run]) -> None:
-    """Adds to equal titles the first facts that tell their runs apart."""
+def distinct_titles(runs: list[Run]) -> dict[Run, str]:
+    """Adds to equal names the first facts that tell these runs apart."""
+    titles = {run: run.short_name or run.label or run.setup.device.name for run in runs}
     facts: list[Callable[[Run], str]] = [
         lambda run: run.setup.device.name,
         lambda run: run.setup.suite.name or "no suite",
         lambda run: run.driver,
         lambda run: f"profile {run.setup.profile.name}",
         lambda run: printable(next(iter(run.files)).stem),
+        lambda run: printable(next(iter(run.files)).parent.name),
     ]
     for fact in facts:
-        for namesakes in grouped(runs, lambda run: run.title).values():
+        for namesakes in grouped(runs, titles.__getitem__).values():
             if len({fact(run) for run in namesakes}) > 1:
                 for run in namesakes:
-                    run.title += f" · {fact(run)}"
-    if max(Counter(run.title for run in runs).values()) > 1:
-        for number, run in enumerate(runs, 1):
-            run.title += f" · run {number}"
+                    titles[run] += f" · {fact(run)}"
+    if len(set(titles.values())) < len(runs):
+        return {run: f"{titles[run]} · run {number}" for number, run in enumerate(runs, 1)}
+    return titles

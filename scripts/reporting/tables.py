@@ -2,13 +2,14 @@
 
 import shlex
 from collections.abc import Sequence
-from statistics import geometric_mean
 from typing import NamedTuple
 
 from . import units
-from .comparison import Comparison
+from .changes import Change, mean_speed, typical_ns
+from .comparison import Pair
 from .messages import printable
-from .ranking import Contest, contests, size_ranges
+from .panels import Panel
+from .ranking import Contest, size_ranges
 from .results import Case, Measured
 from .runs import Run, grouped
 
@@ -36,11 +37,33 @@ class Table(NamedTuple):
         """Those that have something to show."""
         return [name for name in self.rows[0] if any(str(row[name]) not in ("", ABSENT) for row in self.rows)]
 
+    @property
+    def as_lists(self) -> list[list[str | Number]]:
+        """For a page's script, which gets each Number as a pair."""
+        columns = self.columns
+        return [[row[name] for name in columns] for row in self.rows]
+
     def is_numeric(self, column: str) -> bool:
         return isinstance(self.rows[0][column], Number)
 
 
 NO_NUMBER = Number(ABSENT, -1)
+
+
+def of_panels(panels: list[Panel]) -> Table:
+    """The first screen's bars, where there is no room for a picture."""
+    return Table(
+        [
+            {
+                "Figure": "" if index else f"{panel.title}. {panel.caption}",
+                "Of": f"{bar.label} ({bar.detail})" if bar.detail else bar.label,
+                "Value": Number(bar.text, bar.value or 0),
+                "Notes": "; ".join(filter(None, [bar.note, *bar.marks])),
+            }
+            for panel in panels
+            for index, bar in enumerate(panel.bars)
+        ]
+    )
 
 
 def best_kernels(run: Run) -> Table:
@@ -58,6 +81,7 @@ def _size_range(neighbours: list[Contest]) -> Row:
         return Number(units.span(speeds, units.ratio), min(speeds)) if speeds else NO_NUMBER
 
     return {
+        "Job": ", ".join(dict.fromkeys(contest.fastest.title for contest in neighbours if contest.fastest.title)),
         "Workload": str(last.fastest.workload),
         "Sizes": units.span([contest.fastest.n for contest in neighbours], units.size),
         "Best kernel": ("tie: " if len(last.winners) > 1 else "") + ", ".join(last.winners),
@@ -69,29 +93,73 @@ def _size_range(neighbours: list[Contest]) -> Row:
     }
 
 
-def side_by_side(comparison: Comparison) -> Table:
-    """For each kernel and run: throughput in the largest common case, and mean speed against the first run."""
-    best = [[contest.fastest for contest in contests(rows)] for rows in comparison.common]
-    by_series = [grouped(rows, lambda row: row.series) for rows in comparison.common]
-    lines = [(series, [rows[series] for rows in by_series]) for series in by_series[0]]
-    if sum(not rows[0][0].is_baseline for _, rows in lines) > 1:
-        lines.insert(0, ("Best at each size", best))
+def side_by_side(pair: Pair) -> Table:
+    """For each kernel: throughput in the largest shared case, and mean speed against the baseline."""
+    lines = grouped(pair.cases, lambda case: case.base.series)
+    if sum(not cases[0].base.is_baseline for cases in lines.values()) > 1:
+        inputs = grouped((c for c in pair.cases if not c.base.is_baseline), lambda c: c.base.input)
+        best = [Change(*(min(side, key=typical_ns) for side in zip(*cases, strict=True))) for cases in inputs.values()]
+        lines = {"Best at each size": best} | lines
 
-    table = []
-    for name, per_run in lines:
-        reference = per_run[0]
-        largest = max(range(len(reference)), key=lambda index: reference[index].n)
-        row: Row = {
-            "Kernel": name,
-            "Cases": Number(f"{len(reference):,}", len(reference)),
-            "Largest case": f"{reference[largest].workload}, n = {units.size(reference[largest].n)}",
-        }
-        for run, rows in zip(comparison.runs, per_run, strict=True):
-            speed = geometric_mean(a.real_time / b.real_time for a, b in zip(reference, rows, strict=True))
-            text = f"{units.rate(rows[largest].gb_per_second)}; mean {units.ratio(speed)}"
-            row[f"On {run.title}"] = Number(text, speed)
-        table.append(row)
+    table: list[Row] = []
+    for name, cases in lines.items():
+        base, new = max(cases, key=lambda case: case.base.n)
+        speed = mean_speed(cases)
+        table.append(
+            {
+                "Kernel": name,
+                "Cases": Number(f"{len(cases):,}", len(cases)),
+                "Largest case": str(base.input),
+                f"On {pair.baseline_name}": Number(units.rate(base.gb_per_second), base.gb_per_second),
+                f"On {pair.name}": Number(units.rate(new.gb_per_second), new.gb_per_second),
+                "Speed there": Number(units.ratio(base.real_time / new.real_time), base.real_time / new.real_time),
+                "Mean speed": Number(units.ratio(speed), speed),
+            }
+        )
     return Table(table)
+
+
+def changes(pair: Pair) -> Table:
+    """Every case of an `ab` run, the most slowed first."""
+    return Table(
+        [
+            {
+                "Kernel": case.base.series,
+                "Input": case.base.title or str(case.base.input),
+                f"On {pair.baseline_name}": Number(units.duration(typical_ns(case.base)), typical_ns(case.base)),
+                f"On {pair.name}": Number(units.duration(typical_ns(case.new)), typical_ns(case.new)),
+                "Change in time": Number(units.change(case.in_time), case.in_time),
+                "Interval": Number(units.span(case.interval, units.change), case.interval[0]),
+                "Processes": Number(
+                    " + ".join(str(len(row.process_ns) or 1) for row in case), len(case.new.process_ns)
+                ),
+                "Clearly": case.direction(pair.threshold),
+            }
+            for case in sorted(pair.cases, key=lambda case: -case.in_time)
+        ]
+    )
+
+
+def what_differs(pair: Pair) -> Table:
+    base, new = (_conditions(run) for run in (pair.baseline, pair.run))
+    return Table(
+        [
+            {
+                "Differs in": name,
+                f"On {pair.baseline_name}": base.get(name, "unset"),
+                f"On {pair.name}": new.get(name, "unset"),
+            }
+            for name in base | new
+            if base.get(name) != new.get(name)
+        ]
+    )
+
+
+def _conditions(run: Run) -> dict[str, str]:
+    facts = {
+        name: fact for name, fact in provenance(run).items() if name not in ("Environment", "Date", "Command", "Files")
+    }
+    return facts | {name: str(value) for name, value in (run.setup.environment or {}).items()}
 
 
 def all_cases(runs: list[Run]) -> Table:
@@ -100,6 +168,7 @@ def all_cases(runs: list[Run]) -> Table:
             {
                 "Run": run.title if len(runs) > 1 else "",
                 "Kernel": row.series,
+                "Job": row.title,
                 "Workload": str(row.workload),
                 "n": Number(units.size(row.n), row.n),
                 "Median": Number(units.duration(row.real_time), row.real_time),

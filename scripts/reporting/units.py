@@ -46,5 +46,21 @@ def span(values: Sequence[float], write: Callable[..., str]) -> str:
     return " to ".join(dict.fromkeys([write(min(values)), write(max(values))]))
 
 
+def lead(speed: float) -> str:
+    """A ratio of speeds in words: 34% faster, 25% slower, 3.1× faster."""
+    factor, word = (speed, "faster") if speed >= 1 else (1 / speed, "slower")
+    if factor < 1.995:
+        return f"{abs(speed - 1):.0%} {word}"
+    return f"{factor:.1f}× {word}" if factor < 9.95 else f"{factor:,.0f}× {word}"
+
+
+def change(fraction: float) -> str:
+    return (f"{fraction:+.1%}" if abs(fraction) < 1 else f"{fraction:+,.0%}").replace("-", "−")
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")

@@ -101,3 +101,14 @@ def save(folder, **documents):
     for path, document in zip(paths, documents.values(), strict=True):
         path.write_text(json.dumps(document), encoding="utf-8")
     return paths
+
+
+def job(title, series, time_ns, **fields):
+    """A row of a suite of named jobs. `series` carries the job's axes."""
+    return measured(series, 1 << 23, time_ns, "f32", title=title, **fields)
+
+
+def ab_side(label, times_ns, *flags, **setup):
+    """One file of `scanbench ab`. `times_ns` has each kernel's time in each process."""
+    rows = [measured(kernel, 1 << 24, times[0], process_ns=times) for kernel, times in times_ns.items()]
+    return result(rows, label=label, command=["scanbench", "ab", *flags], **setup)
