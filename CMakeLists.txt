@@ -5,6 +5,7 @@ option(SCANBENCH_CUB "Build the cub baseline if nvcc is found" ON)
 option(SCANBENCH_TESTS "Build the C++ tests" OFF)
 option(SCANBENCH_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(SCANBENCH_WERROR "Treat compiler warnings as errors" OFF)
+set(SCANBENCH_SOURCES "" CACHE PATH "Compile the libraries from this folder, which scripts/library-sources fills")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -15,26 +16,32 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-include(cmake/dependencies.cmake)
-include(cmake/cub.cmake)
-
-# Vulkan's structures are initialised by their first fields, and the rest are zero.
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Werror=switch;-Wno-missing-field-initializers>"
-                    "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${SCANBENCH_WERROR}>>:-Werror>")
-add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")  # g++ 12 sees overlaps inside std::string.
-if(SCANBENCH_SANITIZE)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-g1;-O1>")
-  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fsanitize=fuzzer-no-link>")
-  add_link_options(-fsanitize=address,undefined)
+if(MINGW)
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-mbig-obj>")
+  add_link_options(-static) # So the program needs only what Windows has.
 endif()
 
+include(cmake/dependencies.cmake)
+include(cmake/cub.cmake)
+include(cmake/compiler.cmake)
+
 add_subdirectory(src)
+if(WIN32)
+  enable_language(RC)
+  target_sources(scanbench PRIVATE "${PROJECT_SOURCE_DIR}/src/platform/windows.$<IF:$<BOOL:${MSVC}>,manifest,rc>")
+endif()
 
 # The build tree finds its kernels, configs and licence where an installation would.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/scanbench")
-foreach(name kernels configs LICENSE)
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${name}" "${PROJECT_BINARY_DIR}/share/scanbench/${name}" SYMBOLIC)
+foreach(name kernels configs)
+  set(places "${PROJECT_SOURCE_DIR}/${name}" "${PROJECT_BINARY_DIR}/share/scanbench/${name}")
+  if(CMAKE_HOST_WIN32) # There, a link takes a privilege.
+    add_custom_target(copy_${name} ALL "${CMAKE_COMMAND}" -E copy_directory ${places} VERBATIM)
+  else()
+    file(CREATE_LINK ${places} SYMBOLIC)
+  endif()
 endforeach()
+configure_file(LICENSE share/scanbench/LICENSE COPYONLY)
 
 if(SCANBENCH_TESTS)
   enable_testing()

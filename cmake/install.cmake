@@ -1,42 +1,72 @@
-# The layout is fixed, because the tool finds share/scanbench from the place of its executable.
-install(TARGETS scanbench DESTINATION bin)
+# The layout is fixed, because the tool finds share/scanbench from the place of its executable. On Windows that lies at
+# the top, where people look for it.
+if(WIN32)
+  install(TARGETS scanbench DESTINATION .)
+else()
+  install(TARGETS scanbench DESTINATION bin)
+endif()
 install(DIRECTORY kernels configs examples schemas DESTINATION share/scanbench)
-install(PROGRAMS scripts/plot scripts/report scripts/python-env DESTINATION share/scanbench/scripts)
-install(FILES scripts/requirements.txt DESTINATION share/scanbench/scripts)
-install(DIRECTORY scripts/reporting DESTINATION share/scanbench/scripts USE_SOURCE_PERMISSIONS
-        PATTERN __pycache__ EXCLUDE)
-install(FILES scripts/completion.bash DESTINATION share/bash-completion/completions RENAME scanbench)
 
 # The manual lies beside the files that it links to.
 install(FILES README.md LICENSE DESTINATION share/scanbench)
 install(DIRECTORY docs DESTINATION share/scanbench)
 install(DIRECTORY results/reference DESTINATION share/scanbench/results)
 
-# The notices of the libraries that travel along, where the system keeps them as Debian does.
+if(NOT WIN32) # These need bash. On Windows, pip installs the reports.
+  install(PROGRAMS scripts/plot scripts/report scripts/python-env DESTINATION share/scanbench/scripts)
+  install(FILES scripts/requirements.txt DESTINATION share/scanbench/scripts)
+  install(DIRECTORY scripts/reporting DESTINATION share/scanbench/scripts USE_SOURCE_PERMISSIONS
+          PATTERN __pycache__ EXCLUDE)
+  install(FILES scripts/completion.bash DESTINATION share/bash-completion/completions RENAME scanbench)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/links")
+  foreach(script plot report)
+    file(CREATE_LINK "../share/scanbench/scripts/${script}" "${PROJECT_BINARY_DIR}/links/scanbench-${script}" SYMBOLIC)
+    install(FILES "${PROJECT_BINARY_DIR}/links/scanbench-${script}" DESTINATION bin)
+  endforeach()
+endif()
+
+# The notices of the libraries that travel along: from their sources, from vcpkg, or from where Debian keeps them.
 install(FILES LICENSE DESTINATION share/doc/scanbench RENAME copyright)
-foreach(package glslang-dev libbenchmark-dev libcli11-dev libfmt-dev libshaderc-dev libvulkan-volk-dev nlohmann-json3-dev
-                spirv-tools libcereal-dev libutfcpp-dev libuv1-dev liblua5.4-dev libspirv-cross-c-shared-dev)
-  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/scanbench RENAME ${package}.copyright OPTIONAL)
+if(SCANBENCH_SOURCES)
+  file(GLOB notices "${SCANBENCH_SOURCES}/*/LICENSE*" "${SCANBENCH_SOURCES}/notices/*" "${SCANBENCH_SOURCES}/lua/lua.h"
+       "${SCANBENCH_SOURCES}/lua/src/lua.h") # Lua's is at the end of its header.
+elseif(VCPKG_INSTALLED_DIR)
+  file(GLOB notices "${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/*/copyright")
+else()
+  set(notices glslang-dev libbenchmark-dev libcli11-dev libfmt-dev libshaderc-dev libvulkan-volk-dev nlohmann-json3-dev
+              spirv-tools libcereal-dev libutfcpp-dev libuv1-dev liblua5.4-dev libspirv-cross-c-shared-dev)
+  list(TRANSFORM notices REPLACE ".+" "/usr/share/doc/\\0/copyright")
+endif()
+foreach(notice IN LISTS notices)
+  string(REGEX REPLACE ".*/([^/]+)/([^/]+)$" "\\1.\\2" name "${notice}")
+  install(FILES "${notice}" DESTINATION share/doc/scanbench RENAME ${name} OPTIONAL)
 endforeach()
 
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/links")
-foreach(script plot report)
-  file(CREATE_LINK "../share/scanbench/scripts/${script}" "${PROJECT_BINARY_DIR}/links/scanbench-${script}" SYMBOLIC)
-  install(FILES "${PROJECT_BINARY_DIR}/links/scanbench-${script}" DESTINATION bin)
-endforeach()
+if(APPLE)
+  # volk opens the Vulkan loader by its bare name, and macOS would not look where Homebrew and the Vulkan SDK put it.
+  set(loader_folders /opt/homebrew/lib /usr/local/lib)
+  set_target_properties(scanbench PROPERTIES BUILD_RPATH "${loader_folders}" INSTALL_RPATH "${loader_folders}")
+elseif(NOT WIN32 AND NOT SCANBENCH_SOURCES)
+  # Distributions ship these two as shared libraries whose names change with each release, so a copy travels along.
+  set_target_properties(scanbench PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/scanbench")
+  foreach(library fmt::fmt benchmark::benchmark)
+    get_target_property(kind ${library} TYPE)
+    if(kind STREQUAL SHARED_LIBRARY)
+      install(IMPORTED_RUNTIME_ARTIFACTS ${library} DESTINATION lib/scanbench)
+    endif()
+  endforeach()
+endif()
 
-# Distributions ship these two as shared libraries whose names change with each release, so a copy travels along.
-set_target_properties(scanbench PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/scanbench")
-foreach(library fmt::fmt benchmark::benchmark)
-  get_target_property(kind ${library} TYPE)
-  if(kind STREQUAL SHARED_LIBRARY)
-    install(IMPORTED_RUNTIME_ARTIFACTS ${library} DESTINATION lib/scanbench)
-  endif()
-endforeach()
-
-string(TOLOWER "${CMAKE_SYSTEM_NAME}" system)
-set(CPACK_GENERATOR TGZ)
-set(CPACK_PACKAGE_FILE_NAME "scanbench-${PROJECT_VERSION}-${system}-${CMAKE_SYSTEM_PROCESSOR}")
+string(REPLACE Darwin macOS system "${CMAKE_SYSTEM_NAME}")
+string(TOLOWER "scanbench-${PROJECT_VERSION}-${system}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
+find_program(DPKG dpkg)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+elseif(DPKG AND NOT APPLE AND NOT CMAKE_CROSSCOMPILING)
+  set(CPACK_GENERATOR TGZ DEB)
+else()
+  set(CPACK_GENERATOR TGZ)
+endif()
 set(CPACK_PACKAGE_CONTACT "The scanbench maintainers")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -15,6 +15,11 @@ endfunction()
 
 add_folder(notation fmt::fmt nlohmann_json::nlohmann_json utf8cpp)
 add_folder(platform notation libuv Threads::Threads)
+if(WIN32)
+  set_source_files_properties(platform/posix.cpp PROPERTIES HEADER_FILE_ONLY ON)
+else()
+  set_source_files_properties(platform/windows.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 add_folder(sandbox platform lua)
 add_folder(scan sandbox)
 set_source_files_properties(scan/reference.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # As slow as all the rest.

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "notation/error.h"
-#include "platform/posix.h"
+#include "platform/native.h"
 #include "platform/streams.h"
 #include "supervisor/supervisor.h"
 #include "worker/serve.h"
@@ -11,8 +11,8 @@ int main(int argc, char** argv) {
   using namespace scanbench;
   const auto complain = [](const std::string& message) { print_text("scanbench: " + message + "\n", stderr); };
   try {
-    reserve_standard_streams();
-    const Names words(argv, argv + argc);
+    prepare_standard_streams();
+    const Names words = command_line(argc, argv);
     if (words.size() == 2 && words[1] == kWorkerArgument) return worker_main();
     const int exit_code = parse_arguments(words)();
     if (output_loss().empty()) return exit_code;

@@ -1,6 +1,7 @@
 #include "cases/case.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "kernel/operator_folder.h"
 #include "notation/error.h"
@@ -147,7 +148,7 @@ std::vector<std::uint64_t> parse_counts(std::string_view text) {
 
 }  // namespace
 
-bool names_folder(const std::string& text) { return text.find('/') != std::string::npos; }
+bool names_folder(const std::string& text) { return std::filesystem::path(text).has_parent_path(); }
 
 #define FIELD(member) ([](auto& id) -> auto& { return id.member; })
 

@@ -39,7 +39,7 @@ void write_files(const fs::path& target, const Files& files) {
 }
 
 std::string as_argument(const std::string& folder) {
-  return shell_command({folder.find('/') == std::string::npos ? "./" + folder : folder});
+  return shell_command({fs::path(folder).has_parent_path() ? folder : "./" + folder});
 }
 
 void print_next_steps(const std::string& folder, const std::string& verify_flags) {
@@ -85,7 +85,7 @@ Defines read_defines(const Names& given) {
 fs::path whole_path(const fs::path& path) { return absolute(path).lexically_normal(); }
 
 bool is_within(const fs::path& file, const fs::path& folder) {
-  return *file.lexically_relative(folder).begin() != "..";
+  return file.root_name() == folder.root_name() && *file.lexically_relative(folder).begin() != "..";
 }
 
 // The shaders and their own includes; those of the tool are found from anywhere.
@@ -112,6 +112,7 @@ fs::path common_folder(std::vector<fs::path> files, const Folders& folders) {
   fs::path folder = files.at(0).parent_path();
   files.insert(files.end(), folders.begin(), folders.end());
   for (const auto& file : files) {
+    if (file.root_name() != folder.root_name()) throw usage_error("the shaders must all be on one drive");
     while (!is_within(file, folder)) folder = folder.parent_path();
   }
   return folder;

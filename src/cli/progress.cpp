@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "notation/quoting.h"
+#include "platform/native.h"
 #include "platform/streams.h"
 #include "platform/system.h"
 

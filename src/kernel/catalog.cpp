@@ -71,7 +71,7 @@ std::vector<Kernel> find_kernels(const std::string& text, const std::filesystem:
   std::filesystem::path folder = base / text;
   if (folder.filename() == kManifestName) folder.remove_filename();
   std::error_code ignored;
-  const bool is_path = text.find('/') != std::string::npos || exists(folder / kManifestName, ignored);
+  const bool is_path = std::filesystem::path(text).has_parent_path() || exists(folder / kManifestName, ignored);
   if (find_name(text, reserved_names()) || !is_path) return {built_in_kernel(text)};
 
   const Kernel kernel = load_kernel(folder);

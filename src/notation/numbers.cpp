@@ -6,6 +6,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include "notation/error.h"
 #include "notation/names.h"
@@ -154,10 +155,17 @@ void append_range(std::string_view text, std::vector<std::uint64_t>& sizes) {
   sizes.push_back(last);
 }
 
-template <typename Number>
-bool read_whole(const std::string& text, Number& value) {
+bool read_whole(const std::string& text, std::uint64_t& value) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   return error == std::errc() && end == text.data() + text.size();
+}
+
+// Apple's standard library has no from_chars for floats. The tool never leaves the C locale.
+bool read_whole(const std::string& text, double& value) {
+  char* end = nullptr;
+  value = std::strtod(text.c_str(), &end);
+  return !text.empty() && text[0] != '+' && text.find_first_of("xX") == std::string::npos &&
+         end == text.data() + text.size();
 }
 
 }  // namespace

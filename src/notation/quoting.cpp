@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 
 namespace scanbench {
 namespace {
@@ -21,6 +22,23 @@ std::string with_references(std::string_view text, std::string_view special) {
         special.find(letter) == std::string_view::npos ? std::string(1, letter) : fmt::format("&#{};", int{letter});
   }
   return result;
+}
+
+std::string quoted_for_posix(const std::string& word) {
+  std::string text = "'";
+  for (const char letter : word) text += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return text + '\'';
+}
+
+// Backslashes count double only before a quote, and two quotes stand for one.
+std::string quoted_for_windows(const std::string& word) {
+  std::string text = "\"";
+  for (const char letter : word + '"') {
+    if (letter == '"') text.append(text.size() - 1 - text.find_last_not_of('\\'), '\\') += '"';
+    text += letter;
+  }
+  text.pop_back();
+  return text;
 }
 
 }  // namespace
@@ -48,16 +66,14 @@ std::string in_xml(std::string_view text) { return with_references(text, "&<>\"'
 std::string in_markdown(std::string_view text) { return with_references(text, "&<>|\\`*_[]~$@#"); }
 
 std::string shell_command(const Names& words) {
+  constexpr bool kOnWindows = std::filesystem::path::preferred_separator == '\\';
   Names quoted;
   for (const auto& word : words) {
     const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
-      return std::isalnum(letter) != 0 ||
+      return std::isalnum(letter) != 0 || (kOnWindows && letter == '\\') ||
              std::string_view("-_./=:,+").find(static_cast<char>(letter)) != std::string_view::npos;
     });
-    quoted.push_back(plain ? word : "'");
-    if (plain) continue;
-    for (const char letter : word) quoted.back() += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    quoted.back() += '\'';
+    quoted.push_back(plain ? word : (kOnWindows ? quoted_for_windows : quoted_for_posix)(word));
   }
   return joined(quoted, " ");
 }

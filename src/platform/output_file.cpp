@@ -73,7 +73,7 @@ void Draft::publish() {
   stream_.close();
   writing_to(path_, [&] {
     flush_to_disk(draft_);
-    rename(draft_, resolved(path_));
+    rename_over(draft_, resolved(path_));
   });
 }
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/posix.h"
+#include "platform/native.h"
 
 namespace scanbench {
 

@@ -1,20 +1,32 @@
-#include "platform/posix.h"
-
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
+#include <cstdlib>
+#include <cstring>
 #include <system_error>
+
+#include "platform/native.h"
 
 namespace scanbench {
 
-void reserve_standard_streams() {
+std::vector<std::string> command_line(int argc, char** argv) { return {argv, argv + argc}; }
+
+void prepare_standard_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);  // It takes the lowest free number.
   }
+}
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+bool write_stream(std::string_view bytes, std::FILE* stream) {
+  return std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && std::fflush(stream) == 0;
 }
 
 void survive_failed_writes() {
@@ -22,10 +34,24 @@ void survive_failed_writes() {
   std::signal(SIGPIPE, SIG_IGN);
 }
 
-void leave_no_core_file() {
+void on_stop_signal(void (*note)(int signal)) {
+  std::signal(SIGINT, note);
+  std::signal(SIGTERM, note);
+}
+
+void crash_quietly() {
   const rlimit nothing{0, 0};
   setrlimit(RLIMIT_CORE, &nothing);
 }
+
+void exit_at_once() { std::_Exit(EXIT_FAILURE); }
+
+std::string describe_exit(std::int64_t code, int signal) {
+  return signal == 0 ? fmt::format("exited with code {}", code)
+                     : fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
+}
+
+void rename_over(const std::filesystem::path& from, const std::filesystem::path& to) { rename(from, to); }
 
 LockFile::LockFile(std::filesystem::path path) : path_(std::move(path)) {
   while (true) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <condition_variable>
 #include <csignal>
@@ -13,7 +14,7 @@
 #include <vector>
 
 #include "platform/libuv.h"
-#include "platform/posix.h"
+#include "platform/native.h"
 
 namespace scanbench {
 namespace {
@@ -22,9 +23,10 @@ using namespace std::chrono_literals;
 using Length = std::uint64_t;
 using Chunk = std::array<char, 65536>;
 
-// The child's descriptors. Its stdout joins its stderr, because drivers print, and the tool's stdout may be JSON.
-constexpr int kToChild = 0;
-constexpr int kFromChild = 3;
+// The child's descriptors. Its stdout joins its stderr, because drivers print, and the tool's stdout may be JSON. It
+// has no stdin: on Windows, a library that looks at stdin as it loads would wait for a read in progress there.
+constexpr int kToChild = 3;
+constexpr int kFromChild = 4;
 
 // A message is its length, then its bytes. An empty one tells the child to leave.
 std::string framed(std::string_view message) {
@@ -73,8 +75,7 @@ struct ChildProcess::State {
   static State& of(const uv_loop_t* loop) { return *static_cast<State*>(loop->data); }
 
   static void on_exit(uv_process_t* process, std::int64_t code, int signal) {
-    of(process->loop).ending = signal == 0 ? fmt::format("exited with code {}", code)
-                                           : fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
+    of(process->loop).ending = describe_exit(code, signal);
   }
 
   static void on_room(uv_handle_t* handle, std::size_t /*suggested*/, uv_buf_t* buffer) {
@@ -109,8 +110,8 @@ struct ChildProcess::State {
 };
 
 ChildProcess::ChildProcess(const char* argument, const Environment& environment) : state_(std::make_unique<State>()) {
-  std::array<uv_stdio_container_t, 4> streams{};
-  for (auto& stream : streams) stream = {UV_INHERIT_FD, {.fd = fileno(stderr)}};
+  std::array<uv_stdio_container_t, kFromChild + 1> streams{};
+  streams[1] = streams[2] = {UV_INHERIT_FD, {.fd = 2}};
   streams[kToChild] = {static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_READABLE_PIPE), {stream_of(state_->to_child)}};
   streams[kFromChild] = {static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_WRITABLE_PIPE),
                          {stream_of(state_->from_child)}};
@@ -165,11 +166,10 @@ struct ParentProcess::Inbox {
 };
 
 ParentProcess::ParentProcess() : inbox_(std::make_shared<Inbox>()) {
-  // The terminal signals both processes, and the parent decides. A crash is routine, so it leaves no core file.
-  std::signal(SIGINT, SIG_IGN);
-  std::signal(SIGTERM, SIG_IGN);
+  // The terminal signals both processes, and the parent decides. A crash is routine here.
+  on_stop_signal([](int /*signal*/) {});
   survive_failed_writes();
-  leave_no_core_file();
+  crash_quietly();
 
   // The pipe closes however the parent ends.
   std::thread([inbox = inbox_] {
@@ -180,7 +180,7 @@ ParentProcess::ParentProcess() : inbox_(std::make_shared<Inbox>()) {
       inbox->unread.append(chunk.data(), std::max(count, 0));
       inbox->filled.notify_one();
     }
-    std::_Exit(EXIT_FAILURE);
+    exit_at_once();
   }).detach();
 }
 
@@ -189,7 +189,7 @@ void ParentProcess::send(std::string_view message) {
   for (std::size_t sent = 0; sent < bytes.size();) {
     const uv_buf_t rest = buffer_of(&bytes[sent], bytes.size() - sent);
     const int count = wait_for(uv_fs_write, kFromChild, &rest, 1, -1);
-    if (count < 0) std::_Exit(EXIT_FAILURE);
+    if (count < 0) exit_at_once();
     sent += count;
   }
 }

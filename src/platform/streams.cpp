@@ -1,9 +1,10 @@
 #include "platform/streams.h"
 
 #include <cerrno>
+#include <system_error>
 
 #include "notation/quoting.h"
-#include "platform/libuv.h"
+#include "platform/native.h"
 
 namespace scanbench {
 namespace {
@@ -16,15 +17,12 @@ void print_text(std::string_view text, std::FILE* stream) { print_bytes(printabl
 
 // A failure does not stop a run, whose result file still matters.
 void print_bytes(std::string_view bytes, std::FILE* stream) {
-  const bool arrived = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && std::fflush(stream) == 0;
-  if (!arrived && stream == stdout && errno != EPIPE) stdout_error = errno;
+  if (!write_stream(bytes, stream) && stream == stdout && errno != EPIPE) stdout_error = errno;
 }
 
 std::string output_loss() {
   if (stdout_error == EBADF) return "it is closed";
   return stdout_error == 0 ? "" : std::generic_category().message(stdout_error);
 }
-
-bool is_terminal(std::FILE* stream) { return uv_guess_handle(fileno(stream)) == UV_TTY; }
 
 }  // namespace scanbench

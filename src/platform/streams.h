@@ -16,6 +16,4 @@ void print_bytes(std::string_view bytes, std::FILE* stream = stdout);
 // Why something printed to stdout did not arrive, or nothing. A reader that leaves early, as `head` does, is no loss.
 std::string output_loss();
 
-bool is_terminal(std::FILE* stream);
-
 }  // namespace scanbench

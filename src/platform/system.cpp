@@ -1,17 +1,17 @@
 #include "platform/system.h"
 
 #include <array>
+#include <atomic>
 #include <chrono>
-#include <csignal>
 #include <span>
 
 #include "platform/libuv.h"
-#include "platform/posix.h"
+#include "platform/native.h"
 
 namespace scanbench {
 namespace {
 
-volatile std::sig_atomic_t caught_signal = 0;
+std::atomic<int> caught_signal = 0;
 
 // Empty if the system has no answer.
 std::string ask_for_text(int (*ask)(char*, std::size_t*)) {
@@ -70,14 +70,20 @@ std::string without_private_names(std::string text) {
   static const std::filesystem::path home = ask_for_text(uv_os_homedir);
   static const std::string user = user_name();
   static const std::string host = ask_for_text(uv_os_gethostname);
-  if (home.has_relative_path()) replace_all(text, (home / "").string(), "~/");
-  if (!user.empty()) replace_all(text, "/" + user + "/", "/USER/");
-  if (!host.empty()) replace_all(text, "/" + host + "/", "/HOST/");
+  for (const char slash : {'/', '\\'}) {
+    const auto between_slashes = [&](const std::string& name) { return slash + name + slash; };
+    const auto folder = home / "";
+    if (home.has_relative_path()) {
+      replace_all(text, slash == '/' ? folder.generic_string() : folder.string(), {'~', slash});
+    }
+    if (!user.empty()) replace_all(text, between_slashes(user), between_slashes("USER"));
+    if (!host.empty()) replace_all(text, between_slashes(host), between_slashes("HOST"));
+  }
   return text;
 }
 
 void catch_stop_signals() {
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int caught) { caught_signal = caught; });
+  on_stop_signal([](int signal) { caught_signal = signal; });
   survive_failed_writes();
 }
 

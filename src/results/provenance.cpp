@@ -72,12 +72,14 @@ bool may_be_secret(const std::string& name) {
 }
 
 std::string without_folders(const std::string& value) {
-  Names parts = split(value, ':');
+  constexpr char kListSeparator = std::filesystem::path::preferred_separator == '/' ? ':' : ';';
+  Names parts = split(value, kListSeparator);
   for (auto& part : parts) {
-    const std::filesystem::path path = without_private_names(part + "/");
-    if (part.find('/') != std::string::npos) part = ".../" + path.parent_path().filename().string();
+    if (!std::filesystem::path(part).has_parent_path()) continue;
+    const std::filesystem::path path = without_private_names(std::filesystem::path(part).generic_string() + "/");
+    part = ".../" + path.parent_path().filename().string();
   }
-  return joined(parts, ":");
+  return joined(parts, std::string{kListSeparator});
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "scan/operators.h"
+#include "scan/wide_double.h"
 
 namespace scanbench {
 
@@ -76,11 +77,16 @@ struct ExactRule {
 };
 
 template <typename T>
-using Wider = std::conditional_t<std::is_same_v<T, float>, double, long double>;
+using Wider = std::conditional_t<std::is_same_v<T, float>, double, WideDouble>;
+
+template <typename Wide>
+double size_of(Wide wide) {
+  return std::abs(static_cast<double>(wide));
+}
 
 // Within `allowed` of the wide result, or the same infinity, or NaN where infinities cancel.
 template <typename T>
-bool is_close(Wider<T> wide, T actual, Distance off, double& max_error) {
+bool is_close(double wide, T actual, Distance off, double& max_error) {
   if (!std::isfinite(off.error) || !std::isfinite(off.allowed)) {
     return actual == static_cast<T>(wide) || (std::isnan(actual) && std::isnan(wide));
   }
@@ -104,10 +110,10 @@ struct RoundedRule<Op::Add, T> {
   static State start() { return {0, 0, 0}; }
   static State step(State state, T value) {
     const Wider<T> sum = state.sum + value;
-    return {sum, state.magnitude + std::abs(value), std::max(state.peak, std::abs(static_cast<double>(sum)))};
+    return {sum, state.magnitude + std::abs(value), std::max(state.peak, size_of(sum))};
   }
   static State join(State left, State right) {
-    const double peak = std::max(left.peak, std::abs(static_cast<double>(left.sum)) + right.peak);
+    const double peak = std::max(left.peak, size_of(left.sum) + right.peak);
     return {left.sum + right.sum, left.magnitude + right.magnitude, peak};
   }
   static T expected(State state) { return static_cast<T>(state.sum); }
@@ -116,11 +122,11 @@ struct RoundedRule<Op::Add, T> {
   static Distance distance(State state, T actual, Position at) {
     const double roundings = depth_in_tiles(at) * state.magnitude + at.count * at.tiles_per_element * state.peak;
     const double allowed = std::numeric_limits<T>::epsilon() * roundings + at.count * std::numeric_limits<T>::min();
-    return {static_cast<double>(std::abs(actual - state.sum)), allowed, state.magnitude};
+    return {size_of(actual - state.sum), allowed, state.magnitude};
   }
 
   static bool accepts(State state, T actual, Position at, double& max_error) {
-    return is_close(state.sum, actual, distance(state, actual, at), max_error);
+    return is_close(static_cast<double>(state.sum), actual, distance(state, actual, at), max_error);
   }
 };
 
@@ -136,13 +142,13 @@ struct RoundedRule<Op::Mul, T> {
 
   // In any order, a product of k factors has k - 1 roundings, and each adds its relative error.
   static Distance distance(State state, T actual, Position at) {
-    const auto scale = static_cast<double>(std::abs(state));
+    const double scale = size_of(state);
     const double allowed = std::numeric_limits<T>::epsilon() * at.count * scale + std::numeric_limits<T>::min();
-    return {static_cast<double>(std::abs(actual - state)), allowed, scale};
+    return {size_of(actual - state), allowed, scale};
   }
 
   static bool accepts(State state, T actual, Position at, double& max_error) {
-    return is_close(state, actual, distance(state, actual, at), max_error);
+    return is_close(static_cast<double>(state), actual, distance(state, actual, at), max_error);
   }
 };
 
@@ -154,22 +160,27 @@ struct RoundedRule<Op::LogAddExp, T> {
   // In ulps of 1: what Vulkan allows exp (3 + 2|x| ulps, which count for less as x falls) and log (2^-21 near 1).
   static constexpr double kFunctionError = 8;
 
-  static State start() { return lowest<State>(); }
+  static State start() { return lowest<double>(); }
   static State step(State state, T value) { return join(state, value); }
-  static State join(State left, State right) { return Definition<Op::LogAddExp, State>::combine(left, right); }
+  // What a step adds is small, so its error is too, and only the addition must be wide.
+  static State join(State left, State right) {
+    const auto gap = static_cast<double>(left - right);
+    const State high = gap < 0 ? right : left;
+    return std::isfinite(gap) ? high + std::log1p(std::exp(-std::abs(gap))) : high;
+  }
   static T expected(State state) { return static_cast<T>(state); }
 
   // A partial result p counts with the weight w = exp(p - state), and so does its error. Over one level of a tree the
   // weights add up to 1, and the w |p| to no more than |state| + log(count).
   static Distance distance(State state, T actual, Position at) {
-    const double scale = static_cast<double>(std::abs(state)) + 1;
+    const double scale = size_of(state) + 1;
     const double each = scale + std::log(at.count + 1) + kFunctionError;
     const double allowed = std::numeric_limits<T>::epsilon() * roundings_in_a_row(at) * each;
-    return {static_cast<double>(std::abs(actual - state)), allowed, scale};
+    return {size_of(actual - state), allowed, scale};
   }
 
   static bool accepts(State state, T actual, Position at, double& max_error) {
-    return is_close(state, actual, distance(state, actual, at), max_error);
+    return is_close(static_cast<double>(state), actual, distance(state, actual, at), max_error);
   }
 };
 

@@ -28,7 +28,7 @@ struct Source {
 };
 
 Source open_source(const std::filesystem::path& path, const std::filesystem::path& name) {
-  return {path, name.lexically_normal().string(), read_source(path)};
+  return {path, name.lexically_normal().generic_string(), read_source(path)};
 }
 
 class Includer : public shaderc::CompileOptions::IncluderInterface {

@@ -64,7 +64,7 @@ void ResultStore::add(const Row& row, bool asked) {
 void ResultStore::save() {
   if (!claim_ || (replaces_ && !ran_)) return;
   std::error_code error;
-  if (replaces_) copy_file(path_, spare_path(path_), std::filesystem::copy_options::skip_existing, error);
+  if (replaces_ && !exists(spare_path(path_))) copy_file(path_, spare_path(path_), error);
   if (error) {
     remove(spare_path(path_));
     throw usage_error("cannot write {}: {}", path_.string(), error.message());
