@@ -12,11 +12,11 @@ install(FILES README.md LICENSE DESTINATION share/scanbench)
 install(DIRECTORY docs DESTINATION share/scanbench)
 install(DIRECTORY results/reference DESTINATION share/scanbench/results)
 
+install(FILES scripts/requirements.txt scripts/pyproject.toml DESTINATION share/scanbench/scripts)
+install(DIRECTORY scripts/reporting DESTINATION share/scanbench/scripts USE_SOURCE_PERMISSIONS
+        PATTERN __pycache__ EXCLUDE)
 if(NOT WIN32) # These need bash. On Windows, pip installs the reports.
   install(PROGRAMS scripts/plot scripts/report scripts/python-env DESTINATION share/scanbench/scripts)
-  install(FILES scripts/requirements.txt DESTINATION share/scanbench/scripts)
-  install(DIRECTORY scripts/reporting DESTINATION share/scanbench/scripts USE_SOURCE_PERMISSIONS
-          PATTERN __pycache__ EXCLUDE)
   install(FILES scripts/completion.bash DESTINATION share/bash-completion/completions RENAME scanbench)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/links")
   foreach(script plot report)

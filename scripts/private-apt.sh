@@ -14,6 +14,7 @@ use_private_apt() {
   mkdir -p "$folder"/{lists/partial,archives/partial,nothing}
   : >"$folder/status"
   printf '%s\n' "deb $archive $release main" "deb-src $archive $release main" >"$folder/sources.list"
+  [[ $release != *-backports ]] || echo "deb $archive ${release%-*} main" >>"$folder/sources.list"
   private_apt_options=(-qq -o "Dir::Etc::SourceList=$folder/sources.list" -o "Dir::Etc::SourceParts=$folder/nothing"
     -o "Dir::Etc::PreferencesParts=$folder/nothing" -o "Dir::State=$folder" -o "Dir::State::status=$folder/status"
     -o "Dir::Cache=$folder" -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"

@@ -160,11 +160,11 @@ def _of_run(run: Run) -> Answer:
 def _about_kernels(run: Run, contest: Contest, metric: Metric) -> tuple[str, str]:
     row = contest.fastest
     if len(contest.kernels) == 1:
-        claim = f"{row.series} scans at {units.rate(row.gb_per_second)} {metric.phrase}"
+        claim = f"{row.series} scans at {row.rate} {metric.phrase}"
     else:
         winners = contest.winners if len(contest.winners) < 4 else [f"{len(contest.winners)} kernels"]
         verb = "is the fastest scan" if len(contest.winners) == 1 else "tie as the fastest scan"
-        claim = f"{units.listed(winners)} {verb} {metric.phrase}, at {units.rate(row.gb_per_second)}"
+        claim = f"{units.listed(winners)} {verb} {metric.phrase}, at {row.rate}"
     facts = [] if row.fraction_of_copy is None else [f"{units.percent(row.fraction_of_copy)} of a plain copy"]
     rivals = [other for other in contest.kernels if other.series not in contest.winners][:1]
     for other in [*filter(None, [contest.baselines.get("cub")]), *rivals]:

@@ -70,7 +70,10 @@ def about_comparison(comparison: Comparison) -> Iterator[str]:
 
 def _unlike(pair: Pair) -> list[str]:
     setups = [pair.baseline.setup, pair.run.setup]
-    intended = (*COMPARED_ASPECTS, "environment") if pair.run.is_ab_side else COMPARED_ASPECTS
+    intended: tuple[str, ...] = (*COMPARED_ASPECTS, "environment") if pair.run.is_ab_side else COMPARED_ASPECTS
+    first, second = (setup.suite for setup in setups)
+    if first.name == second.name and first.version != second.version:  # They are compared on what they share.
+        intended = (*intended, "sweep")
     unlike = [ASPECTS[name].difference for name in differences(setups) if name not in intended]
     return unlike + [text for text, kind in KINDS.items() if len(set(map(kind, setups))) > 1]
 

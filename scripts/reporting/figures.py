@@ -29,7 +29,8 @@ class Figure(NamedTuple):
 
 def run_figures(run: Run, looks: dict[str, Look], scale: str | None = None) -> list[Figure]:
     captions = [run.caption]
-    rows = _leading_kernels(run.measured)
+    scopes = grouped(run.measured, lambda row: row.workload.is_in_workgroups)
+    rows = [row for _, alike in sorted(scopes.items()) for row in _leading_kernels(alike)]
     if len(rows) < len(run.measured):
         captions.append(f"Only the {MAX_KERNELS} kernels with the highest throughput are drawn.")
 
@@ -56,7 +57,7 @@ def comparison_figures(comparison: Comparison, scale: str | None = None) -> list
     figures = []
     for alike in grouped(best, lambda pair: pair[1].workload).values():
         points = [throughput_point(row)._replace(series=name, detail=row.series) for name, row in alike]
-        chart = _over_size(points, "GB/s", looks, log=scale == "log")
+        chart = _over_size(points, _rate_unit(alike[0][1]), looks, log=scale == "log")
         title = "Throughput of the best kernel"
         figures.append(_figure("devices", title, captions, [row for _, row in alike], points, chart))
     return figures
@@ -71,12 +72,17 @@ def workload_label(rows: list[Measured]) -> str:
 def throughput_point(row: Measured) -> Point:
     share = "" if row.fraction_of_copy is None else f", {units.percent(row.fraction_of_copy)} of copy"
     detail = units.duration(row.real_time) + share
-    return _speed_point(row, row.gb_per_second, units.rate(row.gb_per_second), detail)
+    speed = row.items_per_second / 1e9 if row.workload.is_in_workgroups else row.gb_per_second
+    return _speed_point(row, speed, row.rate, detail)
+
+
+def _rate_unit(row: Measured) -> str:
+    return "Gelem/s" if row.workload.is_in_workgroups else "GB/s"
 
 
 def _throughput(rows: list[Measured], looks: dict[str, Look], scale: str | None) -> Iterator[Figure]:
     points = [throughput_point(row) for row in rows]
-    chart = _over_size(points, "GB/s", looks, log=scale == "log")
+    chart = _over_size(points, _rate_unit(rows[0]), looks, log=scale == "log")
     limit = " copy is the limit." if any(row.kernel == "copy" for row in rows) else ""
     yield _figure("throughput", "Throughput", [f"Higher is better.{limit} {QUARTILES}"], rows, points, chart)
 

@@ -17,6 +17,7 @@ class Quantity(NamedTuple):
 
 
 BANDWIDTH = Quantity(lambda row: row.gb_per_second, units.rate, "Higher is better")
+ELEMENTS = Quantity(lambda row: row.items_per_second, units.element_rate, "Higher is better")
 TIME = Quantity(lambda row: row.real_time, units.duration, "Lower is better")
 SHARE = Quantity(lambda row: row.fraction_of_copy, units.percent, "100% is as fast as copying the data")
 
@@ -29,12 +30,14 @@ class Metric(NamedTuple):
 
 
 PLAIN_SUM = Workload("u32", "add", "inclusive", "cold")
+WORKGROUP_SUM = PLAIN_SUM._replace(further_axes=("scope:workgroup",))
 
 # The first leads the page and the card. An entry here is all that a further figure needs.
 METRICS = (
     Metric("Bandwidth on large arrays", "on large arrays", BANDWIDTH, Input(PLAIN_SUM, 1 << 28)),
     Metric("Time of a small scan", "on a small scan", TIME, Input(PLAIN_SUM, 1 << 10)),
     Metric("Share of a copy", "", SHARE, Input(PLAIN_SUM, 1 << 28)),
+    Metric("Workgroup rate", "inside a workgroup", ELEMENTS, Input(WORKGROUP_SUM, 1 << 22)),
 )
 
 
@@ -61,9 +64,11 @@ def _own_metrics(runs: list[Run]) -> list[Metric]:
     if not most:
         return []
     inputs = [key for key, count in holders.items() if count == most]
-    largest = max(inputs, key=lambda key: (key.workload == PLAIN_SUM, key.n))
+    largest = max(inputs, key=lambda key: (key.workload == PLAIN_SUM, not key.workload.is_in_workgroups, key.n))
     smallest = min(key for key in inputs if key.workload == largest.workload)
     large, small = f"at n = {units.size(largest.n)}", f"at n = {units.size(smallest.n)}"
+    if largest.workload.is_in_workgroups:
+        return [Metric(f"Workgroup rate {large}", "inside a workgroup", ELEMENTS, largest)]
     return [
         Metric(f"Bandwidth {large}", large, BANDWIDTH, largest),
         Metric(f"Time {small}", small if smallest != largest else "", TIME, smallest),

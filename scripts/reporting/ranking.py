@@ -84,9 +84,9 @@ def _who_wins(found: list[Contest]) -> str:
 
 
 def _peak(found: list[Contest]) -> str:
-    contest = max(found, key=lambda contest: contest.fastest.bytes_per_second)
+    contest = max(found, key=lambda one: (not one.fastest.workload.is_in_workgroups, one.fastest.bytes_per_second))
     row = contest.fastest
-    figures = [units.rate(row.gb_per_second)]
+    figures = [row.rate]
     if row.fraction_of_copy is not None:
         figures.append(f"{units.percent(row.fraction_of_copy)} of copy")
     if speed := contest.speed_against("cub"):

@@ -8,6 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from . import units
 from .json_file import read_json
 from .messages import InputError
 from .workload import Input, Workload
@@ -93,10 +94,16 @@ class Measured(Case, kw_only=True):
     warnings: list[CaseWarning]
     passes: list[Pass] = msgspec.field(default_factory=list)
     process_ns: list[Positive] = msgspec.field(default_factory=list)
+    repeats: Count = 128  # in the workgroup scope
 
     @property
     def gb_per_second(self) -> float:
         return self.bytes_per_second / 1e9
+
+    @property
+    def rate(self) -> str:
+        in_workgroups = self.workload.is_in_workgroups
+        return units.element_rate(self.items_per_second) if in_workgroups else units.rate(self.gb_per_second)
 
 
 class NotMeasured(Case, kw_only=True):

@@ -94,8 +94,9 @@ class Run:
 
     @cached_property
     def jobs(self) -> dict[Input, str]:
-        """The titles that a suite gave its inputs, in the file's order."""
-        return {case.input: case.title for case in self.cases if case.title}
+        """The titles that a suite gave its inputs, in the file's order. Titles of whole sweeps name no jobs."""
+        titles = {case.input: case.title for case in self.cases if case.title}
+        return titles if len(set(titles.values())) == len(titles) else {}
 
     @property
     def cases(self) -> list[Case]:

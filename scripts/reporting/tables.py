@@ -110,8 +110,8 @@ def side_by_side(pair: Pair) -> Table:
                 "Kernel": name,
                 "Cases": Number(f"{len(cases):,}", len(cases)),
                 "Largest case": str(base.input),
-                f"On {pair.baseline_name}": Number(units.rate(base.gb_per_second), base.gb_per_second),
-                f"On {pair.name}": Number(units.rate(new.gb_per_second), new.gb_per_second),
+                f"On {pair.baseline_name}": Number(base.rate, base.gb_per_second),
+                f"On {pair.name}": Number(new.rate, new.gb_per_second),
                 "Speed there": Number(units.ratio(base.real_time / new.real_time), base.real_time / new.real_time),
                 "Mean speed": Number(units.ratio(speed), speed),
             }

@@ -33,6 +33,10 @@ def rate(gb_per_second: float) -> str:
     return f"{number(gb_per_second)} GB/s"
 
 
+def element_rate(per_second: float) -> str:
+    return f"{number(per_second / 1e9)} Gelem/s"
+
+
 def percent(fraction: float) -> str:
     return f"{fraction:.0%}" if fraction >= 0.0995 else f"{fraction:.1%}" if fraction >= 0.001 else "<0.1%"
 

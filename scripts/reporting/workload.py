@@ -15,6 +15,8 @@ AXIS_WORDS = {
     "init:": "starting from {}",
     "keep:": "keeping {}",
     "input:": "from {}",
+    "scope:workgroup": "each tile on its own",
+    "repeats:": "{} times over",
 }
 
 
@@ -32,6 +34,11 @@ class Workload(NamedTuple):
         # A selection adds up its flags, which says nothing of the elements.
         what = self.mode if (self.op, self.mode) == ("add", "select") else f"{self.op}, {self.mode}"
         return ", ".join([f"{self.type} {what}", self.cache, *map(_in_words, self.further_axes)])
+
+    @property
+    def is_in_workgroups(self) -> bool:
+        """Such a scan does not touch device memory, so its rate is no bandwidth."""
+        return "scope:workgroup" in self.further_axes
 
     @property
     def slug(self) -> str:

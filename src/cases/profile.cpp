@@ -57,8 +57,8 @@ const Tuning* nearest_tuning(const Profile& profile, const Case& id) {
     const Problem& ours = id.problem;
     const Problem& tuned = tuning.id.problem;
     const bool serves = folded(tuning.id.kernel) == folded(id.kernel) &&
-                        tuned.element_bytes() == ours.element_bytes() && tuned.segments.by == ours.segments.by && tuned.scope == ours.scope &&
-                        (tuned.mode == Mode::Select) == (ours.mode == Mode::Select) &&
+                        tuned.element_bytes() == ours.element_bytes() && tuned.segments.by == ours.segments.by &&
+                        tuned.scope == ours.scope && (tuned.mode == Mode::Select) == (ours.mode == Mode::Select) &&
                         (tuned.op == ours.op || (is_cheap(tuned.op) && is_cheap(ours.op)));
     const auto agrees = [&](const Axis& axis) { return axis.get(tuning.id) == axis.get(id); };
     return std::tuple(serves, tuned.type == ours.type, is_float(tuned.type) == is_float(ours.type), tuned.op == ours.op,

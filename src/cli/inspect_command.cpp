@@ -47,7 +47,8 @@ std::string inspection_text(const Row& row) {
   std::string text = fmt::format("{}{} {} {} {}: ", row.id.kernel, row.id.suffix(), problem.type_name(),
                                  problem.op_name(), name_of(problem.mode));
   if (const Failed* failure = row.failure()) return text + name_of(failure->status) + ": " + failure->reason + "\n\n";
-  text += fmt::format("{}, in subgroups of {}\n", row.variant.params.empty() ? "compiled" : format_params(row.variant.params),
+  text += fmt::format("{}, in subgroups of {}\n",
+                      row.variant.params.empty() ? "compiled" : format_params(row.variant.params),
                       row.variant.subgroup_size);
   text += fmt::format(kPassLine, "pass", "invocations", "registers", "spills", "shared bytes", "instructions");
   for (const ShaderFacts& shader : std::get<Compiled>(row.outcome).shaders) {

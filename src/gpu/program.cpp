@@ -42,7 +42,8 @@ std::unique_ptr<Program> build_program(const Device& device, const Kernel& kerne
     Choice exact = choice;
     exact.pinned = params;
     try {
-      if (!built[params]) built[params] = std::make_unique<Program>(device, compile_variant(kernel, problem, exact, limits));
+      if (!built[params])
+        built[params] = std::make_unique<Program>(device, compile_variant(kernel, problem, exact, limits));
     } catch (const Failure&) {
       return std::nullopt;
     }

@@ -195,7 +195,8 @@ Names read_folders(const Json& names, const Kernel& kernel) {
 
 // An ordinary shader is written for one job, so here no list stands for all.
 void read_plan(const Json& manifest, Kernel& kernel) {
-  for (const char* key : {"schedule", "passes", "workgroup", "keeps_state", "any_count", "separate_partials", "safe_in_place"}) {
+  for (const char* key :
+       {"schedule", "passes", "workgroup", "keeps_state", "any_count", "separate_partials", "safe_in_place"}) {
     if (manifest.contains(key)) throw usage_error(R"(contract 2 has a "plan", and no "{}"; that is contract 1's)", key);
   }
   const std::string plan = read_optional(manifest, "plan", std::string("plan.lua"));
@@ -227,7 +228,8 @@ void read_manifest(const Json& json, Kernel& kernel) {
       json, {"$schema",   "contract",          "description",   "types",           "ops",
              "modes",     "parameters",        "defaults",      "stress",          "plan",
              "family",    "include_folders",   "schedule",      "passes",          "keeps_state",
-             "any_count", "separate_partials", "safe_in_place", "needs_subgroups", "needs_forward_progress", "workgroup"});
+             "any_count", "separate_partials", "safe_in_place", "needs_subgroups", "needs_forward_progress",
+             "workgroup"});
   const std::uint64_t contract =
       in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });
   if (contract < 1 || contract > kLatestContract) {

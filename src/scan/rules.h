@@ -80,7 +80,7 @@ template <typename T>
 using Wider = std::conditional_t<std::is_same_v<T, float>, double, WideDouble>;
 
 template <typename Wide>
-double size_of(Wide wide) {
+double magnitude_of(Wide wide) {
   return std::abs(static_cast<double>(wide));
 }
 
@@ -110,10 +110,10 @@ struct RoundedRule<Op::Add, T> {
   static State start() { return {0, 0, 0}; }
   static State step(State state, T value) {
     const Wider<T> sum = state.sum + value;
-    return {sum, state.magnitude + std::abs(value), std::max(state.peak, size_of(sum))};
+    return {sum, state.magnitude + std::abs(value), std::max(state.peak, magnitude_of(sum))};
   }
   static State join(State left, State right) {
-    const double peak = std::max(left.peak, size_of(left.sum) + right.peak);
+    const double peak = std::max(left.peak, magnitude_of(left.sum) + right.peak);
     return {left.sum + right.sum, left.magnitude + right.magnitude, peak};
   }
   static T expected(State state) { return static_cast<T>(state.sum); }
@@ -122,7 +122,7 @@ struct RoundedRule<Op::Add, T> {
   static Distance distance(State state, T actual, Position at) {
     const double roundings = depth_in_tiles(at) * state.magnitude + at.count * at.tiles_per_element * state.peak;
     const double allowed = std::numeric_limits<T>::epsilon() * roundings + at.count * std::numeric_limits<T>::min();
-    return {size_of(actual - state.sum), allowed, state.magnitude};
+    return {magnitude_of(actual - state.sum), allowed, state.magnitude};
   }
 
   static bool accepts(State state, T actual, Position at, double& max_error) {
@@ -142,9 +142,9 @@ struct RoundedRule<Op::Mul, T> {
 
   // In any order, a product of k factors has k - 1 roundings, and each adds its relative error.
   static Distance distance(State state, T actual, Position at) {
-    const double scale = size_of(state);
+    const double scale = magnitude_of(state);
     const double allowed = std::numeric_limits<T>::epsilon() * at.count * scale + std::numeric_limits<T>::min();
-    return {size_of(actual - state), allowed, scale};
+    return {magnitude_of(actual - state), allowed, scale};
   }
 
   static bool accepts(State state, T actual, Position at, double& max_error) {
@@ -173,10 +173,10 @@ struct RoundedRule<Op::LogAddExp, T> {
   // A partial result p counts with the weight w = exp(p - state), and so does its error. Over one level of a tree the
   // weights add up to 1, and the w |p| to no more than |state| + log(count).
   static Distance distance(State state, T actual, Position at) {
-    const double scale = size_of(state) + 1;
+    const double scale = magnitude_of(state) + 1;
     const double each = scale + std::log(at.count + 1) + kFunctionError;
     const double allowed = std::numeric_limits<T>::epsilon() * roundings_in_a_row(at) * each;
-    return {size_of(actual - state), allowed, scale};
+    return {magnitude_of(actual - state), allowed, scale};
   }
 
   static bool accepts(State state, T actual, Position at, double& max_error) {

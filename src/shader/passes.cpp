@@ -121,7 +121,8 @@ CompiledShader checked_pass(const Kernel& kernel, const Problem& problem, const 
     throw Failure(Status::Unsupported, "its own copy of scanbench.glsl has only the plain scan");
   }
   require_support(pass.needs, limits);
-  if (pass.needs.uses_subgroups() || variant.pins_subgroups) require_subgroups(pass.needs, variant.subgroup_size, limits);
+  if (pass.needs.uses_subgroups() || variant.pins_subgroups)
+    require_subgroups(pass.needs, variant.subgroup_size, limits);
   drop_unknown_constants(pass.needs.push);
   return pass;
 }

@@ -167,7 +167,8 @@ Row Conformance::verify_at_awkward_sizes(const Group& group, const Job& job) {
     try_variant(worker_, trials, tuned, share);
   }
   if (own && !is_smallest(job, own->params)) try_smallest(worker_, trials, job, share);
-  for (const Job& stressed : stress_jobs(job)) try_stress(trials, stressed, kernel_of(job).contract() == 1 && job.id.problem.scope == Scope::Device);
+  for (const Job& stressed : stress_jobs(job))
+    try_stress(trials, stressed, kernel_of(job).contract() == 1 && job.id.problem.scope == Scope::Device);
   return trials.row(job);
 }
 

@@ -39,7 +39,8 @@ void GroupRun::prepare(CaseRun& run) {
   run.variant.registers = run.runner->facts.registers;
 }
 
-// The quicker of two, since a pipeline's first scan can be far slower. A plan may refuse that size, and so tell nothing.
+// The quicker of two, since a pipeline's first scan can be far slower. A plan may refuse that size, and so tell
+// nothing.
 double GroupRun::seconds_for_smaller(const Program& program, std::uint64_t n) {
   Problem smaller = workload().problem;
   smaller.n = n;

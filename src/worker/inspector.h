@@ -57,7 +57,7 @@ class Inspector {
   Problem problem_;
   Contents contents_;
   std::map<std::uint64_t, std::unique_ptr<Reference>> references_;  // By the length of a row, which may be a tile.
-  std::map<Arrays*, Digests> loaded_;  // Those that hold the data.
+  std::map<Arrays*, Digests> loaded_;                               // Those that hold the data.
 };
 
 // Of the output with its guards.

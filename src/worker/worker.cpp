@@ -12,12 +12,14 @@ Worker::Worker(Settings run_settings, Announcer to_supervisor)
       announcer(std::move(to_supervisor)),
       instance_(settings.validate, settings.ceilings),
       device_(instance_.devices()[choose_device(instance_.descriptions(), settings.device)]),
-      limits(lowered(lowered(device_.limits(), settings.ceilings), {{"memory_bytes", memory_budget(device_.physical())}})),
+      limits(
+          lowered(lowered(device_.limits(), settings.ceilings), {{"memory_bytes", memory_budget(device_.physical())}})),
       watchdog_(settings.watchdog_seconds.value_or(usual_watchdog_seconds(description(), os_description()))) {
   if (settings.only_compiles) return;
   probes_.emplace(harness_.emplace(device_, limits, settings.evict_bytes));
   if (description().is_cpu() || limits.timestamp_bits == 0) return;
-  clock_.emplace(GpuClock::Probes{[this] { return harness().control_ns(); }, [this] { harness().load(); }, wall_seconds});
+  clock_.emplace(
+      GpuClock::Probes{[this] { return harness().control_ns(); }, [this] { harness().load(); }, wall_seconds});
 }
 
 Worker::Build& Worker::place_of(const Job& job) {

@@ -1,0 +1,62 @@
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include "kernel/driver_figures.h"
+#include "kernel/spills.h"
+#include "scan/failure.h"
+#include "worker/watchdog.h"
+
+namespace scanbench {
+namespace {
+
+TEST(Spills, LowerTheFirstParameterThatHelpsAndNoFurtherThanNeeded) {
+  const std::vector<Parameter> open{{"GROUP", {256, 128}}, {"ROWS", {11, 3, 8, 5, 13}}, {"TICKET", {1, 0}}};
+  const Params usual{{"GROUP", 256}, {"ROWS", 11}, {"TICKET", 1}};
+  const auto with_room_for = [&](std::uint64_t rows) {
+    return with_fewest_spills(usual, open, [&](const Params& params) -> std::optional<std::uint64_t> {
+      if (params.at("ROWS") == 8) return std::nullopt;
+      return params.at("TICKET") * (params.at("ROWS") - std::min<std::uint64_t>(params.at("ROWS"), rows));
+    });
+  };
+  EXPECT_EQ(with_room_for(11), usual);
+  EXPECT_EQ(format_params(with_room_for(9)), "GROUP=256 ROWS=5 TICKET=1");
+  EXPECT_EQ(format_params(with_room_for(1)), "GROUP=256 ROWS=3 TICKET=1");
+}
+
+TEST(Spills, AreUnknownUnlessTheDriverCountsThem) {
+  EXPECT_EQ(spills_in({{"Spilled SGPRs", 4}, {"Spilled VGPRs", 0}}), 0);
+  EXPECT_EQ(spills_in({{"Fill Count", 1241}, {"Spill Count", 823}}), 823);
+  EXPECT_EQ(spills_in({{"Register Count", 64}}), std::nullopt);
+}
+
+TEST(Watchdogs, NeverLetAScanReachTheirTimeAndRefuseNoneThatIsFarBelowIt) {
+  EXPECT_TRUE(rc::check([] {
+    const std::uint64_t n = std::uint64_t{1} << *rc::gen::inRange(0, 33);
+    const double each_seconds = std::ldexp(1.0, -*rc::gen::inRange(16, 42));
+    const double start_seconds = std::ldexp(1.0, -*rc::gen::inRange(6, 20));
+    const auto seconds_at = [&](std::uint64_t m) { return start_seconds + each_seconds * static_cast<double>(m); };
+    Watchdog watchdog(2);
+    try {
+      watchdog.admit("mine", n, [&](std::uint64_t m) {
+        RC_ASSERT(m < n && seconds_at(m) <= 1);
+        return seconds_at(m);
+      });
+      RC_ASSERT(seconds_at(n) <= 1);
+    } catch (const Failure&) {
+      RC_ASSERT(seconds_at(n) > 0.9);
+    }
+  }));
+}
+
+TEST(Watchdogs, AreAssumedOnDesktopsButNotOnACpuOrNvidiasLinuxDriver) {
+  const auto seconds = [](const char* vendor, const char* type, const char* system) {
+    return usual_watchdog_seconds({.type = type, .vendor = vendor}, system);
+  };
+  EXPECT_EQ(seconds("NVIDIA", "discrete", "Windows_NT 10.0"), 2);
+  EXPECT_EQ(seconds("NVIDIA", "discrete", "Linux 6.8"), 0);
+  EXPECT_EQ(seconds("Intel", "integrated", "Linux 6.8"), 0.64);
+  EXPECT_EQ(seconds("Mesa", "cpu", "Windows_NT 10.0"), 0);
+}
+
+}  // namespace
+}  // namespace scanbench
