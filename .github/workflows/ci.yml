@@ -30,6 +30,58 @@ jobs:
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 
+  package:
+    name: Package for ${{ matrix.system }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { system: linux-x86-64, runner: ubuntu-22.04 }
+          - { system: linux-arm64, runner: ubuntu-24.04-arm }
+          - { system: macos, runner: macos-15 }
+          - { system: windows, runner: ubuntu-24.04 }
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - if: matrix.system != 'windows'
+        run: scripts/package
+      - if: matrix.system == 'windows'
+        run: |
+          scripts/install-packages --and g++-mingw-w64-x86-64-posix
+          scripts/package --toolchain "$PWD/cmake/toolchains/windows.cmake" -DSCANBENCH_CUB=OFF \
+            "-DSCANBENCH_SOURCES=$(scripts/library-sources)"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: package-${{ matrix.system }}
+          path: |
+            build/scanbench-*.tar.gz
+            build/scanbench-*.zip
+            build/*.deb
+
+  site:
+    name: Results site
+    needs: test
+    if: vars.PUBLISH_SITE == 'true' && github.ref == 'refs/heads/main'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: scripts/publish-results
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: build/site
+      - uses: actions/deploy-pages@v4
+
   gpu:
     name: Gate on ${{ matrix.runner }}
     needs: test
