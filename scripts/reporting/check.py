@@ -14,7 +14,7 @@ from .results import Measured, ResultFile, read_result_file
 MAX_BYTES = 4 << 20
 
 # By version: the hash of the suite's cases, seed and eviction, which any flag that changes those changes too.
-STANDARD_HASHES = {1: "193eff6a48b8839c", 2: "HASH2"}
+STANDARD_HASHES = {1: "193eff6a48b8839c", 2: "7696c0bc8c5bd47d"}
 
 # As JSON writes them. The tool hides the running user's name, but cannot know of others.
 HOME_FOLDER = re.compile(r"(?:/home/|/Users/|\\\\Users\\\\)(?!USER\b)[^/\\\"]+")

@@ -40,7 +40,7 @@ Buffer::Buffer(const Device& device, std::uint64_t bytes, Place place) : bytes_(
                                                 VK_NULL_HANDLE, handle()};
   const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         bytes >= kDedicatedBytes ? &dedicated : nullptr,
-                                        has_address ? VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT : VkFlags{0}};
+                                        has_address ? VkFlags{VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT} : 0};
   const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, requirements.size,
                                         memory_type(device.physical().memory, requirements.memoryTypeBits, place)};
   memory_ = create_owned(vkAllocateMemory, vkFreeMemory, device.handle(), allocation, "vkAllocateMemory");

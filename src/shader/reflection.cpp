@@ -13,7 +13,6 @@ namespace {
 using spirv_cross::SPIRType;
 
 constexpr std::uint32_t kSpirv14 = 0x10400;
-constexpr std::uint32_t kSpirv14 = 0x10400;
 constexpr std::uint32_t kSpirv16 = 0x10600;
 
 Names entries_of(const Module& module) {

@@ -21,15 +21,15 @@ def test_every_kernel_runs_on_vulkan_1_1_with_no_validation_finding():
 
 def test_without_addresses_a_case_keeps_its_name_and_may_outgrow_a_binding():
     n = 2**25 + 5
-    flags = ["--n", n, "--cache", "cold", "--evict-mib", 129, "--limit", "device_addresses=0", "--validate"]
-    done = measure("--kernel", "copy", *flags)
+    flags = ["--n", n, "--cache", "cold", "--evict-mib", 1, "--limit", "device_addresses=0", "--validate"]
+    done = verify("--kernel", "copy", *flags)
     assert {name: row["bindings"] for name, row in done.rows.items()} == {
         f"copy/u32/add/inclusive/cold/{n}": "descriptors"
     }
 
 
 def test_without_addresses_a_stray_write_into_the_input_is_still_seen():
-    view = "layout(binding = 0) buffer Source { uint at[]; } spoilt;\nvoid main() {\nspoilt.at[0] = 7;"
+    view = "layout(binding = 0) buffer Spoilt { uint at[]; } source;\nvoid main() {\nsource.at[0] = 7;"
     kernel = altered_kernel("spoiler", "void main() {", view)
     done = verify("--kernel", kernel, "--n", 1, "--mode", "exclusive", "--limit", "device_addresses=0", code=1)
     assert "it changed its input" in done.row("spoiler")["reason"]
@@ -50,7 +50,10 @@ def test_what_needs_addresses_or_a_later_vulkan_is_unsupported_and_says_so():
 
 @pytest.mark.parametrize(
     ("flags", "lack"),
-    [(["--limit", "vulkan_minor=1"], "Vulkan 1.2"), (["--limit", "device_addresses=0", "--bindings", "addresses"], "buffer")],
+    [
+        (["--limit", "vulkan_minor=1"], "Vulkan 1.2"),
+        (["--limit", "device_addresses=0", "--bindings", "addresses"], "buffer"),
+    ],
 )
 def test_an_export_that_the_device_could_not_check_is_refused(flags, lack):
     assert f"needs {lack}" in scanbench("export", "--device", "cpu", "--out", "scan", *flags, code=3).stderr

@@ -74,6 +74,6 @@ def test_version_2_of_the_standard_suite_adds_workgroup_cases_to_those_of_versio
 
 @pytest.mark.parametrize(("version", "name"), [(1, "standard"), (2, "standard-2")])
 def test_the_check_for_publishing_knows_each_version_of_the_suite(version, name):
-    done = scanbench("--config", name, "--device", "cpu", "--sample-time", 0, "--shard", "1/999", "--out", "-")
+    done = scanbench("--config", name, "--device", "cpu", "--shard", "999/999", "--out", "-")
     suite = done.json["context"]["scanbench"]["suite"]
     assert suite == {"name": "standard", "version": version, "hash": STANDARD_HASHES[version]}

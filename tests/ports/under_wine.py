@@ -64,7 +64,9 @@ def test_a_timing_run_is_saved_and_compared(scanbench):
 def test_a_new_kernel_and_doubles_verify(scanbench):
     scanbench("new", "mon noyau é")
     assert "2 verified" in scanbench("verify", "--kernel", ".\\mon noyau é,lookback")
-    assert "3 verified" in scanbench(*"verify --kernel blelloch --type f64 --op add,mul,logaddexp --n 5000".split())
+    assert "3 verified" in scanbench(
+        *["verify", "--kernel", "blelloch", "--type", "f64", "--op", "add,mul,logaddexp", "--n", "5000"]
+    )
 
 
 def test_an_export_is_written_and_runs(scanbench):
