@@ -70,7 +70,7 @@ def test_a_scan_that_would_outlast_the_watchdog_is_left_out_and_never_run():
 
 
 def test_inspect_lists_each_pass_and_runs_nothing():
-    crashing = with_first_statement("crash", "Words(uvec2(64, 0)).at[gl_LocalInvocationIndex] = 1;")
+    crashing = with_first_statement("crash", "Words(uvec2(pass.count & ~3u, 0)).at[0] = 1;")
     kernels = f"blelloch,{crashing},{ROOT / 'examples/three-pass'},cpu"
     cases = inspect("--kernel", kernels, "--mode", "exclusive", "--param", "PADDING=0", "--json").json["cases"]
     blelloch, crash, shipped, cpu = cases

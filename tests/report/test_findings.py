@@ -77,13 +77,14 @@ def test_a_file_named_twice_counts_once(tmp_path):
     assert len(load_runs([path, tmp_path])) == 1
 
 
-def test_devices_are_compared_over_only_the_cases_that_all_passed(load):
+def test_devices_are_compared_over_only_the_cases_that_both_passed(load):
     first = [measured("a", 1024, 100), measured("a", 2048, 200), measured("a", 4096, 1), measured("b", 1024, 1)]
     second = [measured("a", 1024, 100), measured("a", 2048, 50)]
     (comparison,) = comparisons(load(result(first, device="A"), result(second, [not_measured("a", 4096)], device="B")))
-    assert comparison.left_out == 2
-    assert cells(tables.side_by_side(comparison), "Kernel", "Cases", "On A", "On B") == [
-        ("a", "2", "81.9 GB/s; mean 1.00×", "328 GB/s; mean 2.00×")
+    (pair,) = comparison.pairs
+    assert pair.left_out == 2
+    assert cells(tables.side_by_side(pair), "Kernel", "Cases", "On A", "On B", "Mean speed") == [
+        ("a", "2", "81.9 GB/s", "328 GB/s", "2.00×")
     ]
 
 
@@ -106,7 +107,7 @@ def test_each_suite_has_its_own_comparison(load):
         ({"revision": "fff"}, "different builds"),
         ({"profile": {"name": "b", "hash": "1"}}, "mix tuned and default parameters"),
         ({"missing": [not_measured("mine", 5, "stalled")]}, "1 case failed (1 stalled)"),
-        ({"benchmarks": sweep(sizes=[7])}, "no case passed in all the runs"),
+        ({"benchmarks": sweep(sizes=[7])}, "no case passed in both"),
         (
             {"benchmarks": [measured("cub", 1024, 9, warnings=[{"code": "low_clock", "message": "Slow."}])]},
             "1 of 1 case marked low_clock (cub 1): “Slow.”",

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from result_builder import HOSTILE, case, measured, not_measured, result, save, sweep
-from script_runner import run
+from script_runner import ROOT, run
 
 # Text that leaves its chart or the window, or that lies over other text of its chart.
 MISPLACED_TEXT = """() => {
@@ -49,6 +49,13 @@ def report(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def reference_report(tmp_path_factory):
+    path = tmp_path_factory.mktemp("reference") / "report.html"
+    run("report", *sorted(ROOT.glob("results/reference/*-standard.json")), "--out", path)
+    return path
+
+
+@pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium")
     assert chromium, "this test needs Debian's chromium package"
@@ -74,11 +81,23 @@ def page(browser, report):
 
 def test_the_page_opens_with_the_answer_and_a_hostile_label_stays_text(page):
     assert page.title() == HOSTILE
-    expect(page.locator("main h2").first).to_have_text(HOSTILE)
-    expect(page.locator("main p").first).to_contain_text("lookback is fastest")
+    expect(page.locator("#answer-1 h2")).to_contain_text(f"Other GPU is 2.0× slower than {HOSTILE}")
     expect(page.locator("#not-measured td", has_text=HOSTILE)).to_have_count(1)
     expect(page.locator("#devices .role-legend-label text").first).to_have_text(HOSTILE)
     expect(page.locator("b")).to_have_count(0)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("viewport", [{"width": 1280, "height": 800}, {"width": 360, "height": 740}], ids=str)
+def test_the_first_screen_holds_the_sentence_and_the_whole_chart(browser, reference_report, viewport, scheme):
+    with browser.new_context(offline=True, viewport=viewport, color_scheme=scheme) as context:
+        page = context.new_page()
+        page.goto(reference_report.as_uri())
+        expect(page.locator("#answer-1 h2")).to_contain_text("faster than")
+        for part in ("#answer-1 h2", "#answer-1 > .panel"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        background = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert (int(background.removeprefix("rgb(").split(",")[0]) < 128) == (scheme == "dark")
 
 
 def test_charts_follow_the_chosen_workload_and_show_values_on_hover(page):

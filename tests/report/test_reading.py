@@ -8,11 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reporting.documents import summary
+from reporting.comparison import comparisons
 from reporting.messages import InputError
 from reporting.results import read_result_file
 from reporting.runs import load_runs
 from reporting.spreadsheet import spreadsheet
+from reporting.study import Study
+from reporting.summary import summary
 from result_builder import case, measured, not_measured, result, save, sweep
 from script_runner import ROOT, run
 
@@ -143,5 +145,5 @@ def test_any_one_changed_value_gives_a_report_or_a_message(tmp_path_factory, pla
     except InputError as error:
         assert str(error).startswith(f"{path}: ")
     else:
-        assert summary(runs, "Title").startswith("# Title\n")
+        assert summary(Study(runs, comparisons(runs)), "Title").startswith("# Title\n")
         assert len(spreadsheet(runs).splitlines()) == 1 + len(document["benchmarks"]) + len(document["not_measured"])

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from reporting.documents import markdown_text
+from reporting.summary import markdown_text
 from result_builder import HOSTILE, case, measured, not_measured, result, save, sweep
 from script_runner import run
 
