@@ -3,7 +3,9 @@
 -- Totals are folded from tile to tile, one after another, so a costly operator wants few and large tiles. Narrow
 -- subgroups mean a CPU driver or few registers, and there the code must stay small.
 local is_wide = device.subgroup_size >= 32
-if case.op == "own" and not is_wide then return { ROWS = 1, WORKGROUP_SIZE = 8 * device.subgroup_size } end
+if not is_wide and (case.op == "own" or case.element_bytes >= 64) then
+  return { ROWS = 1, WORKGROUP_SIZE = 8 * device.subgroup_size }
+end
 if case.op == "logaddexp" then
   return is_wide and { ROWS = case.element_bytes == 2 and 4 or 8, WORKGROUP_SIZE = 512 } or { ROWS = 1 }
 end

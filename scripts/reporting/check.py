@@ -45,7 +45,7 @@ def faults(file: ResultFile, text: str) -> Iterator[str]:
 
 
 def _follows_from_samples(row: Measured) -> bool:
-    scans = row.repeats if row.workload.is_in_workgroups else 1
+    scans = row.tile_repeats if row.workload.is_in_workgroups else 1
     bytes_per_item = row.bytes_per_second / max(row.items_per_second, 1)
     moved = 2 * {"u32": 4, "f32": 4, "u64": 8}.get(row.type, 0) / (2 if row.mode == "reduce" else 1)
     pairs = [

@@ -94,7 +94,7 @@ class Measured(Case, kw_only=True):
     warnings: list[CaseWarning]
     passes: list[Pass] = msgspec.field(default_factory=list)
     process_ns: list[Positive] = msgspec.field(default_factory=list)
-    repeats: Count = 128  # in the workgroup scope
+    tile_repeats: Count = 128  # in the workgroup scope
 
     @property
     def gb_per_second(self) -> float:

@@ -16,7 +16,7 @@ AXIS_WORDS = {
     "keep:": "keeping {}",
     "input:": "from {}",
     "scope:workgroup": "each tile on its own",
-    "repeats:": "{} times over",
+    "tile_repeats:": "{} times over",
 }
 
 

@@ -169,13 +169,13 @@ const std::vector<Axis>& axes() {
       text_axis("keep", get_keep, set_keep, "PERCENT",
                 "For select: the share of generated elements that are not zero (default 50%)"),
       named_axis("placement", FIELD(problem.placement)),
-      number_axis("repeats", FIELD(problem.repeats), parse_counts<4096>, "N",
-                  "For --scope workgroup: how often each tile is scanned (default 128)"),
       named_axis("scope", FIELD(problem.scope), "; workgroup scans each tile on its own, many times over"),
       text_axis("segments", get_segments, set_segments, "KIND:L",
                 "none (default), rows:L, or flags:L or keys:L of mean length L", {"none", "rows:", "flags:", "keys:"}),
       for_shaders(number_axis("subgroup_size", FIELD(subgroup_size), parse_counts<128>, "LANES",
                               "Subgroup sizes to require (default: the device's own)")),
+      number_axis("tile_repeats", FIELD(problem.repeats), parse_counts<4096>, "N",
+                  "For --scope workgroup: how often each tile is scanned (default 128)"),
   };
   return table;
 }

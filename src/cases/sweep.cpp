@@ -114,7 +114,7 @@ std::vector<Case> workloads_without_sizes(const Sweep& sweep) {
   const bool has_pairs = !workloads.empty();
   std::erase_if(workloads, [](const Case& each) { return !conflict_of(each).empty(); });
 
-  // --keep is for select and --repeats for the workgroup scope, and they must not multiply the other cases.
+  // --keep is for select and --tile-repeats for the workgroup scope, and they must not multiply the other cases.
   std::set<std::string> names;
   for (Case& each : workloads) {
     if (each.problem.mode != Mode::Select) each.problem.keep = Problem().keep;

@@ -10,7 +10,7 @@ from reporting.check import STANDARD_HASHES
 from tool import ROOT, altered_kernel, edit, measure, scanbench, verify
 
 SCOPE = ["--scope", "workgroup"]
-FEW = [*SCOPE, "--repeats", 3]
+FEW = [*SCOPE, "--tile-repeats", 3]
 
 
 def cases_of(*flags):
@@ -40,7 +40,7 @@ def test_each_tile_is_scanned_on_its_own(params, tile):
 
 def test_a_time_counts_every_repeat_and_has_no_copy():
     (row,) = measure("--kernel", "blelloch", *FEW, "--type", "f32", "--n", 5000).rows.values()
-    assert row["name"] == "blelloch/f32/add/inclusive/warm/5000/repeats:3/scope:workgroup"
+    assert row["name"] == "blelloch/f32/add/inclusive/warm/5000/scope:workgroup/tile_repeats:3"
     assert row["fraction_of_copy"] is None
     assert row["items_per_second"] * row["real_time"] / 1e9 == pytest.approx(3 * 5000, rel=1e-3)
 
@@ -56,12 +56,12 @@ def test_the_shader_really_repeats():
 
 def test_a_wrong_primitive_gets_no_time_in_either_scope():
     kernel = altered_kernel("gaps", "parts <= NETWORK_SLOTS", "parts < NETWORK_SLOTS", "network.glsl", "brent-kung")
-    done = measure("--kernel", kernel, "--scope", "all", "--repeats", 2, "--n", 2, code=1)
+    done = measure("--kernel", kernel, "--scope", "all", "--tile-repeats", 2, "--n", 2, code=1)
     assert [row["status"] for row in done.rows.values() if row["kernel"] == "gaps"] == ["wrong", "wrong"]
 
 
 def test_repeats_do_not_multiply_whole_arrays_and_the_family_is_refused():
-    assert len(cases_of("--kernel", "blelloch", "--scope", "all", "--repeats", "2,4")) == 4
+    assert len(cases_of("--kernel", "blelloch", "--scope", "all", "--tile-repeats", "2,4")) == 4
     assert "the workgroup scope has no segments" in scanbench(*SCOPE, "--shape", "4x4", "--dry-run", code=2).stderr
 
 
