@@ -19,6 +19,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 if(MINGW)
   add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-mbig-obj>")
   add_link_options(-static) # So the program needs only what Windows has.
+  add_link_options(LINKER:--wrap=mbrtowc) # See platform/windows.cpp.
 endif()
 
 include(cmake/dependencies.cmake)

@@ -28,8 +28,8 @@ endif()
 # The notices of the libraries that travel along: from their sources, from vcpkg, or from where Debian keeps them.
 install(FILES LICENSE DESTINATION share/doc/scanbench RENAME copyright)
 if(SCANBENCH_SOURCES)
-  file(GLOB notices "${SCANBENCH_SOURCES}/*/LICENSE*" "${SCANBENCH_SOURCES}/notices/*" "${SCANBENCH_SOURCES}/lua/lua.h"
-       "${SCANBENCH_SOURCES}/lua/src/lua.h") # Lua's is at the end of its header.
+  file(GLOB notices LIST_DIRECTORIES false "${SCANBENCH_SOURCES}/*/LICENSE*" "${SCANBENCH_SOURCES}/notices/*"
+       "${SCANBENCH_SOURCES}/lua/lua.h" "${SCANBENCH_SOURCES}/lua/src/lua.h") # Lua's is at the end of its header.
 elseif(VCPKG_INSTALLED_DIR)
   file(GLOB notices "${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/*/copyright")
 else()

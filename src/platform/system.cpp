@@ -51,7 +51,8 @@ double wall_seconds() {
 std::string os_description() {
   uv_utsname_t names{};
   check_uv(uv_os_uname(&names), "uname");
-  return std::string(names.sysname) + " " + names.release + " " + names.machine;
+  const std::string system = names.sysname;  // In a MinGW build, libuv names that in place of Windows.
+  return (system.starts_with("MINGW") ? "Windows_NT" : system) + " " + names.release + " " + names.machine;
 }
 
 std::uint64_t host_memory_bytes() { return uv_get_total_memory(); }

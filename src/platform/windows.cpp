@@ -132,3 +132,20 @@ LockFile::LockFile(std::filesystem::path path) : path_(std::move(path)) {
 LockFile::~LockFile() { _close(descriptor_); }
 
 }  // namespace scanbench
+
+#ifdef __MINGW32__
+// MinGW's std::filesystem::path writes UTF-8, but reads through mbrtowc, which cannot. The linker calls this instead.
+// A character of two UTF-16 units takes two calls, each of which uses up two of its four bytes.
+extern "C" std::size_t __wrap_mbrtowc(wchar_t* unit, const char* bytes, std::size_t size, std::mbstate_t* /*state*/) {
+  const auto is_trail = [&](std::size_t at) { return at < size && (bytes[at] & 0xC0) == 0x80; };
+  if (is_trail(0) && is_trail(1)) {
+    *unit = static_cast<wchar_t>(0xDC00 | (bytes[0] & 0x0F) << 6 | (bytes[1] & 0x3F));
+    return 2;
+  }
+  std::size_t length = 1;
+  while (length < 4 && is_trail(length)) ++length;
+  const std::u16string units = utf8::utf8to16(utf8::replace_invalid(std::string_view(bytes, length)));
+  *unit = static_cast<wchar_t>(units[0]);
+  return length == 4 ? 2 : length;
+}
+#endif

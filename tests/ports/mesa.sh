@@ -17,7 +17,7 @@ build_mesa() {
   [[ ! -e $mesa/built ]] || return 0
   need_packages bison flex glslang-tools libdrm-dev libexpat1-dev pkg-config python3-venv zlib1g-dev
   use_private_apt "$mesa/apt" bookworm-backports
-  private_apt source --download-only -t bookworm-backports mesa
+  private_apt source --download-only -t bookworm-backports mesa || true # A mirror may lack Debian's own files, which are not needed.
   mkdir -p "$mesa/source"
   tar -xf mesa_*.orig.tar.?z --strip-components 1 -C "$mesa/source"
   python3 -m venv "$mesa/python"

@@ -25,8 +25,8 @@ def program(tmp_path_factory):
 
 @pytest.fixture
 def scanbench(program, tmp_path, monkeypatch):
-    (tmp_path / "résultats 数据").mkdir()
-    monkeypatch.chdir(tmp_path / "résultats 数据")
+    (tmp_path / "résultats 数据 🚀").mkdir()
+    monkeypatch.chdir(tmp_path / "résultats 数据 🚀")
 
     def run(*args, code=0):
         done = subprocess.run(["wine", program, *args], capture_output=True, encoding="utf-8", timeout=600)

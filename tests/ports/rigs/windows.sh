@@ -9,4 +9,4 @@ trap 'wineserver --kill || true' EXIT
 
 # Wine's Vulkan needs a display.
 BUILD_DIR=$rig/build capped_emulator 1800 xvfb-run --auto-servernum \
-  "$python_env/bin/pytest" -q -rfE -p no:cacheprovider --basetemp "$PWD/tests" "$root/tests/ports/under_wine.py"
+  "$python_env/bin/pytest" -q -rfE --tb=short -p no:cacheprovider --basetemp "$PWD/tests" "$root/tests/ports/under_wine.py"
