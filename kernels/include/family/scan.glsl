@@ -39,13 +39,9 @@ Plain plain_from(Plain value, uint from_lane) {
 }
 
 Plain plain_from_below(Plain value, uint distance) {
-#if SUBGROUP_SIZE == 16  // There, on a CPU without AVX-512, the undefined lanes crash LLVM 15, and so lavapipe.
-  return plain_from(value, (lane() - distance) % SUBGROUP_SIZE);
-#else
   uint words[PLAIN_WORDS];
-  [[unroll]] for (uint w = 0; w < PLAIN_WORDS; ++w) words[w] = subgroupShuffleUp(word_of(value, w), distance);
+  [[unroll]] for (uint w = 0; w < PLAIN_WORDS; ++w) words[w] = word_from_below(word_of(value, w), distance);
   return from_words(words);
-#endif
 }
 
 // Combines each lane's value with those of the `reach` lanes before it.

@@ -30,20 +30,24 @@ Element shuffle(Element value, uint from_lane) {
   return from_words(words);
 }
 
-// Undefined in the first `distance` lanes.
+// Meaningless in the first `distance` lanes.
+uint word_from_below(uint word, uint distance) {
+#if SUBGROUP_SIZE == 16  // There, on a CPU without AVX-512, undefined lanes crash LLVM 15, and so lavapipe.
+  return subgroupShuffle(word, (gl_SubgroupInvocationID - distance) % SUBGROUP_SIZE);
+#else
+  return subgroupShuffleUp(word, distance);
+#endif
+}
+
 Element shuffle_up(Element value, uint distance) {
   uint words[ELEMENT_WORDS];
-  [[unroll]] for (uint w = 0; w < ELEMENT_WORDS; ++w) words[w] = subgroupShuffleUp(word_of(value, w), distance);
+  [[unroll]] for (uint w = 0; w < ELEMENT_WORDS; ++w) words[w] = word_from_below(word_of(value, w), distance);
   return from_words(words);
 }
 
 Element shuffle_scan(Element value) {
   [[unroll]] for (uint step = 0; step < LOG2(SHUFFLE_WIDTH); ++step) {
-#if OP_MIN || OP_MAX  // The shorter form below crashes LLVM 15, and so lavapipe, in subgroups of 16.
-    value = combine(choose(lane() >= 1u << step, shuffle_up(value, 1u << step), identity()), value);
-#else
     value = choose(lane() >= 1u << step, combine(shuffle_up(value, 1u << step), value), value);
-#endif
   }
   return value;
 }
