@@ -5,7 +5,7 @@ return function(source, given)
   local ran, result = pcall(function()
     local chosen, params = assert(load(source, "=" .. given.file, "t", globals))() or {}, {}
     for name, value in pairs(chosen) do
-      assert(given.known and given.known[name], ("%s: there is no parameter %s"):format(given.file, name))
+      assert(given.known[name], ("%s: there is no parameter %s"):format(given.file, name))
       params[name] = math.tointeger(value)
       assert(params[name] and params[name] >= 0 and params[name] < 1 << 31, ("%s: %s must be a whole number"):format(given.file, name))
     end

@@ -173,7 +173,7 @@ const std::vector<Axis>& axes() {
       text_axis("segments", get_segments, set_segments, "KIND:L",
                 "none (default), rows:L, or flags:L or keys:L of mean length L", {"none", "rows:", "flags:", "keys:"}),
       for_shaders(number_axis("subgroup_size", FIELD(subgroup_size), parse_counts<128>, "LANES",
-                              "Subgroup sizes to require (default: the device's own)")),
+                              "Subgroup sizes to require (default: the kernel's choice, or the device's own)")),
       number_axis("tile_repeats", FIELD(problem.repeats), parse_counts<4096>, "N",
                   "For --scope workgroup: how often each tile is scanned (default 128)"),
   };

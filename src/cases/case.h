@@ -24,7 +24,7 @@ struct Case {
   Problem problem;
   Cache cache = Cache::Cold;
   Params params;                    // Only those that the user set.
-  std::uint32_t subgroup_size = 0;  // 0 for the device's own.
+  std::uint32_t subgroup_size = 0;  // 0 for the default.
   std::string input;                // The name of the user's file, without its folder.
   Bindings bindings = Bindings::Addresses;
   std::string title;  // What its suite calls the workload. It is no axis, and no part of the name.

@@ -18,7 +18,7 @@ inline const Names& names_of(Bindings /*tag*/) {
 struct Choice {
   Params pinned;                    // These values or none.
   Params preferred;                 // Tried before the kernel's own, and given up if they do not fit.
-  std::uint32_t subgroup_size = 0;  // 0 for the device's own.
+  std::uint32_t subgroup_size = 0;  // 0 for the default.
   bool smallest = false;            // Tries each parameter's values from the lowest up.
   Bindings bindings = Bindings::Addresses;
   auto operator<=>(const Choice&) const = default;

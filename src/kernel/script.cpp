@@ -130,21 +130,26 @@ class PlanReader {
 
 }  // namespace
 
-Params default_params(const Kernel& kernel, const Problem& problem, std::uint32_t subgroup_size, const Limits& limits) {
-  if (kernel.defaults.empty()) return {};
+Defaults defaults_for(const Kernel& kernel, const Problem& problem, std::uint32_t subgroup_size, const Limits& limits) {
+  const bool is_open = subgroup_size == 0;
+  Defaults defaults{.subgroup_size = is_open ? limits.subgroup_size : subgroup_size};
+  if (kernel.defaults.empty()) return defaults;
   static const std::string harness = harness_code("defaults.lua");
-  LuaValues values = given_values({.subgroup_size = subgroup_size}, problem, limits);
+  LuaValues values = given_values({.subgroup_size = defaults.subgroup_size}, problem, limits);
+  values["device.min_subgroup_size"] = std::uint64_t{is_open ? limits.min_subgroup_size : subgroup_size};
+  values["known.SUBGROUP_SIZE"] = std::uint64_t{1};
   values["file"] = shown_name(kernel.folder, kernel.defaults);
   for (const auto& name : kernel.parameter_names()) values["known." + name] = std::uint64_t{1};
   Interpreter interpreter;
   const LuaTable result = interpreter.call(harness, read_source(kernel.folder / kernel.defaults), values);
   if (result.has("error")) throw Failure(Status::CompileError, "{}", result.text("error").substr(0, kMaxMessageBytes));
   const LuaTable chosen = result.table("params");
-  Params params;
   for (const auto& name : kernel.parameter_names()) {
-    if (chosen.has(name.c_str())) params[name] = static_cast<std::uint32_t>(chosen.whole(name.c_str()));
+    if (chosen.has(name.c_str())) defaults.params[name] = static_cast<std::uint32_t>(chosen.whole(name.c_str()));
   }
-  return params;
+  if (is_open && chosen.has("SUBGROUP_SIZE"))
+    defaults.subgroup_size = static_cast<std::uint32_t>(chosen.whole("SUBGROUP_SIZE"));
+  return defaults;
 }
 
 Plan run_script(const Script& script, const Problem& problem, const Limits& limits) {

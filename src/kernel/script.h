@@ -20,7 +20,13 @@ struct Script {
 // `compile_error`, also for a script that takes too much time or memory.
 Plan run_script(const Script& script, const Problem& problem, const Limits& limits);
 
-// What the kernel's rule for its defaults gives for the problem, whatever its size. Throws a Failure.
-Params default_params(const Kernel& kernel, const Problem& problem, std::uint32_t subgroup_size, const Limits& limits);
+struct Defaults {
+  Params params;
+  std::uint32_t subgroup_size = 0;
+};
+
+// What the kernel's rule gives for the problem, whatever its size. Only a `subgroup_size` of 0 leaves that to the rule,
+// or else to the device. Throws a Failure.
+Defaults defaults_for(const Kernel& kernel, const Problem& problem, std::uint32_t subgroup_size, const Limits& limits);
 
 }  // namespace scanbench

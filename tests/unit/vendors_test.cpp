@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include "kernel/catalog.h"
 #include "kernel/driver_figures.h"
+#include "kernel/script.h"
 #include "kernel/spills.h"
 #include "scan/failure.h"
 #include "worker/watchdog.h"
@@ -27,6 +29,21 @@ TEST(Spills, AreUnknownUnlessTheDriverCountsThem) {
   EXPECT_EQ(spills_in({{"Spilled SGPRs", 4}, {"Spilled VGPRs", 0}}), 0);
   EXPECT_EQ(spills_in({{"Fill Count", 1241}, {"Spill Count", 823}}), 823);
   EXPECT_EQ(spills_in({{"Register Count", 64}}), std::nullopt);
+}
+
+TEST(Defaults, NarrowTheSubgroupsOnlyWhereTheyCanGoBelow32AndNoSizeIsAskedFor) {
+  const auto lanes = [](const char* kernel, std::uint32_t least, std::uint32_t own, std::uint32_t asked = 0) {
+    const Limits limits{.subgroup_size = own, .min_subgroup_size = least, .max_subgroup_size = own};
+    return defaults_for(built_in_kernel(kernel), {}, asked, limits).subgroup_size;
+  };
+  EXPECT_EQ(lanes("lookback", 8, 32), 8);
+  EXPECT_EQ(lanes("subgroup", 8, 32), 16);
+  EXPECT_EQ(lanes("blelloch", 8, 32), 32);
+  for (const char* kernel : {"lookback", "subgroup"}) {
+    EXPECT_EQ(lanes(kernel, 8, 32, 32), 32);
+    EXPECT_EQ(lanes(kernel, 32, 32), 32);
+    EXPECT_EQ(lanes(kernel, 32, 64), 64);
+  }
 }
 
 TEST(Watchdogs, NeverLetAScanReachTheirTimeAndRefuseNoneThatIsFarBelowIt) {
