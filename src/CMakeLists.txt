@@ -26,6 +26,9 @@ set_source_files_properties(scan/reference.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 add_folder(kernel scan)
 add_folder(cases kernel)
 add_folder(results cases)
+if(APPLE)  # With libc++, any use of a JSON pointer warns from inside nlohmann_json 3.11.2.
+  target_compile_options(results PRIVATE -Wno-deprecated-declarations)
+endif()
 add_folder(protocol results cereal::cereal)
 
 add_folder(shader kernel shaderc spirv-cross-core)

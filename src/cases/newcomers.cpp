@@ -37,8 +37,9 @@ std::string withheld(const Sweep& sweep, const Kernel& kernel, const Problem& pr
 }
 
 void drop_newcomers(Sweep& sweep) {
-  for (auto& [key, values] : sweep.values) {
-    std::erase_if(values, [&, &key = key](const std::string& name) {
+  for (auto& axis : sweep.values) {
+    const std::string& key = axis.first;
+    std::erase_if(axis.second, [&](const std::string& name) {
       const auto op = find_name(name, names_of(Op{}));
       if (key == "op" && op) return came_with_all(sweep, static_cast<Op>(*op));
       return key == "type" && came_with_all(sweep, type_named(name));

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cctype>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -160,15 +161,17 @@ bool read_whole(const std::string& text, std::uint64_t& value) {
   return error == std::errc() && end == text.data() + text.size();
 }
 
-// Apple's standard library has no from_chars for floats. The tool never leaves the C locale.
-bool read_whole(const std::string& text, double& value) {
-  char* end = nullptr;
-  value = std::strtod(text.c_str(), &end);
-  return !text.empty() && text[0] != '+' && text.find_first_of("xX") == std::string::npos &&
-         end == text.data() + text.size();
-}
-
 }  // namespace
+
+// Apple's standard library has no from_chars for floats. The tool never leaves the C locale.
+std::optional<double> as_real(const std::string& text) {
+  if (text.starts_with('+') || text.find_first_of("xX \t\n") != std::string::npos) return std::nullopt;
+  char* end = nullptr;
+  errno = 0;
+  const double value = std::strtod(text.c_str(), &end);
+  const bool is_lost = errno == ERANGE && (value == 0 || std::isinf(value));
+  return text.empty() || is_lost || end != text.data() + text.size() ? std::nullopt : std::optional(value);
+}
 
 std::uint64_t parse_size(std::string_view text) {
   if (text.size() > kLongestSize) throw usage_error("a size of {} characters is too long", text.size());
@@ -198,8 +201,7 @@ std::uint64_t parse_integer(std::string_view text, std::uint64_t lowest, std::ui
 }
 
 double parse_real(std::string_view text, double lowest, double highest) {
-  double value = 0;
-  if (read_whole(trimmed(text), value) && value >= lowest && value <= highest) return value;
+  if (const auto value = as_real(trimmed(text)); value && *value >= lowest && *value <= highest) return *value;
   throw usage_error(R"("{}" is not a number from {} to {})", text, lowest, highest);
 }
 

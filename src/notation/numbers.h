@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,9 @@ std::vector<std::uint64_t> parse_sizes(std::string_view text);
 
 std::uint64_t parse_integer(std::string_view text, std::uint64_t lowest, std::uint64_t highest);
 double parse_real(std::string_view text, double lowest, double highest);
+
+// A decimal number, infinity or NaN. Nothing for other text, or for a number beyond a double's range.
+std::optional<double> as_real(const std::string& text);
 
 // "3%" gives 0.03.
 double parse_percentage(std::string_view text, double highest_percent);

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "notation/error.h"
+#include "notation/numbers.h"
 #include "scan/lane.h"
 
 namespace scanbench {
@@ -19,23 +20,19 @@ struct Whole {
   std::uint64_t magnitude;
 };
 
-template <typename Number, typename... Base>
-std::optional<Number> read_all(std::string_view text, Base... base) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
 std::optional<Whole> read_whole(std::string_view text) {
   const bool is_negative = text.starts_with('-');
   if (is_negative) text.remove_prefix(1);
   const bool is_hex = text.starts_with("0x");
-  const auto magnitude = read_all<std::uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
-  return magnitude ? std::optional(Whole{is_negative, *magnitude}) : std::nullopt;
+  if (is_hex) text.remove_prefix(2);
+  std::uint64_t magnitude = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), magnitude, is_hex ? 16 : 10);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return Whole{is_negative, magnitude};
 }
 
 double read_real(const std::string& text) {
-  const auto value = read_all<double>(text);
+  const auto value = as_real(text);
   if (!value || std::isnan(*value)) {
     throw usage_error(R"("{}" is not a number; write it like 5, -0.5, 1e9, 0xff or -inf, and lanes like 1:0)", text);
   }

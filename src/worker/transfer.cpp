@@ -17,7 +17,7 @@ struct Batch {
 // Batches take turns in the two halves of the staging memory.
 std::vector<Batch> batches_of(const Transfer& transfer) {
   const std::uint64_t bytes = transfer.element_bytes;
-  const std::size_t half = transfer.arrays.staging.size() / 2 / bytes * bytes;
+  const std::uint64_t half = transfer.arrays.staging.size() / 2 / bytes * bytes;
   std::vector<Batch> batches;
   for (auto& piece : transfer.arrays.pieces) {
     const std::uint64_t end = std::min(transfer.count, piece.first + piece.count);

@@ -29,6 +29,14 @@ TEST(Sizes, TakeEveryDocumentedForm) {
             (Sizes{2'500'000, 65536, 1536, 1 << 28, 1'048'577, 1'048'575, kMaxSize}));
 }
 
+TEST(Reals, AreDecimalAndWithinADoublesRange) {
+  EXPECT_EQ(as_real("-0.5e1"), -5);
+  EXPECT_EQ(as_real("5e-324"), 0x1p-1074);
+  EXPECT_EQ(as_real("-inf"), -std::numeric_limits<double>::infinity());
+  for (const char* text : {"", " 1", "1 ", "+1", "0x1p3", "1,5", "1e999", "1e-999"})
+    EXPECT_EQ(as_real(text), std::nullopt) << text;
+}
+
 TEST(Sizes, RangesIncludeTheirEnd) {
   EXPECT_EQ(parse_sizes("4..20"), (Sizes{4, 8, 16, 20}));
   EXPECT_EQ(parse_sizes("2^10..2^14:x4"), (Sizes{1024, 4096, 16384}));
