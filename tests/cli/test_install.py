@@ -1,7 +1,9 @@
 """The packages work away from the checkout."""
 
+import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,3 +37,11 @@ def test_a_package_works_from_any_folder(generator, tmp_path):
         for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
             assert (page.parent / link).exists(), f"{page.name}: {link}"
     assert not any(path.resolve().is_relative_to(ROOT) for path in place.rglob("*"))
+
+
+def test_the_reports_install_with_pip(tmp_path):
+    offline = ["--no-deps", "--no-build-isolation", "--no-index"]
+    subprocess.run([sys.executable, "-m", "pip", "install", *offline, "--target", "site", ROOT / "scripts"], check=True)
+    report = ["site/bin/scanbench-report", ROOT / "results/reference/h100-peak.json", "--out", "report.html"]
+    subprocess.run(report, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}, check=True)
+    assert "H100" in Path("report.html").read_text()
