@@ -58,7 +58,7 @@ def test_a_timing_run_is_saved_and_compared(scanbench):
     assert " ms " in scanbench("--kernel", "blelloch", "--n", "1e7", "--label", "Zoë", "--out", "été.json")
     setup = read("été.json")["context"]["scanbench"]
     assert (setup["label"], setup["os"][:7]) == ("Zoë", "Windows")
-    assert "0 slower" in scanbench("compare", "été.json", ".\\été.json")
+    assert scanbench("compare", "été.json", ".\\été.json").count(" +0.0% ") == 2
 
 
 def test_a_new_kernel_and_doubles_verify(scanbench):
