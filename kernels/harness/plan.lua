@@ -212,7 +212,7 @@ local function read_groups(step, groups)
   end
   if type(groups) ~= "table" then groups = { groups } end
   for key in pairs(groups) do
-    if key ~= 1 and key ~= 2 and key ~= 3 then fail("groups takes up to three counts, as in { 64, 2 }") end
+    if key ~= 1 and key ~= 2 and key ~= 3 then fail("groups takes up to three counts, as in { 64, 2 }, or a buffer that holds them") end
   end
   step.x, step.y, step.z = whole(groups[1], 0, "groups"), whole(groups[2] or 1, 0, "groups"), whole(groups[3] or 1, 0, "groups")
 end
@@ -239,6 +239,7 @@ end
 
 function words.dispatch(call)
   if type(call) ~= "table" or regions[call] then fail('write dispatch { "file.comp", groups = ... }, with braces') end
+  if call.indirect then fail("for an indirect dispatch, give the buffer of workgroup counts as groups") end
   for key in pairs(call) do
     local known = key == 1
     for _, each in ipairs(DISPATCH_KEYS) do known = known or key == each end

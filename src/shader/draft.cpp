@@ -99,7 +99,7 @@ std::string dispatch_text(const std::string& file, const Needs& needs, bool name
   if (!constants.empty())
     text += fmt::format("  constants = {{ {} }}, -- optional; by default, {}\n", joined(constants), joined(defaults));
 
-  text += fmt::format("  groups = FILL_IN, -- how many workgroups; each has {} invocations{}\n", needs.invocations,
+  text += fmt::format("  groups = FILL_IN, -- how many workgroups, each of size {}{}\n", needs.invocations,
                       constants.empty() ? "" : " by default");
   text += bindings_text(needs.bindings);
   if (std::ranges::any_of(needs.push.parts, &Member::used))

@@ -69,12 +69,7 @@ std::string cause_in_place(const Symptoms& seen) {
 }
 
 std::string cause(const Symptoms& seen) {
-  if (seen.loop_cap > 0) {
-    return fmt::format(
-        "This driver has a loop cap: it silently ends a shader's loops after {} iterations in all (lavapipe does, "
-        "before Mesa 25). If one invocation loops that often, the driver is at fault.",
-        seen.loop_cap);
-  }
+  if (seen.loop_cap > 0) return cause_in_place(seen);  // What follows would accuse a kernel that may be right.
   if (seen.replay == Replay::RightAfresh) {
     return "It passed on other data first, and passes on this data from a fresh start: look for state that is kept "
            "between scans.";
@@ -104,6 +99,12 @@ std::string describe(const Symptoms& symptoms) {
     lines.push_back(fmt::format("It passed on ordinary data, and fails on {}.", symptoms.family));
   }
   if (const std::string line = cause(symptoms); !line.empty()) lines.push_back(line);
+  if (symptoms.loop_cap > 0) {
+    lines.push_back(fmt::format(
+        "This driver has a loop cap: it silently ends a shader's loops after {} iterations in all (lavapipe does, "
+        "before Mesa 25). If one invocation loops that often, the driver is at fault.",
+        symptoms.loop_cap));
+  }
   return joined(lines, "\n");
 }
 

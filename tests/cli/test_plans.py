@@ -138,6 +138,8 @@ def test_the_padding_is_the_identity(type_, op, element, start, combine):
         ("", "compile_error", "the plan has no steps"),
         (RUN.replace("= 1", "= n / 2"), "compile_error", "groups must be a whole number, and is 2.5"),
         (RUN.replace("groups", "group"), "compile_error", 'dispatch has no key "group"'),
+        (RUN.replace("groups", "indirect"), "compile_error", "give the buffer of workgroup counts as groups"),
+        (RUN.replace("= 1", "= { indirect = input }"), "compile_error", "or a buffer that holds them"),
         (RUN.replace(", output", ""), "compile_error", 'lua:1: s.comp: `bind` has nothing for "b" (set 0, binding 1)'),
         (RUN.replace("output", "output, input"), "compile_error", "`bind` has 3 values, and the shader declares 2"),
         (RUN.replace("output", "n"), "compile_error", '"b" (set 0, binding 1) takes a buffer'),

@@ -91,7 +91,10 @@ def test_a_driver_that_ends_loops_early():
     if not notes(row):
         pytest.skip("this driver lets loops finish")
     assert "loop cap" in notes(row)["driver_fault"]
-    assert "after 65535 iterations" in verify("--kernel", "./serial", "--n", 70_000, code=1).row("serial")["reason"]
+    reason = verify("--kernel", "./serial", "--n", 70_000, code=1).row("serial")["reason"]
+    assert "after 65535 iterations" in reason
+    assert "never written" in reason
+    assert "race" not in reason
 
 
 def test_outputs_that_vary_read_as_a_race_and_others_do_not():
