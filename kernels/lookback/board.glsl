@@ -70,7 +70,8 @@ Post read_true_post(uint tile) {
     words[p / PARTS_PER_WORD] |= seen[p].x << (p % PARTS_PER_WORD * PAYLOAD_BITS);
     stale |= seen[p].y ^ seen[0].y;
   }
-  return Post(stale == 0 ? seen[0].y & 3 : NOTHING, from_words(words));
+  uint kind = seen[0].y & 3;  // Apart, or the choice below becomes a branch.
+  return Post(stale == 0 ? kind : NOTHING, from_words(words));
 }
 
 Post read_post(uint tile) {

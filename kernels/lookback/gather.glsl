@@ -12,8 +12,13 @@ const uint DEPTH = max(1, min(256, 2048 / ELEMENT_BYTES) / SUBGROUP_SIZE) * SUBG
 shared Element trail[DEPTH];
 shared uint late_tile;
 
+// Unlike ||, it never becomes a branch. In code for one subgroup, lanes that part need not meet again for a shuffle.
+bool either(bool a, bool b) { return a || b; }
+
 // The first lane in which the condition holds, or else the last lane.
-uint first_lane_with(bool condition) { return subgroupBallotFindLSB(subgroupBallot(condition || lane() == LAST_LANE)); }
+uint first_lane_with(bool condition) {
+  return subgroupBallotFindLSB(subgroupBallot(either(condition, lane() == LAST_LANE)));
+}
 
 // For one subgroup: combines the trail from `farthest` to its start. The rest of that window holds the identity.
 Element fold_trail(uint farthest) {
@@ -61,7 +66,7 @@ uint nearest_prefix(uint tile) {
 uint fold_posted(uint next, uint tile, inout Element prefix) {
   for (uint posted = LAST_LANE; posted == LAST_LANE; next += posted) {
     Post seen = read_post(min(next + lane(), tile));
-    posted = first_lane_with(seen.kind == NOTHING || next + lane() >= tile);
+    posted = first_lane_with(either(seen.kind == NOTHING, next + lane() >= tile));
     [[dont_unroll]] for (uint i = 0; i < posted; ++i) {
       prefix = combine(choose(subgroupShuffle(seen.kind, i) == PREFIX, identity(), prefix), shuffle(seen.value, i));
     }

@@ -65,7 +65,7 @@ Element join_runs() {
     Element inclusive = shuffle_scan(choose(run < RUNS, runs_scratch_get(min(run, RUNS - 1)), identity()));
     Element before = combine(total, lanes_before(inclusive));
     total = combine(total, lanes_total(inclusive));
-    if (run < RUNS) runs_scratch_set(run, before);
+    if (first + SUBGROUP_SIZE <= RUNS || run < RUNS) runs_scratch_set(run, before);  // Lanes part in the last turn only.
   }
   return total;
 }
