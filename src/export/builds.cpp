@@ -34,8 +34,16 @@ struct PassSource {
   Flattened flattened;
   std::vector<TakenBranches> runs;  // One for each target.
   std::string text;
-  std::set<std::string> words;  // Of its code.
+  std::set<std::string> words;   // Of its code.
+  std::uint64_t most_items = 0;  // For each invocation, in any build.
 };
+
+// A tile may grow with the subgroup. Far past what registers hold, compilers take tens of GB over it: ours and
+// drivers'.
+std::uint64_t most_items_beside(const Needs& own, const Problem& problem) {
+  constexpr std::uint64_t kRegisterBytes = 256;
+  return std::max(2 * items_per_invocation(own), kRegisterBytes / problem.accumulated_bytes());
+}
 
 // The macros that are settled stand at the top, where those that end up unused are dropped with the rest.
 PassSource read_pass(const std::string& stem, const fs::path& file, Macros macros) {
@@ -63,6 +71,7 @@ class Builder {
       macros.insert({{"SCANBENCH_EXPORT", 1}, {"SCANBENCH_USES_SUBGROUPS", compiled->second.needs.uses_subgroups()}});
       const bool is_alone = subject.kernel.schedule == Schedule::SinglePass;
       passes_[slot] = read_pass(is_alone ? "scan" : name_of(slot), subject.kernel.folder / file, macros);
+      passes_[slot].most_items = most_items_beside(compiled->second.needs, subject.problem);
     }
   }
 
@@ -147,7 +156,12 @@ class Builder {
 
   [[nodiscard]] SpirvFile compile(const std::string& source, const Macros& macros) const {
     const Spirv plain = compile_shader(folder_, source, macros);
-    return {source, optimize_shader(plain), read_needs(plain)};
+    return {source, plain, read_needs(plain)};
+  }
+
+  [[nodiscard]] static SpirvFile optimized(SpirvFile file) {
+    file.spirv = optimize_shader(file.spirv);
+    return file;
   }
 
   void compile_modules() {
@@ -166,7 +180,8 @@ class Builder {
     parallel_for(tasks.size(), [&](std::size_t i) {
       Task& task = std::next(tasks.begin(), static_cast<std::ptrdiff_t>(i))->second;
       try {
-        task.module = compile(task.pass->stem + ".comp", task.target.macros());
+        const SpirvFile plain = compile(task.pass->stem + ".comp", task.target.macros());
+        if (items_per_invocation(plain.needs) <= task.pass->most_items) task.module = optimized(plain);
       } catch (const Failure&) {
         if (is_own(task.target)) throw;
       }
@@ -207,7 +222,7 @@ class Builder {
     PassSource pass = read_pass("prepare", export_templates() / "prepare.comp", export_macros(subject_));
     pass.runs = {branches_taken(pass, targets_.at(0))};
     write_source(pass);
-    result_.modules[kPrepareModule] = compile("prepare.comp", {});
+    result_.modules[kPrepareModule] = optimized(compile("prepare.comp", {}));
   }
 
   const Subject& subject_;

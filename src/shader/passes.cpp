@@ -166,6 +166,10 @@ Shape shape_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passe
   return shape;
 }
 
+std::uint64_t items_per_invocation(const Needs& pass) {
+  return pass.constants.at(kTile).bits / std::max<std::uint64_t>(pass.invocations, 1);
+}
+
 Macros contract_macros(const Problem& problem, const Variant& variant, PassId pass, const Limits& limits) {
   Macros macros = family_macros(problem, pass.is_upper);
   macros.merge(problem_macros(as_scanned(problem), limits));

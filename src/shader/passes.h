@@ -21,6 +21,9 @@ Macros contract_macros(const Problem& problem, const Variant& variant, PassId pa
 // Reads what the passes declare. Throws a Failure if their tiles do not agree.
 Shape shape_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passes);
 
+// Of a tile.
+std::uint64_t items_per_invocation(const Needs& pass);
+
 // Fills in the shaders, the shape and the hash of a variant whose parameters are chosen. Throws a Failure.
 Variant compile_passes(const Kernel& kernel, const Problem& asked, Variant variant, const Limits& limits);
 

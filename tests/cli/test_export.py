@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from divergence import unsafe_branches
 from tool import FIXTURES, altered_kernel, edit, scanbench, subgroups_of, verify
 
 HOSTS = Path(__file__).parent / "export_hosts"
@@ -50,6 +51,16 @@ def lookback(tmp_path_factory):
 def test_the_example_is_right_and_clean_at_every_subgroup_size(lookback, lanes):
     build(lookback / "example.c", "-lvulkan")
     assert run_host(120, env=subgroups_of(lanes)) == ["120 frames, 0 wrong"]
+
+
+def builds_with_unsafe_shuffles(folder):
+    builds = list(Path(folder).glob("scan*.spv"))
+    assert builds
+    return {path.name: found for path in builds if (found := unsafe_branches(path))}
+
+
+def test_no_shuffle_counts_on_lanes_that_may_not_meet_again(lookback):
+    assert builds_with_unsafe_shuffles(lookback) == {}
 
 
 def test_the_example_can_fail(lookback):
@@ -141,6 +152,7 @@ def test_the_folder_is_a_kernel_that_runs_its_own_files(lookback):
     [
         "arm-uvec4 --type u32x2 --op affine --bindings addresses --param WORKGROUP_SIZE=2",  # Six levels.
         "harada --type f32 --op min --mode reduce --param TOP_SLOTS=256",
+        "reduce-then-scan --type u32x4 --param ROWS=1 --param WORKGROUP_SIZE=16",  # It reads nothing but whole quads.
     ],
 )
 def test_the_schedules_of_several_passes_export(case):
@@ -159,14 +171,22 @@ def test_the_schedules_of_several_passes_export(case):
 )
 def test_members_of_the_family_export(member):
     export("out", "--param", "ROWS=1", "--param", "WORKGROUP_SIZE=32", "--limit", "int64_atomics=0", *member.split())
+    assert builds_with_unsafe_shuffles("out") == {}
     build("out/example.c", "-lvulkan")
     assert run_host(30) == ["30 frames, 0 wrong"]
+
+
+def test_a_size_whose_tile_would_swamp_a_compiler_is_left_out():
+    case = ["--type", "u32x4", "--mode", "reduce", "--param", "WORKGROUP_SIZE=128", "--param", "ITEMS=2"]
+    # 64 lanes would hold 1 KiB each. With 128 the workgroup is one subgroup, and the tile is small again.
+    assert "on this device: subgroups of 4, 16, 32, 128\n" in export("out", "--kernel", "subgroup", *case).stdout
 
 
 def test_the_released_lookback_is_right_even_if_exported_where_its_fault_cannot_show():
     """With one thread its workgroups run in order, so none meets a post of an earlier scan."""
     case = ["--kernel", RELEASED_LOOKBACK, "--param", "ROWS=1", "--bindings", "addresses", "--limit", "int64=0"]
     assert "zeroes the state in every scan" in export("out", *case, env={"LP_NUM_THREADS": "1"}).stdout
+    assert builds_with_unsafe_shuffles("out"), "its look-back branches before a ballot, which the check must see"
     build("out/example.c", "-lvulkan")
     assert run_host(120) == ["120 frames, 0 wrong"]
 
