@@ -21,6 +21,9 @@ layout(constant_id = 2) const uint declared_state_bytes_per_tile = uint(STATE_BY
 #if SCANBENCH_LAYERED
 layout(constant_id = 4) const bool declared_layer = true;
 #endif
+#ifdef SCANBENCH_MOST_WORKGROUPS
+layout(constant_id = 2000) const uint declared_most_workgroups = uint(SCANBENCH_MOST_WORKGROUPS);
+#endif
 
 // The MEMORY_ macros are the only way in which the contract and its optional includes reach a buffer.
 #if SCANBENCH_DESCRIPTORS

@@ -210,6 +210,7 @@ class Builder {
       build.tile = shape.tile;
       build.state_bytes = shape.state_bytes;
       build.state_bytes_per_tile = shape.state_bytes_per_tile;
+      build.most_workgroups = shape.most_workgroups;
     } catch (const Failure&) {
       if (is_own(target)) throw;
       return;

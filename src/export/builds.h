@@ -33,6 +33,7 @@ struct Build {
   std::uint64_t tile = 0;
   std::uint64_t state_bytes = 0;
   std::uint64_t state_bytes_per_tile = 0;
+  std::uint64_t most_workgroups = 0;
 };
 
 struct ExportedShaders {

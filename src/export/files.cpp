@@ -169,16 +169,19 @@ struct BuildLines {
       macros.push_back(fmt::format("{}_{}", macro_name(prefix), macro));
       if (!name.empty()) names.push_back('`' + name + '`');
     }
-    header.push_back(fmt::format("    {{{}, {}, {}, {}, {},\n     {{{}}}}},", build.subgroup_size,
+    header.push_back(fmt::format("    {{{}, {}, {}, {}, {}, {}u,\n     {{{}}}}},", build.subgroup_size,
                                  macros.empty() ? "0" : joined(macros, " | "), build.tile, build.state_bytes,
-                                 build.state_bytes_per_tile, joined(in_header, ",\n      ")));
-    plan.push_back(fmt::format("  {{ size = {}, atomic64 = {}, tile = {}, state = {}, state_per_tile = {},\n    {} }},",
-                               build.subgroup_size, build.int64_atomics ? 1 : 0, build.tile, build.state_bytes,
-                               build.state_bytes_per_tile, joined(in_plan)));
-    readme.push_back(fmt::format("| {} | {} | {} | {} + {} a tile | {} |",
-                                 build.subgroup_size == 0 ? "Any" : std::to_string(build.subgroup_size),
-                                 names.empty() ? "None" : joined(names), build.tile, build.state_bytes,
-                                 build.state_bytes_per_tile, joined(files)));
+                                 build.state_bytes_per_tile, build.most_workgroups, joined(in_header, ",\n      ")));
+    plan.push_back(fmt::format(
+        "  {{ size = {}, atomic64 = {}, tile = {}, state = {}, state_per_tile = {}, most_groups = {},\n    {} }},",
+        build.subgroup_size, build.int64_atomics ? 1 : 0, build.tile, build.state_bytes, build.state_bytes_per_tile,
+        build.most_workgroups, joined(in_plan)));
+    readme.push_back(fmt::format(
+        "| {} | {} | {}{} | {} + {} a tile | {} |",
+        build.subgroup_size == 0 ? "Any" : std::to_string(build.subgroup_size), names.empty() ? "None" : joined(names),
+        build.tile,
+        build.most_workgroups < UINT32_MAX ? fmt::format("; at most {} workgroups", build.most_workgroups) : "",
+        build.state_bytes, build.state_bytes_per_tile, joined(files)));
   }
 };
 

@@ -104,6 +104,10 @@ void read_properties(PhysicalDevice& device) {
   limits.subgroup_operations = subgroups.supportedOperations;
   limits.preserves_infinity_f32 = floats.shaderSignedZeroInfNanPreserveFloat32 != 0;
   limits.preserves_infinity_f64 = floats.shaderSignedZeroInfNanPreserveFloat64 != 0;
+  limits.converts_f16 = limits.features.contains("shaderFloat16") && floats.shaderRoundingModeRTEFloat16 != 0 &&
+                        floats.shaderDenormPreserveFloat16 != 0 && floats.shaderSignedZeroInfNanPreserveFloat16 != 0 &&
+                        floats.roundingModeIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL &&
+                        floats.denormBehaviorIndependence == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
 
   const bool pins = (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
   limits.subgroup_size = subgroups.subgroupSize;

@@ -245,9 +245,10 @@ class Planner {
   // descriptors they get one, because the validation layers take each to write the whole of a binding.
   void add_pass(const Pass& pass, Slot slot, std::uint32_t tiles) {
     const std::string name = slot == Slot::Top ? name_of(slot) : fmt::format("{} {}", name_of(slot), pass.level);
-    for (std::uint64_t first = 0; first < tiles; first += limits_.workgroups) {
+    const std::uint64_t groups = std::min<std::uint64_t>(tiles, shape_.most_workgroups);
+    for (std::uint64_t first = 0; first < groups; first += limits_.workgroups) {
       Dispatch dispatch{{shader_name(slot, layered_ && pass.level > 0)},
-                        {std::min(tiles - first, limits_.workgroups), 1, 1}};
+                        {std::min(groups - first, limits_.workgroups), 1, 1}};
       if (shape_.binds) dispatch.bind = regions_of(pass);
       dispatch.push = constants_of(pass, tiles, static_cast<std::int64_t>(first));
       plan_.steps.push_back({name, !plan_.steps.empty() && (first == 0 || shape_.binds), std::move(dispatch)});

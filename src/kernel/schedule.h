@@ -22,6 +22,7 @@ struct Shape {
   bool separate_partials = false;
   bool binds = false;  // It reaches memory through descriptors, so no region may outgrow a binding.
   bool may_stall = false;
+  std::uint64_t most_workgroups = UINT32_MAX;  // A single pass may share its tiles among fewer workgroups.
 
   // In the family.
   std::uint64_t upper_tile = 0;  // Of the passes over tiles' totals, where the layer gives the others another.

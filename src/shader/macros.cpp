@@ -19,6 +19,7 @@ Macros problem_macros(const Problem& problem, const Limits& limits) {
       {"OP_OWN", problem.op == Op::Own},
       {"IS_FLOAT", type.is_float},
       {"CAN_PRESERVE_INFINITY", wide_floats ? limits.preserves_infinity_f64 : limits.preserves_infinity_f32},
+      {"SCANBENCH_CONVERTS_F16", limits.converts_f16},
       {"SCANBENCH_LANES", type.lanes},
       {"SCANBENCH_LANE_BYTES", type.accumulated_bytes / type.lanes},
       {"SCANBENCH_IS_NARROW", is_narrow(problem.type)},

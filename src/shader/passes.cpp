@@ -1,6 +1,7 @@
 #include "shader/passes.h"
 
 #include <algorithm>
+#include <spirv/unified1/spirv.hpp>
 #include <utility>
 
 #include "kernel/family.h"
@@ -14,8 +15,8 @@ namespace {
 
 constexpr std::uint64_t kMaxTile = std::uint64_t{1} << 24;
 
-// The specialization constants of kernels/include/scanbench.glsl.
-enum ConstantId : std::uint32_t { kTile, kStateBytes, kStateBytesPerTile, kLayer = 4 };
+// The specialization constants of kernels/include/scanbench.glsl. The last keeps clear of any that a kernel has.
+enum ConstantId : std::uint32_t { kTile, kStateBytes, kStateBytesPerTile, kLayer = 4, kMostWorkgroups = 2000 };
 
 bool has_any(const Names& names, const Names& known) {
   return std::ranges::find_first_of(names, known, same_name) != names.end();
@@ -120,6 +121,10 @@ CompiledShader checked_pass(const Kernel& kernel, const Problem& problem, const 
   if (needs_layer(problem) && !id.is_upper && !pass.needs.constants.contains(kLayer)) {
     throw Failure(Status::Unsupported, "its own copy of scanbench.glsl has only the plain scan");
   }
+  if (problem.type == Type::F16 && limits.converts_f16) {  // It has these at the one width that narrow.glsl asks for.
+    pass.needs.capabilities.erase(spv::CapabilityDenormPreserve);
+    pass.needs.capabilities.erase(spv::CapabilityRoundingModeRTE);
+  }
   require_support(pass.needs, limits);
   if (pass.needs.uses_subgroups() || variant.pins_subgroups)
     require_subgroups(pass.needs, variant.subgroup_size, limits);
@@ -161,6 +166,11 @@ Shape shape_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passe
     }
     shape.binds = shape.binds || !pass.needs.bindings.empty();
     shape.may_stall = shape.may_stall || pass.needs.functions.contains("report_stall");
+  }
+  if (passes.at(tiled).needs.constants.contains(kMostWorkgroups)) {
+    shape.most_workgroups = constant(tiled, kMostWorkgroups);
+    if (kernel.schedule != Schedule::SinglePass || shape.most_workgroups == 0)
+      throw Failure(Status::CompileError, "SCANBENCH_MOST_WORKGROUPS must be 1 or more, and is for a single pass only");
   }
   shape.up_stores = passes.contains(Slot::Up) && stores(passes.at(Slot::Up).needs);
   return shape;

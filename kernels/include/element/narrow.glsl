@@ -1,6 +1,21 @@
-// Between an f32 and the 16 bits in which f16 or bf16 is stored. Vulkan lets packHalf2x16 round either way, and lets it
-// and its inverse flush denormals, so the bits are worked out here: exactly, and to nearest with ties to even.
+// Between an f32 and the 16 bits in which f16 or bf16 is stored: exactly, and to nearest with ties to even. Vulkan lets
+// a conversion round either way and flush denormals. Where the device cannot be told not to, the bits are worked out here.
+//
+// widen_pair and narrow_pair take two neighbours in one word, the first in its lower half.
 
+#if TYPE_F16 && SCANBENCH_CONVERTS_F16
+
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+#extension GL_EXT_spirv_intrinsics : require
+spirv_execution_mode(capabilities = [4464], 4459, 16);  // DenormPreserve
+spirv_execution_mode(capabilities = [4467], 4462, 16);  // RoundingModeRTE
+
+vec2 widen_pair(uint word) { return vec2(unpackFloat2x16(word)); }
+uint narrow_pair(vec2 values) { return packFloat2x16(f16vec2(values)); }
+float widen(uint bits) { return widen_pair(bits).x; }
+uint narrow(float value) { return narrow_pair(vec2(value, 0)); }
+
+#else
 #if TYPE_BF16
 
 // The upper half of `bits` is ignored.
@@ -30,6 +45,7 @@ uint narrow(float value) {
 
 #endif
 
-// Two neighbours in one word, the first in its lower half.
 vec2 widen_pair(uint word) { return vec2(widen(word), widen(word >> 16)); }
 uint narrow_pair(vec2 values) { return narrow(values.x) | narrow(values.y) << 16; }
+
+#endif

@@ -34,8 +34,9 @@ layout(push_constant) uniform Job {
   uint count_index;
   uint total_index;
   uint tile;
-  uint levels;      // That the capacity has.
-  uint max_groups;  // In one dispatch.
+  uint levels;       // That the capacity has.
+  uint max_groups;   // In one dispatch.
+  uint most_groups;  // In one pass.
 } job;
 
 // Words of the control block, and the bit of the status word.
@@ -47,13 +48,14 @@ uint divide_up(uint a, uint b) { return a / b + uint(a % b != 0); }
 // Each list has as many dispatches as the capacity's longest pass.
 void write_dispatches(uint list, uint tiles) {
   uint chunks = divide_up(divide_up(job.capacity, job.tile), job.max_groups);
+  uint left = min(tiles, job.most_groups);
   for (uint chunk = 0; chunk < chunks; ++chunk) {
-    uint groups = min(tiles, job.max_groups);
+    uint groups = min(left, job.max_groups);
     uint word = FIRST_DISPATCH + 3 * (list * chunks + chunk);
     control_words.at[word] = groups;
     control_words.at[word + 1] = 1;
     control_words.at[word + 2] = 1;
-    tiles -= groups;
+    left -= groups;
   }
 }
 
