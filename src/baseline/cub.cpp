@@ -88,6 +88,12 @@ struct Context {
     if (victim_quads > 0) check(launch_evict(victim.get(), victim_quads, stream.get()));
   }
 
+  [[nodiscard]] double elapsed_ns() const {
+    float ms = 0;
+    check(cudaEventElapsedTime(&ms, start.get(), stop.get()));
+    return 1e6 * ms;
+  }
+
   std::string caveat;
   Owned<cudaStream_t> stream;
   Owned<void*> staging;
@@ -180,7 +186,7 @@ class CubBaseline final : public Runner {
     const bool cold = cache == Cache::Cold;
     if (cold) context_.allocate_victim(evict_bytes_);
     Timing timing;
-    const auto graph = capture(lead_in, cold && lead_in > 0);
+    const auto graph = capture(lead_in, cold && lead_in > 0, true);
     if (lead_in == 0) restore();
     if (cold && lead_in == 0) context_.evict();
     check(cudaStreamSynchronize(stream_));
@@ -188,10 +194,16 @@ class CubBaseline final : public Runner {
     check(cudaGraphLaunch(graph.get(), stream_));
     check(cudaStreamSynchronize(stream_));
     timing.host_ns = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
-    float ms = 0;
-    check(cudaEventElapsedTime(&ms, context_.start.get(), context_.stop.get()));
-    if (ms > 0) timing.sample_ns = 1e6 * ms;
+    if (const double ns = context_.elapsed_ns(); ns > 0) timing.sample_ns = ns;
     return timing;
+  }
+
+  std::optional<double> time_nothing(Cache cache) override {
+    if (cache == Cache::Cold) context_.allocate_victim(evict_bytes_);
+    const auto graph = capture(1, cache == Cache::Cold, false);
+    check(cudaGraphLaunch(graph.get(), stream_));
+    check(cudaStreamSynchronize(stream_));
+    return context_.elapsed_ns();
   }
 
  private:
@@ -222,7 +234,7 @@ class CubBaseline final : public Runner {
     check(result);
   }
 
-  Owned<cudaGraphExec_t> capture(std::uint32_t lead_in, bool evicts) {
+  Owned<cudaGraphExec_t> capture(std::uint32_t lead_in, bool evicts, bool scans) {
     check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
     for (std::uint32_t i = 0; i < lead_in; ++i) {
       restore();
@@ -231,7 +243,7 @@ class CubBaseline final : public Runner {
     if (lead_in > 0) restore();
     if (evicts) context_.evict();
     check(cudaEventRecordWithFlags(context_.start.get(), stream_, cudaEventRecordExternal));
-    call_cub();
+    if (scans) call_cub();
     check(cudaEventRecordWithFlags(context_.stop.get(), stream_, cudaEventRecordExternal));
     const auto graph = own(cudaGraphDestroy, [&](cudaGraph_t* made) { return cudaStreamEndCapture(stream_, made); });
     auto ready =

@@ -56,6 +56,20 @@ class Executor final : public Runner {
     return {times.empty() ? std::nullopt : times.back(), host_ns};
   }
 
+  std::optional<double> time_nothing(Cache cache) override {
+    claim_scratch();
+    Timer& timer = harness_.timer();
+    const auto times = timer.read(harness_.device().submit([&](VkCommandBuffer commands) {
+      timer.reset(commands);
+      for (const bool is_lead_in : {true, false}) {
+        restore(commands, cache == Cache::Cold && !is_lead_in);
+        timer.start(commands);
+        timer.stop(commands);
+      }
+    }));
+    return times.empty() ? std::nullopt : std::optional(times.back().value_or(0));
+  }
+
   void poison_scratch(std::uint32_t word) override {
     claim_scratch();
     harness_.device().submit([&](VkCommandBuffer commands) {

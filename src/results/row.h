@@ -62,11 +62,13 @@ struct Measured {
   std::vector<PassTime> passes;
   std::vector<Warning> warnings;
   std::vector<double> process_ns;  // If the samples are from several processes: the trimmed mean of each.
+  std::optional<double> empty_ns;  // Beside `cub`, which has another timer: what this one gives for no work.
 
   [[nodiscard]] double median_ns() const;
   [[nodiscard]] std::vector<double> process_times() const;
 };
-SCANBENCH_FIELDS(Measured, verified, samples_ns, host_ns, control_ns, fraction_of_copy, passes, warnings, process_ns)
+SCANBENCH_FIELDS(Measured, verified, samples_ns, host_ns, control_ns, fraction_of_copy, passes, warnings, process_ns,
+                 empty_ns)
 
 struct ShaderFacts {
   std::string name;

@@ -59,6 +59,7 @@ void write_measured(Json& json, const Row& row, const Measured& measured) {
   json["quartiles_ns"] = {nanoseconds(summary.lower_quartile), nanoseconds(summary.upper_quartile)};
   json["interval_ns"] = {nanoseconds(summary.low), nanoseconds(summary.high)};
   if (measured.control_ns > 0) json["control_ns"] = nanoseconds(measured.control_ns);
+  if (measured.empty_ns) json["empty_ns"] = nanoseconds(*measured.empty_ns);
   for (const auto& pass : measured.passes) {
     json["passes"].push_back({{"name", pass.name}, {"time_ns", nanoseconds(pass.time_ns)}});
   }
@@ -130,6 +131,7 @@ Measured read_measured(const Json& json) {
   if (json.value("fraction_of_copy", Json()).is_number()) {
     measured.fraction_of_copy = json["fraction_of_copy"].get<double>();
   }
+  if (json.contains("empty_ns")) measured.empty_ns = json["empty_ns"].get<double>();
   for (const auto& pass : json.value("passes", Json::array())) {
     measured.passes.push_back({pass.at("name").get<std::string>(), pass.at("time_ns").get<double>()});
   }

@@ -77,6 +77,9 @@ class Runner {
   // Throws a Failure if anything but the output showed a fault since the last call.
   virtual void check_health() {}
 
+  // What its timer gives for an interval with no work in it. Nothing if it has no timer on the device.
+  virtual std::optional<double> time_nothing(Cache /*cache*/) { return std::nullopt; }
+
   virtual std::vector<PassTime> time_passes(Cache /*cache*/) { return {}; }
 
   struct Facts {

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::uint32_t kReproducingScans = 3;
 constexpr std::size_t kPassSamples = 9;
+constexpr std::size_t kEmptySamples = 5;
 
 // A reduction only reads, which some memory does a little faster than it copies.
 constexpr double kMostCredibleFraction = 1.5;
@@ -30,6 +31,19 @@ void time_passes(GroupRun& group, CaseRun& run, Measured& measured) {
   for (std::size_t pass = 0; pass < passes.size(); ++pass) passes[pass].time_ns = summarize(samples[pass]).median;
 }
 
+// CUDA's events and Vulkan's timestamps each add something of their own to a time.
+void check_timers(GroupRun& group) {
+  const std::vector<CaseRun*> runs = group.live();
+  if (std::ranges::none_of(runs, [](const CaseRun* run) { return run->job->id.role() == Role::Cub; })) return;
+  group.attempt_each([&](CaseRun& run) {
+    std::vector<double> samples;
+    for (std::size_t i = 0; i < kEmptySamples; ++i) {
+      if (const auto ns = run.runner->time_nothing(group.workload().cache)) samples.push_back(*ns);
+    }
+    if (!samples.empty()) run.measured.value().empty_ns = summarize(samples).median;
+  });
+}
+
 // Runs `work` as the next `share` of the group's.
 void in_stage(GroupRun& group, const char* name, double share, const std::function<void()>& work) {
   const Stage stage(group.announcer(), share, name);
@@ -45,6 +59,7 @@ std::vector<Row> check_and_time(Worker& worker, const Group& order) {
   in_stage(group, "checking", check_share, [&] { checker.check_own_data(); });
   in_stage(group, "timing", 0.97 - (rounds ? 3 : 2) * check_share, [&] {
     time_in_rounds(group);
+    check_timers(group);
     if (worker.settings.passes)
       group.attempt_each([&](CaseRun& run) { time_passes(group, run, run.measured.value()); });
     checker.check_reproducibility(kReproducingScans);

@@ -39,7 +39,7 @@ class Watch<Command, Letter, void (*)(Args...)> {
 
 class OnTheCpu : public testing::Test {
  protected:
-  std::string commands_of(const char* kernel, std::uint64_t n, std::uint32_t lead_in) {
+  std::string commands_of(const char* kernel, std::uint64_t n, std::uint32_t lead_in, bool scans = true) {
     const Problem problem{Type::U32, Op::Add, Mode::Inclusive, n};
     const Program program(device_, compile_variant(built_in_kernel(kernel), problem, {}, device_.limits()));
     Workspace workspace(harness_, problem, device_.limits(), Cache::Warm);
@@ -49,7 +49,11 @@ class OnTheCpu : public testing::Test {
     const Watch<vkCmdPipelineBarrier, '|'> barriers;
     const Watch<vkCmdWriteTimestamp, 't'> stamps;
     commands_seen().clear();
-    runner->run(lead_in, Cache::Warm);
+    if (scans) {
+      runner->run(lead_in, Cache::Warm);
+    } else {
+      EXPECT_TRUE(runner->time_nothing(Cache::Warm));
+    }
     return commands_seen();
   }
 
@@ -67,6 +71,10 @@ TEST_F(OnTheCpu, EveryScanOfASubmissionHasItsOutputSpoiltFirst) {
   const Names stretches = split(commands_of("copy", 5000, 2), 't');
   ASSERT_EQ(stretches.size(), 7);
   for (const int untimed : {0, 2, 4}) EXPECT_TRUE(stretches[untimed].ends_with("d|")) << stretches[untimed];
+}
+
+TEST_F(OnTheCpu, AnEmptyIntervalHoldsOnlyTheBarrierThatEveryTimeDoes) {
+  EXPECT_EQ(split(commands_of("blelloch", 5000, 0, false), 't').at(3), "|");
 }
 
 TEST(Timestamps, AreNotBelievedIfTheCounterMayHaveLapped) {
