@@ -8,6 +8,18 @@
 
 namespace scanbench {
 
+Choice Job::choice() const {
+  const std::uint64_t own = id.has_size() ? id.problem.n : kUsualCount;
+  return {id.params, preferred, id.subgroup_size, smallest, id.bindings, suited_to > 0 ? suited_to : own};
+}
+
+Job Job::resized(std::uint64_t n) const {
+  Job job = *this;
+  job.suited_to = choice().n;
+  job.id.problem.n = n;
+  return job;
+}
+
 std::string repeat_command(const Settings& settings, const Group& group, const Job& job, const Params& params) {
   Names words{"scanbench"};
   const auto add = [&](const std::string& flag, const auto& value) {

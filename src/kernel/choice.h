@@ -15,12 +15,16 @@ inline const Names& names_of(Bindings /*tag*/) {
   return names;
 }
 
+// Where a variant is wanted for no count in particular.
+constexpr std::uint64_t kUsualCount = std::uint64_t{1} << 24;
+
 struct Choice {
   Params pinned;                    // These values or none.
   Params preferred;                 // Tried before the kernel's own, and given up if they do not fit.
   std::uint32_t subgroup_size = 0;  // 0 for the default.
   bool smallest = false;            // Tries each parameter's values from the lowest up.
   Bindings bindings = Bindings::Addresses;
+  std::uint64_t n = kUsualCount;  // That the defaults should suit. The variant still takes any count.
   auto operator<=>(const Choice&) const = default;
 };
 

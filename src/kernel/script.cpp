@@ -23,6 +23,7 @@ LuaValues given_values(const Script& script, const Problem& problem, const Limit
                    {"case.op", name_of(problem.op)},
                    {"case.mode", name_of(problem.mode)},
                    {"case.element_bytes", std::uint64_t{problem.element_bytes()}},
+                   {"case.direction", name_of(problem.direction)},
                    {"case.segments", name_of(problem.segments.by)},
                    {"case.row_length", problem.segments.by == Segmenting::Rows ? problem.segments.length : 0},
                    {"mark_bytes", std::uint64_t{problem.head_bytes()}},
@@ -130,13 +131,14 @@ class PlanReader {
 
 }  // namespace
 
-Defaults defaults_for(const Kernel& kernel, const Problem& problem, std::uint32_t subgroup_size, const Limits& limits) {
-  const bool is_open = subgroup_size == 0;
-  Defaults defaults{.subgroup_size = is_open ? limits.subgroup_size : subgroup_size};
+Defaults defaults_for(const Kernel& kernel, Problem problem, const Choice& choice, const Limits& limits) {
+  const bool is_open = choice.subgroup_size == 0;
+  Defaults defaults{.subgroup_size = is_open ? limits.subgroup_size : choice.subgroup_size};
   if (kernel.defaults.empty()) return defaults;
   static const std::string harness = harness_code("defaults.lua");
+  problem.n = choice.n;
   LuaValues values = given_values({.subgroup_size = defaults.subgroup_size}, problem, limits);
-  values["device.min_subgroup_size"] = std::uint64_t{is_open ? limits.min_subgroup_size : subgroup_size};
+  values["device.min_subgroup_size"] = std::uint64_t{is_open ? limits.min_subgroup_size : choice.subgroup_size};
   values["known.SUBGROUP_SIZE"] = std::uint64_t{1};
   values["file"] = shown_name(kernel.folder, kernel.defaults);
   for (const auto& name : kernel.parameter_names()) values["known." + name] = std::uint64_t{1};

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "kernel/choice.h"
 #include "kernel/manifest.h"
 #include "kernel/plan.h"
 
@@ -23,10 +24,11 @@ Plan run_script(const Script& script, const Problem& problem, const Limits& limi
 struct Defaults {
   Params params;
   std::uint32_t subgroup_size = 0;
+  auto operator<=>(const Defaults&) const = default;
 };
 
-// What the kernel's rule gives for the problem, whatever its size. Only a `subgroup_size` of 0 leaves that to the rule,
-// or else to the device. Throws a Failure.
-Defaults defaults_for(const Kernel& kernel, const Problem& problem, std::uint32_t subgroup_size, const Limits& limits);
+// What the kernel's rule gives for the problem at the choice's count. Only a `subgroup_size` of 0 leaves that to the
+// rule, or else to the device. Throws a Failure.
+Defaults defaults_for(const Kernel& kernel, Problem problem, const Choice& choice, const Limits& limits);
 
 }  // namespace scanbench

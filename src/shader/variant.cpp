@@ -76,14 +76,14 @@ void require_type_and_subgroup(Type type, std::uint32_t size, const Limits& limi
 Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choice& choice, const Limits& limits) {
   if (const std::string reason = kernel.declines(problem); !reason.empty())
     throw Failure(Status::Unsupported, "its manifest has {}", reason);
-  Defaults defaults = defaults_for(kernel, problem, choice.subgroup_size, limits);
+  Defaults defaults = defaults_for(kernel, problem, choice, limits);
   Variant variant;
   variant.subgroup_size = defaults.subgroup_size;
   variant.pins_subgroups = choice.subgroup_size != 0;
   variant.bindings = limits.device_addresses != 0 || kernel.contract() != 1 ? choice.bindings : Bindings::Descriptors;
   require_type_and_subgroup(as_scanned(problem).type, variant.subgroup_size, limits);
   Choice whole = choice;
-  if (!choice.smallest) whole.preferred.merge(defaults.params);
+  if (!choice.smallest && choice.preferred.empty()) whole.preferred = std::move(defaults.params);
   const std::vector<Params> candidates = combinations(in_order_of_choice(kernel.parameters, whole), kMaxAttempts);
   std::optional<Failure> first_refusal;
   for (const auto& params : candidates) {

@@ -1,8 +1,8 @@
 #include "worker/conformance.h"
 
 #include <algorithm>
+#include <set>
 
-#include "kernel/catalog.h"
 #include "kernel/family.h"
 #include "notation/error.h"
 #include "worker/plan_trials.h"
@@ -12,12 +12,13 @@ namespace scanbench {
 namespace {
 
 constexpr std::uint64_t kCheapLevelBytes = std::uint64_t{5} << 20;
+constexpr std::uint64_t kLargestRuleCount = std::uint64_t{1} << 32;
 
 // Blank for a baseline that is no shader.
 Kernel kernel_of(const Job& job) {
   if (!is_shader(job.id.role())) return {};
   try {
-    return job.folder.empty() ? built_in_kernel(job.id.kernel) : load_kernel(job.folder);
+    return load_kernel_of(job);
   } catch (const Error&) {  // The manifest has changed since the run began, which compiling reports.
     return {};
   }
@@ -79,6 +80,20 @@ void try_smallest(Worker& worker, Trials& trials, Job job, double share) {
   trials.run(job, level_trials(problem, worker.program(job).variant.shape), share / 2);
 }
 
+// The variants that the job would have at other sizes: those of the profile, or else of the kernel's defaults.
+std::vector<Job> jobs_at_other_sizes(const Worker& worker, const Job& job) {
+  std::vector<Job> jobs;
+  for (const Params& params : job.tuned) jobs.emplace_back(job).preferred = params;
+  if (!jobs.empty() || kernel_of(job).defaults.empty()) return jobs;
+  std::set<Defaults> seen{worker.defaults_of(job)};
+  Job other = job;
+  for (other.suited_to = 1; other.suited_to <= kLargestRuleCount; other.suited_to *= 2) {
+    Defaults defaults = worker.defaults_of(other);
+    if (seen.insert(defaults).second) jobs.push_back(other);
+  }
+  return jobs;
+}
+
 // The smallest variant, with each set of values that forces a rare path and that the user has left open.
 std::vector<Job> stress_jobs(Job job) {
   std::vector<Job> jobs;
@@ -101,10 +116,11 @@ void try_stress(Trials& trials, const Job& job, bool has_pieces) {
 
 }  // namespace
 
-std::vector<Job> jobs_to_compile(const Group& group) {
+std::vector<Job> jobs_to_compile(const Worker& worker, const Group& group) {
   std::vector<Job> jobs = group.jobs;
   for (Job job : group.jobs) {
     if (job.id.has_size()) continue;
+    for (const Job& other : jobs_at_other_sizes(worker, job)) jobs.push_back(other);
     job.smallest = true;
     if (!open_parameters(job).empty()) jobs.push_back(job);
     for (const Job& stressed : stress_jobs(job)) jobs.push_back(stressed);
@@ -158,14 +174,11 @@ std::vector<Row> Conformance::verify_at_size(const Group& order) {
 
 Row Conformance::verify_at_awkward_sizes(const Group& group, const Job& job) {
   Trials trials(worker_, group);
-  const double share = 1 / static_cast<double>(2 + job.tuned.size());
+  const std::vector<Job> others = jobs_at_other_sizes(worker_, job);
+  const double share = 1 / static_cast<double>(2 + others.size());
   const auto own = trials.prepare(job);
   try_variant(worker_, trials, job, share);
-  for (const Params& params : job.tuned) {
-    Job tuned = job;
-    tuned.preferred = params;
-    try_variant(worker_, trials, tuned, share);
-  }
+  for (const Job& other : others) try_variant(worker_, trials, other, share);
   if (own && !is_smallest(job, own->params)) try_smallest(worker_, trials, job, share);
   for (const Job& stressed : stress_jobs(job))
     try_stress(trials, stressed, kernel_of(job).contract() == 1 && job.id.problem.scope == Scope::Device);

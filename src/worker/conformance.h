@@ -11,7 +11,7 @@
 namespace scanbench {
 
 // The group's own, and at awkward sizes each with its smallest parameters too.
-std::vector<Job> jobs_to_compile(const Group& group);
+std::vector<Job> jobs_to_compile(const Worker& worker, const Group& group);
 
 // It keeps what it has found, since a sweep meets a variant at many sizes.
 class Conformance {

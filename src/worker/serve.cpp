@@ -17,7 +17,7 @@ namespace {
 
 void precompile(Worker& worker, const Group& group) {
   const Stage stage(worker.announcer, 0, "compiling");
-  worker.precompile(jobs_to_compile(group));
+  worker.precompile(jobs_to_compile(worker, group));
 }
 
 // For testing a gate: with SCANBENCH_TEST_EXTRA_PERCENT=2, every timed case scans 2% more elements than its row says.
@@ -27,7 +27,7 @@ std::vector<Row> measure_with_test_load(Worker& worker, Conformance& conformance
   const std::uint64_t n = group.workload().problem.n;
   const std::uint64_t extra = n * parse_integer(percent, 0, 1'000'000) / 100;
   Group larger = group;
-  for (Job& job : larger.jobs) job.id.problem.n += extra;
+  for (Job& job : larger.jobs) job = job.resized(n + extra);
   std::vector<Row> rows = measure_group(worker, conformance, larger);
   for (Row& row : rows) row.id.problem.n = n;
   return rows;

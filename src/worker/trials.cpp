@@ -38,8 +38,7 @@ Trials::Trials(Worker& worker, const Group& group)
 std::optional<VariantFacts> Trials::prepare(const Job& job) {
   if (failed_) return std::nullopt;
   Group one = group_;
-  one.jobs = {job};
-  one.jobs[0].id.problem.n = 1;
+  one.jobs = {job.resized(1)};
   Row row = GroupRun(worker_, one).rows()[0];
   params_ = row.variant.params;
   if (!row.failed() && (!row.unsupported() || !row.variant.shader_hash.empty())) return row.variant;
@@ -49,7 +48,7 @@ std::optional<VariantFacts> Trials::prepare(const Job& job) {
 }
 
 Trials::Result Trials::run_one(Job job, const Trial& trial, bool replays) {
-  job.id.problem.n = trial.n;
+  job = job.resized(trial.n);
   if (job.id.problem.scans() > kTrialRepeats) job.id.problem.repeats = kTrialRepeats;
   job.id.cache = Cache::Warm;
   job.id.input.clear();

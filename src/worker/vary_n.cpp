@@ -37,13 +37,12 @@ std::vector<std::uint64_t> lengths(std::uint64_t longest, std::uint64_t seed) {
 std::optional<Failed> first_failure(Worker& worker, const Group& order, const Job& job, const Row& row) {
   const auto kept = std::make_shared<KeptBuffers>();
   Group one = order;
-  one.jobs = {job};
   one.files = {};
   std::size_t scans = 0;
   std::uint64_t last_n = 0;
   for (const std::uint64_t n : lengths(longest_n(row), order.seed)) {
     const Stage stage(worker.announcer, 1.0 / kScans, "varying n");
-    one.jobs[0].id.problem.n = n;
+    one.jobs = {job.resized(n)};
     ++one.seed;
     GroupRun group(worker, one, kept);
     for (CaseRun* run : group.live()) {

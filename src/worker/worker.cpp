@@ -6,6 +6,15 @@
 #include "scan/parallel.h"
 
 namespace scanbench {
+namespace {
+
+// No shader depends on these, other than through its defaults.
+Problem unsized(Problem problem) {
+  problem.n = problem.segments.length = problem.repeats = 0;
+  return problem;
+}
+
+}  // namespace
 
 Worker::Worker(Settings run_settings, Announcer to_supervisor)
     : settings(std::move(run_settings)),
@@ -23,17 +32,28 @@ Worker::Worker(Settings run_settings, Announcer to_supervisor)
 }
 
 Worker::Build& Worker::place_of(const Job& job) {
-  Problem wanted = job.id.problem;
-  wanted.n = wanted.segments.length = wanted.repeats = 0;  // No shader depends on these.
-  if (std::exchange(compiled_for_, wanted) != wanted) compiled_.clear();
-  return compiled_[{job.id.kernel, job.choice()}];
+  const Problem last = std::exchange(compiled_for_, job.id.problem);
+  if (unsized(last) != unsized(compiled_for_)) compiled_.clear();
+  if (unsized(last) != unsized(compiled_for_) || last.segments != compiled_for_.segments) places_.clear();
+  Choice choice = job.choice();
+  Build*& place = places_[{job.id.kernel, choice}];
+  choice.n = 0;
+  if (place == nullptr) place = &compiled_[{job.id.kernel, choice, defaults_of(job)}];
+  return *place;
+}
+
+Defaults Worker::defaults_of(const Job& job) const {
+  try {
+    return defaults_for(load_kernel_of(job), job.id.problem, job.choice(), limits);
+  } catch (const std::runtime_error&) {
+    return {};
+  }
 }
 
 void Worker::compile(const Job& job, Build& compiled) const {
   if (compiled.program || compiled.failure) return;
   try {
-    const Kernel kernel = job.folder.empty() ? built_in_kernel(job.id.kernel) : load_kernel(job.folder);
-    compiled.program = build_program(device_, kernel, job.id.problem, job.choice(), limits);
+    compiled.program = build_program(device_, load_kernel_of(job), job.id.problem, job.choice(), limits);
   } catch (const Failure& failure) {
     compiled.failure = failure;
   } catch (const Error& error) {  // The manifest has changed since the run began.
@@ -57,6 +77,10 @@ const Program& Worker::program(const Job& job) {
   compile(job, compiled);
   if (compiled.failure) throw Failure(*compiled.failure);
   return *compiled.program;
+}
+
+Kernel load_kernel_of(const Job& job) {
+  return job.folder.empty() ? built_in_kernel(job.id.kernel) : load_kernel(job.folder);
 }
 
 VariantFacts facts_of(const Program& program) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <tuple>
 
 #include "gpu/executor.h"
 #include "gpu/instance.h"
@@ -31,6 +32,9 @@ class Worker {
 
   // Compiled once. Throws the variant's Failure.
   const Program& program(const Job& job);
+
+  // Nothing if the kernel's rule fails, which compiling reports.
+  [[nodiscard]] Defaults defaults_of(const Job& job) const;
 
   // Throws a Failure if the validation layers have found anything since the last call.
   void check_validation();
@@ -61,8 +65,12 @@ class Worker {
 
   // Sweeps change the size fastest, so only the variants for the current problem, at any size, are kept.
   Problem compiled_for_;
-  std::map<std::pair<std::string, Choice>, Build> compiled_;
+  std::map<std::tuple<std::string, Choice, Defaults>, Build> compiled_;  // With no count in the choice.
+  std::map<std::pair<std::string, Choice>, Build*> places_;
 };
+
+// Throws an Error if the manifest has gone bad since the run began.
+Kernel load_kernel_of(const Job& job);
 
 // As far as they are known before it runs.
 VariantFacts facts_of(const Program& program);

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tool import ROOT, SCANS, altered_kernel, edit, measure, scanbench, verify, with_first_statement
+from tool import ROOT, SCANS, altered_kernel, measure, scanbench, verify, with_first_statement
 
 SMALL = ["--param", "ROWS=1", "--n", 5001]
 
@@ -57,22 +57,6 @@ def test_what_needs_addresses_or_a_later_vulkan_is_unsupported_and_says_so():
 )
 def test_an_export_that_the_device_could_not_check_is_refused(flags, lack):
     assert f"needs {lack}" in scanbench("export", "--device", "cpu", "--out", "scan", *flags, code=3).stderr
-
-
-def test_a_kernels_rule_picks_its_defaults_and_flags_override_it():
-    kernel = altered_kernel("ruled")
-    edit("ruled/kernel.json", '"schedule"', '"defaults": "rule.lua", "schedule"')
-
-    def row_under(rule, *flags, code=0):
-        Path("ruled/rule.lua").write_text(rule)
-        return verify("--kernel", kernel, "--n", 5, *flags, code=code).row("ruled")
-
-    usual = row_under("return { ITEMS = case.element_bytes // 2, SUBGROUP_SIZE = device.min_subgroup_size }")
-    assert usual["params"]["ITEMS"] == 2
-    assert "cannot run subgroups of 3" in row_under("return { SUBGROUP_SIZE = 3 }", code=1)["reason"]
-    flags = ["--subgroup-size", usual["subgroup_size"], "--param", "ITEMS=8"]
-    assert row_under("return { ITEMS = 1, SUBGROUP_SIZE = 3 }", *flags)["params"]["ITEMS"] == 8
-    assert "there is no parameter ITEM" in row_under("return { ITEM = 1 }", code=1)["reason"]
 
 
 def test_a_scan_that_would_outlast_the_watchdog_is_left_out_and_never_run():

@@ -34,7 +34,7 @@ TEST(Spills, AreUnknownUnlessTheDriverCountsThem) {
 TEST(Defaults, NarrowTheSubgroupsOnlyWhereTheyCanGoBelow32AndNoSizeIsAskedFor) {
   const auto lanes = [](const char* kernel, std::uint32_t least, std::uint32_t own, std::uint32_t asked = 0) {
     const Limits limits{.subgroup_size = own, .min_subgroup_size = least, .max_subgroup_size = own};
-    return defaults_for(built_in_kernel(kernel), {}, asked, limits).subgroup_size;
+    return defaults_for(built_in_kernel(kernel), {}, {.subgroup_size = asked}, limits).subgroup_size;
   };
   EXPECT_EQ(lanes("lookback", 8, 32), 8);
   EXPECT_EQ(lanes("subgroup", 8, 32), 16);
