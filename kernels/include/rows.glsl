@@ -1,5 +1,5 @@
 // Loads a tile into registers, scans it there and stores it. Every access is 16 bytes wide and coalesced. Defines TILE
-// from ROWS and WORKGROUP_SIZE.
+// from ROWS and WORKGROUP_SIZE. If SCANBENCH_BLOCK_LANES is not 0, blocks.glsl holds the plain scan's tile instead.
 #ifndef SCANBENCH_ROWS_GLSL
 #define SCANBENCH_ROWS_GLSL
 
@@ -17,8 +17,17 @@ uint run_start(uint tile) { return tile * TILE + my_run() * RUN_ITEMS; }
 
 #if SCANBENCH_LAYERED
 #include "family/tile.glsl"
+#elif SCANBENCH_BLOCK_LANES
+#include "blocks.glsl"
 #else
 Vector rows[ROWS];
+
+// A subgroup that holds no rows calls this after its own work, which may then use their registers.
+void forget_rows() {
+  [[unroll]] for (uint r = 0; r < ROWS; ++r) {
+    [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) rows[r].item[i] = identity();
+  }
+}
 
 bool is_whole(uint tile) { return tile * TILE + TILE <= pass.count; }
 

@@ -8,15 +8,15 @@
 const uint EPOCH_STEP = 1u << 30;
 
 // A ticket ensures that the tiles before it have started, but the loads must wait for it. Without one, a device that
-// starts workgroups out of order takes the fallback, which is cheap over this many tiles.
-const uint FEW_TILES = 32;
+// starts workgroups out of order takes the fallback, which is bearable over this many tiles. Narrow subgroups may be
+// a CPU driver's, which does start them so; a GPU runs about a thousand at once.
+const uint FEW_TILES = SUBGROUP_SIZE >= 32 ? 1024 : 32;
 
 // Known to subgroup 0, once the tile's total is.
 uint epoch;
 
-// A scan of one tile leaves the state alone. In any other, each workgroup either draws a ticket or checks in.
+// In a scan that uses the board, each workgroup either draws a ticket or checks in.
 bool draws_ticket() { return TICKET != 0 && pass.tiles > FEW_TILES; }
-bool checks_in() { return !draws_ticket() && pass.tiles > 1; }
 
 // For one invocation: the counter as it was, whose low bits are the tile.
 uint draw_ticket() {

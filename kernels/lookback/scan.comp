@@ -5,17 +5,31 @@
 // prefix out alone and loads the tile again. Keeping the rows through the fallback would cost the fast path its
 // occupancy, even though the fallback hardly ever runs.
 #version 460
+#define SCANBENCH_BLOCK_LANES BLOCK_LANES
+
+#if MODE_REDUCE
+#include "reduce.glsl"
+#else
+
+#if WINDOWS
+#include "windows.glsl"
+#else
 #include "gather.glsl"
+#endif
+#include "short_rows.glsl"
 
 shared uint shared_ticket;
 shared bool prefix_found;
 shared Element shared_prefix;
 
-void announce(uint tile, Element prefix, Element total) {
+// Otherwise the scan leaves the state alone.
+bool uses_board() { return pass.tiles > 1 && !has_short_rows(); }
+
+void announce(uint tile, Bounds bounds) {
   if (invocation() == 0) {
-    if (pass.tiles > 1) post(tile, PREFIX, combine(prefix, total));
-    store_total(tile, combine(prefix, total));
-    shared_prefix = prefix;
+    if (uses_board() && posts_prefix(tile)) post(tile, PREFIX, bounds.through);
+    store_total(tile, bounds.through);
+    shared_prefix = bounds.before;
     fence_in_place();
   }
 }
@@ -24,43 +38,47 @@ void main() {
   // Take a tile.
   uint tile = workgroup_tile();
   uint counter = 0;
-  if (draws_ticket()) {
+  bool checks_in = uses_board() && !draws_ticket();
+  if (uses_board() && draws_ticket()) {
     if (invocation() == 0) shared_ticket = draw_ticket();
     barrier();
     counter = shared_ticket;
     tile = counter % EPOCH_STEP;
   }
-  if (checks_in() && gl_SubgroupID == 0) counter = read_counter();
-  uint touched = pass.tiles > 1 && gl_SubgroupID == 0 ? touch_post(tile) : 0;
+  if (checks_in && gl_SubgroupID == 0) counter = read_counter();
+  uint touched = uses_board() && gl_SubgroupID == 0 ? touch_post(tile) : 0;
 
   // Post its total. The epoch is worked out no sooner, or the tile's loads would wait for it. Lane 0's reading is the
   // one that is sure to precede the check-in, and `touched` is used so that no compiler drops its load.
   Element total = reduce_tile(tile);
   epoch = subgroupShuffle(counter | touched, 0) / EPOCH_STEP;
-  if (invocation() == 0 && tile > 0) post(tile, TOTAL, total);
-  if (checks_in() && invocation() == 0) check_in(tile);
+  if (uses_board() && posts_total(tile) && invocation() == 0) post(tile, TOTAL, total);
+  if (checks_in && invocation() == 0) check_in(tile);
   scan_tile();
 
   // Look back. Tile 0 has no need to, so it tidies the board.
+  Element near = read_near(tile);
   if (gl_SubgroupID == 0) {
-    Element prefix;
+    Bounds bounds;
     bool found = true;
-    if (tile == 0) prefix = carry_in();
-    else found = look_back(tile, prefix);
-    if (found) announce(tile, prefix, total);
+    if (uses_board() && tile > 0) found = look_back(tile, total, bounds);
+    else bounds = bounds_after(prefix_from(near), total);
+    if (found) announce(tile, bounds);
     if (lane() == 0) prefix_found = found;
-    if (tile == 0 && pass.tiles > 1 && lane() == 0) swap_last_tiles();
+    if (uses_board() && tile == 0 && lane() == 0) swap_last_tiles();
+#if LOOKOUT && !SCANBENCH_LAYERED
+    forget_rows();
+#endif
   }
   barrier();
-  if (tile == 0 && pass.tiles > 1) wipe_unused_posts();
+  if (uses_board() && tile == 0) wipe_unused_posts();
 
   // The fallback.
   if (!prefix_found) {
-    Element prefix;
-    work_alone(tile, prefix, total);
-    announce(tile, prefix, total);
+    announce(tile, work_alone(tile));
     scan_tile();
     barrier();
   }
   store_tile(tile, shared_prefix);
 }
+#endif

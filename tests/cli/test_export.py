@@ -128,7 +128,7 @@ def test_the_glsl_stands_alone_and_is_for_people(lookback):
     assert "Merrill and Garland" in top
     assert "Permission is hereby granted" in top
     assert "// The fallback, for the whole workgroup" in text
-    assert "bool look_back(uint tile, out Element prefix)" in text
+    assert "bool look_back(uint tile, Element total, out Bounds bounds)" in text
     conditions = " ".join(re.findall(r"^#(?:if|elif)\w* (.*)", text, re.MULTILINE))
     assert set(re.findall(r"[A-Z]\w+", conditions)) == {"SUBGROUP_SIZE", "HAS_INT64_ATOMICS", "STATE_HAS_LONGS"}
     assert [
@@ -166,6 +166,7 @@ def test_the_schedules_of_several_passes_export(case):
     [
         "--mode select --direction reverse --bindings addresses",
         "--type bf16 --segments keys:100 --init 2 --placement in-place --mode exclusive",
+        "--type u32x2 --op affine --mode reduce",
         "--type f32 --op logaddexp --shape 100x333 --mode reduce",
     ],
 )

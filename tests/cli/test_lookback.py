@@ -2,36 +2,44 @@
 
 import re
 
+import numpy as np
 import pytest
 
-from tool import FIXTURES, altered_kernel, verify
+from tool import FIXTURES, altered_kernel, subgroups_of, verify
 
 # With one thread, every earlier tile has finished, so nothing but WITHHOLD can bring the fallback on.
 IN_ORDER = {"LP_NUM_THREADS": "1"}
 FOUR_THREADS = {"LP_NUM_THREADS": "4"}
-TEN_TILES = ["--param", "ROWS=1", "--n", 10 * 1024]
+TEN_TILES = ["--param", "ROWS=1", "--param", "WINDOWS=0", "--n", 10 * 1024]
+SMALL_TILE = ["--param", "ROWS=1", "--param", "WORKGROUP_SIZE=32"]  # 128 words.
+
+
+def output_of(values, *flags, env=None):
+    np.save("in.npy", values)
+    verify("--kernel", "lookback", *SMALL_TILE, "--input", "in.npy", "--save-output", "out.npy", *flags, env=env)
+    return np.load("out.npy")
 
 
 def test_withhold_forces_the_fallback():
     verify("--kernel", "lookback", *TEN_TILES, "--param", "WITHHOLD=3", env=IN_ORDER)
 
-    spoilt = altered_kernel("spoilt", "prefix = running;", "prefix = running + 1;", "gather.glsl", "lookback")
+    spoilt = altered_kernel("spoilt", "bounds_after(running,", "bounds_after(running + 1,", "gather.glsl", "lookback")
     verify("--kernel", spoilt, *TEN_TILES, "--param", "WITHHOLD=0", env=IN_ORDER)
     row = verify("--kernel", spoilt, *TEN_TILES, "--param", "WITHHOLD=3", env=IN_ORDER, code=1).row("spoilt")
     assert "the first is index 3072 (tile 3)" in row["reason"]  # The tile after the first that is withheld.
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "withhold"),
+    ("file", "old", "new", "withhold"),
     [
-        ("Element running = carry_in();", "Element running = identity();", 1),
-        ("== PREFIX, identity(), prefix)", "== PREFIX, prefix, prefix)", 3),
+        ("gather.glsl", "Element running = carry_in();", "Element running = identity();", 1),
+        ("gather.glsl", "== PREFIX, identity(), prefix)", "== PREFIX, prefix, prefix)", 3),
+        ("windows.glsl", "choose(ends_window,", "choose(false,", 3),
     ],
 )
-def test_verify_finds_a_mistake_in_the_fallback_unasked(old, new, withhold):
-    kernel = altered_kernel("rare", old, new, "gather.glsl", "lookback")
-    small = ["--param", "ROWS=1", "--param", "WORKGROUP_SIZE=32"]
-    row = verify("--kernel", kernel, *small, env=IN_ORDER, code=1).row("rare")
+def test_verify_finds_a_mistake_in_the_fallback_unasked(file, old, new, withhold):
+    kernel = altered_kernel("rare", old, new, file, "lookback")
+    row = verify("--kernel", kernel, *SMALL_TILE, env=IN_ORDER, code=1).row("rare")
     assert f"--param WITHHOLD={withhold}" in row["reason"]
 
 
@@ -57,7 +65,9 @@ def test_the_released_lookback_passes_verify_but_not_with_a_changing_count():
 @pytest.mark.parametrize(
     "options",
     [
-        "--param TICKET=0,1",
+        "--param TICKET=0 --param WINDOWS=0,1",
+        "--param TICKET=1 --mode inclusive,reduce",
+        "--segments rows:12,rows:5000",
         "--param WITHHOLD=3 --type u32x2 --op affine --limit int64_atomics=0,workgroups=7 --bindings descriptors",
     ],
 )
@@ -69,3 +79,65 @@ def test_posts_that_a_shorter_scan_leaves_must_be_wiped():
     kernel = altered_kernel("untidy", "wipe_unused_posts();", ";", source="lookback")
     case = ["--kernel", kernel, "--param", "ROWS=1", "--param", "TICKET=0", "--n", 100_000, "--vary-n"]
     assert verify(*case, env=FOUR_THREADS, code=1).row("untidy")["status"] == "wrong"
+
+
+@pytest.mark.parametrize("lanes", [4, 16])
+@pytest.mark.parametrize("member", ["", "--placement in-place --init 0.5", "--segments keys:3000 --direction reverse"])
+def test_windows_keep_the_bits_of_floats_whoever_is_late(member, lanes):
+    values = np.random.default_rng(1).standard_normal(100_003).astype(np.float32)
+    flags = ["--param", "WINDOWS=1", *member.split()]
+    plain = output_of(values, *flags, env=subgroups_of(lanes) | IN_ORDER)
+    late = ["--param", "WITHHOLD=5", "--param", "POLLS=2", "--repeat", 5]
+    assert (
+        output_of(values, *flags, *late, env=subgroups_of(lanes) | {"LP_NUM_THREADS": "8"}).tobytes() == plain.tobytes()
+    )
+
+
+@pytest.mark.parametrize("op", ["min", "max"])
+def test_the_sign_of_a_zero_does_not_depend_on_who_is_late(op):
+    values = np.repeat(np.random.default_rng(1).choice(np.array([0.0, -0.0], np.float32), 500), 128)
+    flags = ["--param", "WINDOWS=0", "--op", op]
+    plain = output_of(values, *flags, env=IN_ORDER).tobytes()
+    assert output_of(values, *flags, "--repeat", 20, env={"LP_NUM_THREADS": "8"}).tobytes() == plain
+    assert output_of(values, *flags, "--param", "WITHHOLD=3", env=IN_ORDER).tobytes() == plain
+
+
+@pytest.mark.parametrize(
+    ("case", "looks_back"),
+    [
+        ("--mode reduce", False),
+        ("--segments rows:64 --placement in-place", False),  # They divide the tile.
+        ("--segments rows:31 --direction reverse --init 7", False),
+        ("--segments rows:31 --placement in-place", True),
+        ("--segments rows:33", True),
+    ],
+)
+def test_reductions_and_short_rows_never_look_back(case, looks_back):
+    kernel = altered_kernel("blind", "  return seen;", "  return Post(PREFIX, identity());", "board.glsl", "lookback")
+    verify("--kernel", kernel, *SMALL_TILE, *case.split(), "--n", 9001, env=subgroups_of(8), code=int(looks_back))
+
+
+def test_a_reduction_keeps_the_order_of_its_shares_and_its_bits():
+    shares = ["--kernel", "lookback", *SMALL_TILE, "--mode", "reduce", "--n", 30_001, "--repeat", 10]
+    verify(*shares, "--type", "u32x2", "--op", "affine", "--param", "LOOKOUT=0,1", "--limit", "workgroups=5")
+    assert verify(*shares, "--type", "f32", env={"LP_NUM_THREADS": "8"}).row("lookback")["reproducible"]
+
+
+@pytest.mark.parametrize(
+    ("case", "lanes"),
+    [
+        ("--type u32x16 --param ROWS=2 --param BLOCK_LANES=8 --param LOOKOUT=1 --mode exclusive", 8),
+        (
+            "--type u32x4 --param ROWS=6 --param BLOCK_LANES=2 --op max --mode inclusive,reduce --bindings descriptors",
+            4,
+        ),
+    ],
+)
+def test_wide_elements_in_blocks(case, lanes):
+    flags = ["--kernel", "lookback", "--param", "WORKGROUP_SIZE=16", "--param", "WINDOWS=1", "--n", 3001]
+    verify(*flags, *case.split(), env=subgroups_of(lanes))
+
+
+def test_a_team_must_divide_its_block():
+    flags = ["--type", "u32x4", "--param", "ROWS=3", "--param", "BLOCK_LANES=2", "--n", 9]
+    assert "BLOCK_LANES" in verify("--kernel", "lookback", *flags, code=1).row("lookback")["reason"]
