@@ -21,11 +21,12 @@ if device.subgroup_size < 32 then
   return takes_registers and { ROWS = 8 } or {}
 end
 
--- Wide elements: 128 bytes for each lane, moved by the largest team that divides them.
+-- Wide elements: 128 bytes for each lane, moved by the largest team that divides them. Subgroups over 32 see
+-- enough tiles in one poll, and the registers that windows take would crash Mesa's compiler for Adreno.
 if case.element_bytes > 16 then
   local rows = math.max(1, 128 // case.element_bytes)
   local quads = rows * case.element_bytes // 16
-  local chosen = { ROWS = rows, WINDOWS = 1, BLOCK_LANES = math.min(quads & -quads, 8) }
+  local chosen = { ROWS = rows, WINDOWS = device.subgroup_size == 32 and 1 or 0, BLOCK_LANES = math.min(quads & -quads, 8) }
   local is_plain = case.segments == "none" and case.direction == "forward" and case.mode ~= "select"
   if is_plain and case.op ~= "own" then chosen.WORKGROUP_SIZE, chosen.LOOKOUT = 512, 1 end
   return chosen

@@ -105,7 +105,6 @@ Bounds work_alone(uint tile) {
   uint next = 0, late;
   if (gl_SubgroupID == 0) next = nearest_prefix(tile);
   Element before_window = carry_in(), totals = identity();
-  Bounds bounds;
   do {
     if (gl_SubgroupID == 0) {
       next = take_posted(next, tile, before_window, totals);
@@ -124,9 +123,8 @@ Bounds work_alone(uint tile) {
       if (ends_window) ends_window = !skip_window(seen, before_window);
 #endif
       totals = choose(lane() == late % WINDOW, total, totals);
-      bounds = bounds_in_window(late, totals);
-      before_window = choose(ends_window, combine(before_window, bounds.through), before_window);
+      if (ends_window) before_window = combine(before_window, lanes_total(shuffle_scan(totals)));
     }
   } while (late != tile);
-  return prepend(before_window, bounds);
+  return prepend(before_window, bounds_in_window(tile, totals));
 }

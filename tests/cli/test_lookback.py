@@ -34,7 +34,7 @@ def test_withhold_forces_the_fallback():
     [
         ("gather.glsl", "Element running = carry_in();", "Element running = identity();", 1),
         ("gather.glsl", "== PREFIX, identity(), prefix)", "== PREFIX, prefix, prefix)", 3),
-        ("windows.glsl", "choose(ends_window,", "choose(false,", 3),
+        ("windows.glsl", "if (ends_window) before", "if (false) before", 3),
     ],
 )
 def test_verify_finds_a_mistake_in_the_fallback_unasked(file, old, new, withhold):
