@@ -5,7 +5,6 @@ local bytes = n * case.element_bytes
 local is_short = bytes <= 128 * KiB
 local is_bulky = case.op == "own" or case.element_bytes >= 64
 local is_costly = is_bulky or case.op == "logaddexp"
-local takes_registers = case.segments ~= "none" or case.element_bytes == 2  -- For heads, or for conversions.
 
 -- Where subgroups can be narrowed below 32, as on Intel, their lanes share one small set of registers. At the widest,
 -- even a single row spills.
@@ -18,7 +17,7 @@ end
 if device.subgroup_size < 32 then
   if is_bulky then return { ROWS = 1, WORKGROUP_SIZE = 8 * device.subgroup_size } end
   if is_costly or is_short then return { ROWS = 1, WINDOWS = 1 } end
-  return takes_registers and { ROWS = 8 } or {}
+  return (case.segments ~= "none" or case.element_bytes == 2) and { ROWS = 8 } or {}  -- Heads and conversions take some.
 end
 
 -- Wide elements: 128 bytes for each lane, moved by the largest team that divides them. Subgroups over 32 see
@@ -36,9 +35,11 @@ if case.mode == "reduce" and case.segments == "none" then
   return bytes <= 16 * KiB and { ROWS = 4 } or { ROWS = 8, WORKGROUP_SIZE = 512 }
 end
 
--- While the tiles can all run at once, small ones finish soonest, and two levels of look-back join them best.
-if is_short then return { ROWS = 1, WINDOWS = 1 } end
-if bytes <= 4 * MiB then return { ROWS = 2, WINDOWS = 1 } end
-if bytes <= 16 * MiB or is_costly then return { ROWS = 4, WINDOWS = 1 } end
-if bytes <= 32 * MiB then return { ROWS = 8, WINDOWS = 1 } end
-if takes_registers or case.mode == "select" then return { ROWS = 8, WORKGROUP_SIZE = 512 } end
+-- While the tiles can all run at once, small ones finish soonest, and two levels of look-back join them best. But a
+-- segment's head ends the look-back of one level at once.
+local windows = (is_costly or case.segments == "none") and 1 or 0
+if is_short then return { ROWS = 1, WINDOWS = windows } end
+if bytes <= 4 * MiB then return { ROWS = 2, WINDOWS = windows } end
+if bytes <= 16 * MiB or is_costly then return { ROWS = 4, WINDOWS = windows } end
+if bytes <= 32 * MiB or case.segments ~= "none" then return { ROWS = 8, WINDOWS = windows } end
+if case.element_bytes == 2 or case.mode == "select" then return { ROWS = 8, WORKGROUP_SIZE = 512 } end

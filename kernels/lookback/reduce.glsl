@@ -24,7 +24,7 @@ Element reduce_share(uint share, uint shares) {
   return total;
 }
 
-// Every post was made before its workgroup was counted. The loop is for drivers that take a fence lightly.
+// Every post was made before its workgroup was counted. The loop is for drivers that make every atomic relaxed.
 Element take_post(uint share) {
   Post seen;
   do seen = read_post(share, 0);
@@ -50,8 +50,7 @@ void main() {
   if (shares > 1) {
     if (invocation() == 0) {
       write_post(workgroup_tile(), 0, TOTAL, total);
-      memoryBarrier(gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelease);
-      is_last = atomicAdd(FINISHED, 1u) == shares - 1;
+      is_last = atomicAdd(FINISHED, 1u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelease) == shares - 1;
     }
     barrier();
     if (!is_last) return;

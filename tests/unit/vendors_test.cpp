@@ -46,6 +46,23 @@ TEST(Defaults, NarrowTheSubgroupsOnlyWhereTheyCanGoBelow32AndNoSizeIsAskedFor) {
   }
 }
 
+// Lavapipe's subgroups are narrow, so no other test reaches the rule's lines for a GPU.
+TEST(Defaults, OfLookbackSuitTheShaderOnAGpuAtEverySize) {
+  const Kernel kernel = built_in_kernel("lookback");
+  const Limits limits{.subgroup_size = 32, .min_subgroup_size = 32, .max_subgroup_size = 32};
+  for (const Type type : {Type::F16, Type::U32, Type::F64, Type::U32x4, Type::U32x16}) {
+    std::uint32_t last_rows = 0;
+    for (std::uint64_t n = 1; n <= std::uint64_t{1} << 32; n *= 2) {
+      Params params = defaults_for(kernel, {.type = type}, {.n = n}, limits).params;
+      params.insert({{"ROWS", kernel.parameters.at(0).values.at(0)}, {"BLOCK_LANES", 1}});
+      EXPECT_GE(params["ROWS"], last_rows) << name_of(type) << n;
+      last_rows = params["ROWS"];
+      EXPECT_LE(params["ROWS"] * info(type).bytes, 256);
+      EXPECT_EQ(params["ROWS"] * std::max(info(type).bytes / 16, 1U) % params["BLOCK_LANES"], 0);
+    }
+  }
+}
+
 TEST(Watchdogs, NeverLetAScanReachTheirTimeAndRefuseNoneThatIsFarBelowIt) {
   EXPECT_TRUE(rc::check([] {
     const std::uint64_t n = std::uint64_t{1} << *rc::gen::inRange(0, 33);
