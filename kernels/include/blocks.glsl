@@ -27,15 +27,14 @@ void trade_quads() {
   }
 }
 
-Element block_item(uint r) {
+// Here a Vector is one element.
+Vector block_item(uint r) {
   uvec4 quads[ELEMENT_QUADS];
   [[unroll]] for (uint q = 0; q < ELEMENT_QUADS; ++q) quads[q] = block[r * ELEMENT_QUADS + q];
-  return vector_from_quads(quads).item[0];
+  return vector_from_quads(quads);
 }
 
-void set_block_item(uint r, Element value) {
-  Vector vector;
-  vector.item[0] = value;
+void set_block_item(uint r, Vector vector) {
   [[unroll]] for (uint q = 0; q < ELEMENT_QUADS; ++q) block[r * ELEMENT_QUADS + q] = quad_of_vector(vector, q);
 }
 
@@ -51,22 +50,20 @@ void load_block(uint tile) {
   }
   trade_quads();
   [[unroll]] for (uint r = 0; r < ROWS; ++r) {
-    set_block_item(r, choose(run_start(tile) + lane() * ROWS + r < pass.count, block_item(r), identity()));
+    Vector vector = block_item(r);
+    vector.item[0] = choose(run_start(tile) + lane() * ROWS + r < pass.count, vector.item[0], identity());
+    set_block_item(r, vector);
   }
 }
 
 // Scans the run in place, on its own. The last lane gets its total.
 Element scan_blocks() {
-  Element total = block_item(0);
-  [[unroll]] for (uint r = 1; r < ROWS; ++r) total = combine(total, block_item(r));
+  Element total = reduce_vector(block_item(0));
+  [[unroll]] for (uint r = 1; r < ROWS; ++r) total = combine(total, reduce_vector(block_item(r)));
   total = shuffle_scan(total);
 #if !MODE_REDUCE
   Element before = lanes_before(total);
-  [[unroll]] for (uint r = 0; r < ROWS; ++r) {
-    Element through = combine(before, block_item(r));
-    set_block_item(r, MODE_EXCLUSIVE != 0 ? before : through);
-    before = through;
-  }
+  [[unroll]] for (uint r = 0; r < ROWS; ++r) set_block_item(r, scan_vector(before, block_item(r)));
 #endif
   return total;
 }
@@ -92,7 +89,7 @@ void store_tile(uint tile, Element prefix) {
 #if !MODE_REDUCE
   if (!holds_rows()) return;
   prefix = prefix_of_run(prefix);
-  [[unroll]] for (uint r = 0; r < ROWS; ++r) set_block_item(r, combine(prefix, block_item(r)));
+  [[unroll]] for (uint r = 0; r < ROWS; ++r) set_block_item(r, prepend(prefix, block_item(r)));
   trade_quads();
   uint first = run_start(tile) * ELEMENT_QUADS + lane_offset();
   MemoryPlace place = MEMORY_PLACE(target, first * 16);

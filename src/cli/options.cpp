@@ -221,7 +221,7 @@ Request defaults_for(Command command) {
   if (command == kInspect) request.sweep.task = Task::Inspect;
   request.settings.only_compiles = command == kInspect;
   request.sweep.defaults.cache = command == kVerify ? Cache::Warm : Cache::Cold;
-  request.sweep.defaults.problem.n = command == kVerify ? kAwkwardSizes : 1 << 24;
+  request.sweep.defaults.problem.n = command == kVerify ? kAwkwardSizes : kUsualCount;
   if (command == kTune || command == kAb) request.settings.sample_seconds = 0.1;  // They take many short looks.
   if (command == kAb) request.budget_seconds = 300;
   if (command != kCompare) request.sweep.kernels = find_kernels(command == kExport ? "lookback" : "all", {});

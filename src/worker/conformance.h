@@ -10,7 +10,7 @@
 
 namespace scanbench {
 
-// The group's own, and at awkward sizes each with its smallest parameters too.
+// The group's own, and at awkward sizes every other variant that `verify` tries.
 std::vector<Job> jobs_to_compile(const Worker& worker, const Group& group);
 
 // It keeps what it has found, since a sweep meets a variant at many sizes.

@@ -66,7 +66,7 @@ class Worker {
   // Sweeps change the size fastest, so only the variants for the current problem, at any size, are kept.
   Problem compiled_for_;
   std::map<std::tuple<std::string, Choice, Defaults>, Build> compiled_;  // With no count in the choice.
-  std::map<std::pair<std::string, Choice>, Build*> places_;
+  std::map<std::pair<std::string, Choice>, Build*> places_;              // So that a rule runs once for each count.
 };
 
 // Throws an Error if the manifest has gone bad since the run began.

@@ -8,7 +8,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from tool import ROOT, SCANS, altered_kernel, measure, scanbench, subgroups_of, table_in, verify
+from tool import ROOT, SCANS, altered_kernel, measure, output_of, scanbench, subgroups_of, table_in, verify
 
 INTEGERS = ["u32", "i32", "u64", "i64", "u32x2", "u32x4", "u32x16"]
 FLOATS = ["f32", "f64", "f16", "bf16", "f32x2"]
@@ -19,7 +19,6 @@ TYPES_OF = dict.fromkeys(["add", "mul", "min", "max"], INTEGERS + FLOATS) | {
 }
 PLAIN = ["none", "forward", "separate", "identity"]
 PAIRWISE = table_in(ROOT / "tests/pairwise_family.txt")
-SMALL_TILE = ["--param", "ROWS=1", "--param", "WORKGROUP_SIZE=32"]
 
 
 def members():
@@ -88,14 +87,6 @@ def test_conformance(line):
 )
 def test_at_awkward_sizes(case):
     assert len(verify("--kernel", *case.split()).json["verified"]) == 1
-
-
-def output_of(values, *args, kernel="lookback", env=None):
-    np.save("in.npy", values)
-    small = SMALL_TILE if kernel == "lookback" else []
-    verify("--kernel", kernel, "--input", "in.npy", "--save-output", "out.npy", *small, *args, env=env)
-    result = np.load("out.npy")
-    return result.view(ml_dtypes.bfloat16) if values.dtype == ml_dtypes.bfloat16 else result
 
 
 def by_numpy(values, starts, mode, direction, init):

@@ -5,19 +5,12 @@ import re
 import numpy as np
 import pytest
 
-from tool import FIXTURES, altered_kernel, subgroups_of, verify
+from tool import FIXTURES, SMALL_TILE, altered_kernel, output_of, subgroups_of, verify
 
 # With one thread, every earlier tile has finished, so nothing but WITHHOLD can bring the fallback on.
 IN_ORDER = {"LP_NUM_THREADS": "1"}
 FOUR_THREADS = {"LP_NUM_THREADS": "4"}
 TEN_TILES = ["--param", "ROWS=1", "--param", "WINDOWS=0", "--n", 10 * 1024]
-SMALL_TILE = ["--param", "ROWS=1", "--param", "WORKGROUP_SIZE=32"]  # 128 words.
-
-
-def output_of(values, *flags, env=None):
-    np.save("in.npy", values)
-    verify("--kernel", "lookback", *SMALL_TILE, "--input", "in.npy", "--save-output", "out.npy", *flags, env=env)
-    return np.load("out.npy")
 
 
 def test_withhold_forces_the_fallback():

@@ -7,6 +7,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import ml_dtypes
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -17,6 +19,7 @@ SCANS = ["arm-uvec4", "blelloch", "brent-kung", "harada", "lookback", "reduce-th
 
 # Three samples and no eviction: for tests about anything but the times.
 QUICK = ["--cache", "warm", "--sample-time", "0"]
+SMALL_TILE = ["--param", "ROWS=1", "--param", "WORKGROUP_SIZE=32"]  # For lookback: 128 words.
 
 
 @dataclass
@@ -63,6 +66,14 @@ def verify(*args, **options):
 
 def measure(*args, **options):
     return scanbench("--device", "cpu", *QUICK, "--out", "-", *args, **options)
+
+
+def output_of(values, *args, kernel="lookback", env=None):
+    np.save("in.npy", values)
+    small = SMALL_TILE if kernel == "lookback" else []
+    verify("--kernel", kernel, "--input", "in.npy", "--save-output", "out.npy", *small, *args, env=env)
+    result = np.load("out.npy")
+    return result.view(ml_dtypes.bfloat16) if values.dtype == ml_dtypes.bfloat16 else result
 
 
 @functools.cache
