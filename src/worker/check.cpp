@@ -128,7 +128,8 @@ Symptoms Checker::examine(CaseRun& run, const Findings& findings) {
                 .piece = pieces.size() > 1 ? pieces[0].count : 0,
                 .family = family_,
                 .is_exact = inspector_.contents().data.exact,
-                .is_unwritten = inspector_.holds_poison(run, findings.first_bad)};
+                .is_unwritten = inspector_.holds_poison(run, findings.first_bad),
+                .is_other_scan = inspector_.holds_other_scan(run)};
   if (!is_shader(run.job->id.role())) return seen;
   if (!group_.worker().program(*run.job).variant.script) seen.tiles_per_dispatch = group_.limits().workgroups;
   if (may_have_looped_long(seen)) seen.loop_cap = group_.worker().probes().loop_cap();

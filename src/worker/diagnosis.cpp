@@ -45,6 +45,11 @@ std::string cause_in_rounding(const Symptoms& seen) {
 }
 
 std::string cause_in_place(const Symptoms& seen) {
+  if (seen.is_other_scan) {
+    return fmt::format(
+        R"(That is the {} scan of this data. If the kernel has no other, say so under "modes" in its manifest.)",
+        seen.problem.mode == Mode::Exclusive ? "inclusive" : "exclusive");
+  }
   const Place at(seen);
   const bool reduces = seen.outputs < seen.problem.n;
   if (seen.tiles_per_dispatch > 0 && at.tile == seen.tiles_per_dispatch && at.offset == 0) {
@@ -55,12 +60,6 @@ std::string cause_in_place(const Symptoms& seen) {
   if (seen.piece > 0 && (reduces || (at.piece > 0 && at.tile == 0))) {
     return "A long array is scanned in pieces, and the carry between them seems lost: `top` must start from "
            "carry_in(), and give store_total() a total that includes it.";
-  }
-  const bool is_exclusive = seen.problem.mode == Mode::Exclusive;
-  if (!reduces && seen.findings.first_bad == 0 &&
-      (is_exclusive ? seen.findings.expected : seen.findings.actual) == "0") {
-    return fmt::format(R"(If the scan is meant to be {}, say so under "modes" in its manifest.)",
-                       is_exclusive ? "inclusive" : "exclusive");
   }
   if (seen.tile > 1 && at.tile > 0 && at.offset == 0 && seen.problem.scope == Scope::Device) {
     return "That element begins a tile, so the carry from the tiles before it is missing or wrong.";

@@ -25,7 +25,8 @@ struct Symptoms {
   std::uint64_t tiles_per_dispatch = 0;  // 0 if the kernel's own plan decides that.
   std::string_view family;               // Empty for ordinary data.
   bool is_exact = true;
-  bool is_unwritten = false;  // The first wrong element still holds the poison.
+  bool is_unwritten = false;   // The first wrong element still holds the poison.
+  bool is_other_scan = false;  // The output is right for the exclusive scan in place of the inclusive, or the reverse.
   Replay replay = Replay::Same;
   std::uint32_t loop_cap = 0;  // The driver's, if it may be the cause.
 };

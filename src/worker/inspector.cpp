@@ -114,6 +114,15 @@ Findings Inspector::check_output(const CaseRun& run) {
   return compare(elements, reference(run), facts.tile);
 }
 
+bool Inspector::holds_other_scan(const CaseRun& run) const {
+  const auto& facts = run.runner->facts;
+  Problem other = as_answered(problem_, facts.tile);
+  if (facts.copies || (other.mode != Mode::Inclusive && other.mode != Mode::Exclusive)) return false;
+  other.mode = other.mode == Mode::Inclusive ? Mode::Exclusive : Mode::Inclusive;
+  const Transfer elements = transfer(run.runner->arrays(), &Piece::output, problem_.n);
+  return compare(elements, *make_reference(other, contents_.data), facts.tile).bad_elements == 0;
+}
+
 bool Inspector::holds_poison(const CaseRun& run, std::uint64_t index) const {
   Arrays& arrays = run.runner->arrays();
   const Piece& piece = arrays.pieces.at(index / arrays.pieces[0].count);

@@ -36,6 +36,7 @@ class Inspector {
   void check_count(const CaseRun& run);  // Of select. Also if it is wrong.
 
   Findings check_output(const CaseRun& run);
+  [[nodiscard]] bool holds_other_scan(const CaseRun& run) const;  // Exclusive for inclusive, or the reverse.
   [[nodiscard]] bool holds_poison(const CaseRun& run, std::uint64_t index) const;
   [[nodiscard]] std::uint64_t outputs(const CaseRun& run);  // How many there must be.
   void save_output(const CaseRun& run, const std::string& path);

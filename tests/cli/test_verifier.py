@@ -53,6 +53,21 @@ def test_swapped_operands():
     assert "index 8 " in reason_for(kernel, "--type", "u32x2", "--op", "affine", "--n", 128)
 
 
+@pytest.mark.parametrize(
+    ("stored", "mode", "op", "named"),
+    [
+        ("next", "exclusive", "add", ["inclusive"]),
+        ("running", "inclusive", "min", ["exclusive"]),
+        ("first + i == 0 ? 0 : next", "inclusive", "add", []),
+        ("running + 1", "exclusive", "add", []),
+    ],
+)
+def test_the_other_mode_is_named_only_if_the_whole_output_is_its_answer(stored, mode, op, named):
+    kernel = altered_kernel("mixed", STORE, f"store(first + i, {stored});")
+    reason = reason_for(kernel, "--mode", mode, "--op", op, "--n", 100)
+    assert re.findall(r"That is the (\w+) scan", reason) == named
+
+
 def test_an_unwritten_last_element():
     kernel = altered_kernel("short", STORE, "if (first + i + 1 != pass.count) " + STORE)
     assert "1 of 300 elements is wrong; the first is index 299 " in reason_for(kernel, "--n", 300)
