@@ -42,10 +42,10 @@ void ChunkedReference::set_outputs(const std::vector<std::uint64_t>& of_each_chu
   std::partial_sum(of_each_chunk.begin(), of_each_chunk.end(), outputs_before_.begin() + 1);
 }
 
-std::byte* ChunkedReference::read_chunk(std::uint64_t chunk, std::size_t count) const {
-  thread_local std::vector<std::byte> buffer(kChunkBytes);
-  read_steps_(chunk * chunk_, std::span(buffer).first(count * bytes_));
-  return buffer.data();
+std::vector<std::byte> ChunkedReference::read_chunk(std::uint64_t chunk, std::size_t count) const {
+  std::vector<std::byte> elements(count * bytes_);
+  read_steps_(chunk * chunk_, elements);
+  return elements;
 }
 
 // An output's rank is its place in the order of the scan.

@@ -38,8 +38,7 @@ class ChunkedReference : public Reference {
   [[nodiscard]] std::size_t length_of(std::uint64_t chunk) const;
   void set_outputs(const std::vector<std::uint64_t>& of_each_chunk);
 
-  // Valid until this thread's next call.
-  [[nodiscard]] std::byte* read_chunk(std::uint64_t chunk, std::size_t count) const;
+  [[nodiscard]] std::vector<std::byte> read_chunk(std::uint64_t chunk, std::size_t count) const;
 
   const Problem problem_;
   const std::size_t bytes_;

@@ -33,7 +33,8 @@ class CopyReference final : public ChunkedReference {
 
  private:
   [[nodiscard]] Findings check_part(const Part& part) const override {
-    const std::byte* input = read_chunk(part.chunk, part.skipped + part.count) + part.skipped * bytes_;
+    const auto elements = read_chunk(part.chunk, part.skipped + part.count);
+    const std::byte* input = &elements[part.skipped * bytes_];
     Findings findings;
     if (std::memcmp(input, part.output, part.count * bytes_) == 0) return findings;
     for (std::size_t i = 0; i < part.count; ++i) {
@@ -49,9 +50,9 @@ class SelectReference final : public ChunkedReference {
     std::vector<std::uint64_t> counts(chunks());
     parallel_for(chunks(), [&](std::size_t chunk) {
       const std::size_t length = length_of(chunk);
-      const std::byte* input = read_chunk(chunk, length);
+      const auto input = read_chunk(chunk, length);
       std::uint64_t count = 0;
-      for (std::size_t i = 0; i < length; ++i) count += is_kept_(input + i * bytes_) ? 1 : 0;
+      for (std::size_t i = 0; i < length; ++i) count += is_kept_(&input[i * bytes_]) ? 1 : 0;
       counts[chunk] = count;
     });
     set_outputs(counts);
@@ -59,12 +60,12 @@ class SelectReference final : public ChunkedReference {
 
  private:
   [[nodiscard]] Findings check_part(const Part& part) const override {
-    const std::byte* input = read_chunk(part.chunk, length_of(part.chunk));
+    const auto input = read_chunk(part.chunk, length_of(part.chunk));
     Findings findings;
     for (std::size_t i = 0, kept = 0; kept < part.skipped + part.count; ++i) {
-      if (!is_kept_(input + i * bytes_) || kept++ < part.skipped) continue;
+      if (!is_kept_(&input[i * bytes_]) || kept++ < part.skipped) continue;
       const std::size_t index = kept - 1 - part.skipped;
-      compare(input + i * bytes_, part.at(index), bytes_, index, part.chunk * chunk_ + i, findings);
+      compare(&input[i * bytes_], part.at(index), bytes_, index, part.chunk * chunk_ + i, findings);
     }
     return findings;
   }

@@ -67,7 +67,7 @@ class OwnReference final : public ChunkedReference {
 
  private:
   [[nodiscard]] std::string input_of(std::size_t chunk) const {
-    return as_text(read_chunk(chunk, length_of(chunk)), length_of(chunk) * bytes_);
+    return as_text(read_chunk(chunk, length_of(chunk)).data(), length_of(chunk) * bytes_);
   }
 
   // Every inclusive result, or only the last.

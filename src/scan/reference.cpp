@@ -94,10 +94,10 @@ class ScanReference final : public ChunkedReference {
   std::uint64_t sum_up(std::size_t chunk) {
     const std::vector<Run> runs = runs_of(chunk);
     const Run& last = runs.back();
-    const std::byte* input = read_chunk(chunk, last.to);
+    const auto input = read_chunk(chunk, last.to);
     for (std::size_t lane = 0; lane < lanes_; ++lane) {
       prefixes_[(chunk + 1) * lanes_ + lane] =
-          fold(last.begins ? inits_[lane] : Rule::start(), input, lane, last.from, last.to);
+          fold(last.begins ? inits_[lane] : Rule::start(), input.data(), lane, last.from, last.to);
     }
     if (last.begins) begun_at_[chunk + 1] = chunk * chunk_ + last.from;
     return runs.size() - (last.ends ? 0 : 1);
@@ -153,10 +153,11 @@ class ScanReference final : public ChunkedReference {
       bad[one.index] = true;
     };
     const std::vector<Run> runs = runs_of(part.chunk);
-    const std::byte* input = read_chunk(part.chunk, length_of(part.chunk));
+    const auto input = read_chunk(part.chunk, length_of(part.chunk));
     for (std::size_t number = 0; number < runs.size(); ++number) {
       for (std::size_t lane = 0; lane < lanes_; ++lane) {
-        findings.max_error = std::max(findings.max_error, judge(part, input, runs[number], number, lane, reject));
+        findings.max_error =
+            std::max(findings.max_error, judge(part, input.data(), runs[number], number, lane, reject));
       }
     }
     findings.bad_elements = std::count(bad.begin(), bad.end(), true);
