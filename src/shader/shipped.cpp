@@ -59,7 +59,7 @@ Spirv load_spirv(const fs::path& folder, const std::string& file) {
     if (bytes.size() % 4 != 0)
       throw Failure(Status::CompileError, "its size is no multiple of 4; was it saved as text?");
     spirv.pop_back();
-    spirv = without_notes(std::move(spirv));
+    spirv = without_stray_layouts(without_notes(std::move(spirv)));
     validate_shader(spirv, true);
     return spirv;
   });

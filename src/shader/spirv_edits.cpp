@@ -71,17 +71,60 @@ bool is_note(const Instruction& each, const std::set<std::uint32_t>& ids) {
   }
 }
 
+// With their members and elements, at any depth. A type is declared after those.
+std::set<std::uint32_t> with_parts(std::set<std::uint32_t> types, const std::vector<Instruction>& all) {
+  for (auto each = all.rbegin(); each != all.rend(); ++each) {
+    const auto op = each->op();
+    const bool has_parts = op == spv::OpTypeStruct || op == spv::OpTypeArray || op == spv::OpTypeRuntimeArray;
+    if (has_parts && types.contains(each->operand(0))) types.insert(each->words.begin() + 1, each->words.end());
+  }
+  return types;
+}
+
+std::set<std::uint32_t> types_in_no_buffer(const std::vector<Instruction>& all) {
+  std::set<std::uint32_t> local;
+  std::set<std::uint32_t> stored;
+  for (const Instruction& each : all) {
+    if (each.op() == spv::OpDecorate && each.operand(1) == spv::DecorationBlock) stored.insert(each.operand(0));
+    if (each.op() != spv::OpTypePointer) continue;
+    const auto storage = each.operand(1);
+    const bool is_local = storage == spv::StorageClassWorkgroup || storage == spv::StorageClassFunction ||
+                          storage == spv::StorageClassPrivate;
+    (is_local ? local : stored).insert(each.operand(2));
+  }
+  local = with_parts(local, all);
+  for (const std::uint32_t type : with_parts(stored, all)) local.erase(type);
+  return local;
+}
+
+bool is_layout(const Instruction& each) {
+  if (each.op() == spv::OpDecorate) return each.operand(1) == spv::DecorationArrayStride;
+  const auto decoration = each.operand(2);
+  return each.op() == spv::OpMemberDecorate &&
+         (decoration == spv::DecorationOffset || decoration == spv::DecorationMatrixStride ||
+          decoration == spv::DecorationColMajor || decoration == spv::DecorationRowMajor);
+}
+
+template <typename Predicate>
+Spirv without(Spirv& spirv, Predicate is_dropped) {
+  Spirv kept = spirv;
+  kept.resize(std::min(kept.size(), kHeaderWords));
+  for (const Instruction& each : instructions_of(spirv)) {
+    if (!is_dropped(each)) kept.insert(kept.end(), each.words.begin(), each.words.end());
+  }
+  return kept;
+}
+
 }  // namespace
 
 Spirv without_notes(Spirv spirv) {
-  const std::vector<Instruction> all = instructions_of(spirv);
-  const std::set<std::uint32_t> ids = ids_of_notes(all);
-  Spirv kept = spirv;
-  kept.resize(std::min(kept.size(), kHeaderWords));
-  for (const Instruction& each : all) {
-    if (!is_note(each, ids)) kept.insert(kept.end(), each.words.begin(), each.words.end());
-  }
-  return kept;
+  const std::set<std::uint32_t> ids = ids_of_notes(instructions_of(spirv));
+  return without(spirv, [&](const Instruction& each) { return is_note(each, ids); });
+}
+
+Spirv without_stray_layouts(Spirv spirv) {
+  const std::set<std::uint32_t> types = types_in_no_buffer(instructions_of(spirv));
+  return without(spirv, [&](const Instruction& each) { return is_layout(each) && types.contains(each.operand(0)); });
 }
 
 void make_wave_prefixes_exclusive(Spirv& spirv) {

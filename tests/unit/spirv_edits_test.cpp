@@ -1,0 +1,68 @@
+#include "shader/spirv_edits.h"
+
+#include <gtest/gtest.h>
+
+#include <spirv-tools/libspirv.hpp>
+#include <string>
+
+namespace scanbench {
+namespace {
+
+// A module whose variables are an array of pairs in a storage buffer, and a shared array of triples.
+Spirv module_with(const std::string& layouts) {
+  const std::string text = R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %1 "main" %2 %3
+    OpExecutionMode %1 LocalSize 1 1 1
+    OpDecorate %2 DescriptorSet 0
+    OpDecorate %2 Binding 0
+    OpDecorate %13 Block
+    OpMemberDecorate %13 0 Offset 0
+    OpDecorate %12 ArrayStride 8
+    OpMemberDecorate %11 0 Offset 0
+    OpMemberDecorate %11 1 Offset 4
+  )" + layouts + R"(
+    %4 = OpTypeVoid
+    %5 = OpTypeFunction %4
+    %6 = OpTypeInt 32 0
+    %7 = OpConstant %6 64
+    %11 = OpTypeStruct %6 %6
+    %12 = OpTypeArray %11 %7
+    %13 = OpTypeStruct %12
+    %14 = OpTypePointer StorageBuffer %13
+    %15 = OpTypePointer Function %11
+    %21 = OpTypeStruct %6 %6 %6
+    %22 = OpTypeArray %21 %7
+    %23 = OpTypePointer Workgroup %22
+    %2 = OpVariable %14 StorageBuffer
+    %3 = OpVariable %23 Workgroup
+    %1 = OpFunction %4 None %5
+    %8 = OpLabel
+    OpReturn
+    OpFunctionEnd
+  )";
+  Spirv spirv;
+  const spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
+  EXPECT_TRUE(tools.Assemble(text, &spirv, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS));
+  return spirv;
+}
+
+TEST(SpirvEdits, OnlyTypesInNoBufferLoseTheirLayout) {
+  const Spirv edited = without_stray_layouts(module_with(R"(
+    OpDecorate %22 ArrayStride 12
+    OpMemberDecorate %21 0 Offset 0
+    OpMemberDecorate %21 1 Offset 4
+    OpMemberDecorate %21 2 Offset 8
+  )"));
+  EXPECT_EQ(edited, module_with(""));
+  EXPECT_NO_THROW(validate_shader(edited, false));
+}
+
+TEST(SpirvEdits, ASharedBlockKeepsItsLayout) {
+  const Spirv spirv = module_with("OpDecorate %21 Block\nOpMemberDecorate %21 1 Offset 4");
+  EXPECT_EQ(without_stray_layouts(spirv), spirv);
+}
+
+}  // namespace
+}  // namespace scanbench
