@@ -5,20 +5,16 @@ if(DEFINED ENV{VULKAN_SDK})
 endif()
 
 set(missing "")
-foreach(package fmt CLI11 nlohmann_json benchmark cereal utf8cpp)
+foreach(package fmt CLI11 nlohmann_json benchmark cereal)
   find_package(${package} CONFIG QUIET)
   if(NOT ${package}_FOUND)
     list(APPEND missing ${package})
   endif()
 endforeach()
-if(TARGET utf8cpp::utf8cpp AND NOT TARGET utf8cpp) # Its name from version 4 on.
-  add_library(utf8cpp INTERFACE)
-  target_link_libraries(utf8cpp INTERFACE utf8cpp::utf8cpp)
-endif()
 
 # The rest have no CMake package, or not everywhere. A library is sought beside its header first, in case there are two.
 function(find_installed name header)
-  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES lua5.4 lua Volk volk)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES lua5.4 lua utf8cpp Volk volk)
   if(ARGN)
     find_library(${name}_LIBRARY NAMES ${ARGN} NAMES_PER_DIR HINTS "${${name}_INCLUDE_DIR}/../lib")
   endif()
@@ -39,6 +35,7 @@ endif()
 find_installed(shaderc shaderc/shaderc.hpp shaderc_combined shaderc_shared shaderc)
 find_installed(spirv-tools spirv-tools/optimizer.hpp)
 find_installed(spirv-headers spirv/unified1/spirv.hpp)
+find_installed(utf8cpp utf8.h)
 find_installed(vulkan-headers vulkan/vulkan.h)
 find_installed(volk volk.c)
 
@@ -64,6 +61,9 @@ endforeach()
 if(WIN32)
   target_link_libraries(libuv INTERFACE dbghelp iphlpapi psapi userenv ws2_32)
 endif()
+
+add_library(utf8cpp INTERFACE)
+target_include_directories(utf8cpp SYSTEM INTERFACE "${utf8cpp_INCLUDE_DIR}")
 
 # volk ships as source. It opens the Vulkan loader at run time, so the loader is not linked.
 add_library(volk STATIC "${volk_INCLUDE_DIR}/volk.c")

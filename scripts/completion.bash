@@ -6,7 +6,7 @@ _scanbench() {
   if ((COMP_CWORD > 1)) && [[ " $commands " == *" ${COMP_WORDS[1]} "* ]]; then command=("${COMP_WORDS[1]}"); fi
 
   if [[ $word == -* ]]; then
-    choices=$("$tool" "${command[@]}" --help | grep -oE '^  (-h,)?--[a-z-]+' | grep -oE -- '--.*')
+    choices=$("$tool" "${command[@]}" --help | grep -oE '^ {2,10}(-h, *)?--[a-z-]+' | grep -oE -- '--.*')
   elif ((COMP_CWORD == 1)); then
     choices=$commands
   elif [[ $previous == --from ]]; then

@@ -1,6 +1,6 @@
 #include "export/dead_branches.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,6 @@
 #include "gpu/physical_device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

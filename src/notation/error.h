@@ -1,7 +1,7 @@
 // The errors that end the program, each with its exit code.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string>

@@ -1,6 +1,6 @@
 #include "platform/process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "results/provenance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

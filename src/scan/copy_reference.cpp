@@ -1,5 +1,5 @@
 // The references whose outputs are inputs, bit for bit: all of them for a copy, and those that are not zero for select.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <string>

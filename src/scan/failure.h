@@ -1,7 +1,7 @@
 // Why a case has no time. It costs that case alone.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string>

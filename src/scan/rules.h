@@ -1,7 +1,7 @@
 // What counts as the right value. A rule folds Values into a State, and judges an output against a State.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -181,10 +181,8 @@ Descriptor describe(const Binding& binding, std::uint32_t item, const Argument& 
   }
   if (binding.kind != Binding::Kind::Uniform) throw mismatch("{} takes a buffer", binding.label());
   const bool is_list = std::holds_alternative<std::monostate>(argument.value);
-  return {&binding,
-          item,
-          {},
-          pack(binding.block, is_list ? argument.parts : Arguments{{"", argument.value}}, address_of, binding.label())};
+  const Arguments lone{{"", argument.value}};
+  return {&binding, item, {}, pack(binding.block, is_list ? argument.parts : lone, address_of, binding.label())};
 }
 
 Call match_dispatch(const Dispatch& dispatch, const Needs& needs, const Limits& limits, const AddressOf& address_of) {

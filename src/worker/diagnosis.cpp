@@ -1,6 +1,6 @@
 #include "worker/diagnosis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import statistics
 import subprocess
 import sys
@@ -130,7 +131,7 @@ def test_shipped_files_match_their_schemas():
 
 def test_the_config_schema_has_every_flag():
     helps = "".join(scanbench(*words, "--help").stdout for words in ([], ["verify"], ["tune"], ["ab"]))
-    flags = {line.split()[0][2:].split("{")[0] for line in helps.splitlines() if line.startswith("  --")}
+    flags = set(re.findall(r"^ {2,10}--([a-z-]+)", helps, re.MULTILINE))  # The indent differs among releases of CLI11.
     keys = set(read_json(ROOT / "schemas/config.schema.json")["properties"])
     assert keys - {"suite", "workloads", "$schema"} == flags - {"config", "version"}
 
