@@ -66,7 +66,7 @@ def test_a_device_may_flush_denormals():
 
 
 def test_a_driver_that_runs_fewer_lanes_than_it_claims():
-    wide = {"LP_NATIVE_VECTOR_WIDTH": "1024"}
+    wide = subgroups_of(16) | {"LP_NATIVE_VECTOR_WIDTH": "1024"}
     case = ["--device", "cpu", "--kernel", "lookback,blelloch", "--n", 65, "--param", "lookback:ROWS=1", "--out", "-"]
     outcome = scanbench("verify", *case, env=wide)
     row = outcome.row("lookback")
