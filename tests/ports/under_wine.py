@@ -69,6 +69,14 @@ def test_a_new_kernel_and_doubles_verify(scanbench):
     )
 
 
+def test_no_thread_frees_what_is_not_its_own(program):
+    """Wine's checked heap spoils each freed block, and reports a free through a stale pointer."""
+    case = ["verify", "--kernel", "blelloch", "--n", "1e6", "--vary-n"]
+    env = os.environ | {"WINEDEBUG": "-all,warn+heap,err+heap"}
+    done = subprocess.run(["wine", program, *case], capture_output=True, env=env, timeout=600, check=True)
+    assert b":heap:" not in done.stderr
+
+
 def test_an_export_is_written_and_runs(scanbench):
     scanbench("export", "--kernel", "blelloch", "--out", "moteur\\balayé")
     subprocess.run(["cc", "moteur/balayé/example.c", "-lvulkan"], check=True)
