@@ -73,10 +73,10 @@ bool is_note(const Instruction& each, const std::set<std::uint32_t>& ids) {
 
 // With their members and elements, at any depth. A type is declared after those.
 std::set<std::uint32_t> with_parts(std::set<std::uint32_t> types, const std::vector<Instruction>& all) {
-  for (auto each = all.rbegin(); each != all.rend(); ++each) {
-    const auto op = each->op();
+  for (const Instruction& each : std::vector(all.rbegin(), all.rend())) {
+    const auto op = each.op();
     const bool has_parts = op == spv::OpTypeStruct || op == spv::OpTypeArray || op == spv::OpTypeRuntimeArray;
-    if (has_parts && types.contains(each->operand(0))) types.insert(each->words.begin() + 1, each->words.end());
+    if (has_parts && types.contains(each.operand(0))) types.insert(each.words.begin() + 1, each.words.end());
   }
   return types;
 }
