@@ -68,8 +68,8 @@ void Worker::precompile(const std::vector<Job>& jobs) {
     Build& compiled = place_of(job);
     if (!compiled.program && !compiled.failure) wanted[&compiled] = &job;
   }
-  const std::vector todo(wanted.begin(), wanted.end());
-  parallel_for(todo.size(), [&](std::size_t i) { compile(*todo[i].second, *todo[i].first); });
+  const std::vector builds(wanted.begin(), wanted.end());
+  parallel_for(builds.size(), [&](std::size_t i) { compile(*builds[i].second, *builds[i].first); });
 }
 
 const Program& Worker::program(const Job& job) {

@@ -43,7 +43,11 @@ def test_the_examples_have_no_validation_finding():
         ("wave-hlsl", ("plan.lua", "* 4)", "* 4, { keep = true }) local fill = type"), "kept between scans"),
         ("slang", ("plan.lua", "buffer(groups * 4)", "buffer(64 * 4)"), "mine/plan.lua:3, which has 256 bytes"),
         ("slang", ("plan.lua", "ceil_div(n, groups * 128)", "math.max(1, n // (groups * 128))"), "index 16384"),
-        ("three-pass", ("kernel.json", "exclusive", "inclusive"), "That is the exclusive scan of this data"),
+        (
+            "three-pass",
+            ("kernel.json", "exclusive", "inclusive"),
+            'That is the exclusive scan of this data. If the kernel has no other, say so under "modes"',
+        ),
         ("in-place", ("plan.lua", "in_place()", ""), "changed its input"),
     ],
 )
