@@ -295,7 +295,7 @@ return function(source, values)
   local bytes = given.case.element_bytes
   words.input = handle_of({ buffers = INPUT, index = 0, offset = 0, bytes = given.n * bytes })
   words.output = handle_of({ buffers = OUTPUT, index = 0, offset = 0, bytes = given.outputs * bytes })
-  staging.in_place = given.placement == "in-place"
+  staging.in_place = given.case.placement == "in-place"
   if given.mark_bytes > 0 then
     words.marks = handle_of({ buffers = HEADS, index = 0, offset = 0, bytes = given.n * given.mark_bytes })
   end

@@ -20,12 +20,17 @@ Bounds bounds_after(Element before, Element total) { return Bounds(before, combi
 void post(uint tile, uint kind, Element value) { write_post(tile, epoch, kind, value); }
 
 // Brings the post into the cache before anyone polls it. The result is below EPOCH_STEP.
-uint touch_post(uint tile) { return unpack_part(atomicLoad(PART(tile, 0), gl_ScopeDevice, 0, 0)).y; }
+uint touch_post(uint tile) { return read_part(tile, 0).y; }
+
+#if WITHHOLD > 0
+// Plays a late workgroup, to test the fallback.
+bool is_withheld(uint tile) { return tile % WITHHOLD == WITHHOLD - 1; }
+#endif
 
 Post poll(uint tile) {
   Post seen = read_post(tile, epoch);
 #if WITHHOLD > 0
-  seen.kind = tile % WITHHOLD == WITHHOLD - 1 ? NOTHING : seen.kind;  // Plays a late workgroup, to test the fallback.
+  seen.kind = is_withheld(tile) ? NOTHING : seen.kind;
 #endif
   return seen;
 }

@@ -5,11 +5,15 @@ local bytes = n * case.element_bytes
 local is_short = bytes <= 128 * KiB
 local is_bulky = case.op == "own" or case.element_bytes >= 64
 local is_costly = is_bulky or case.op == "logaddexp"
+local is_plain = case.segments == "none" and case.direction == "forward" and case.placement == "separate"
+local is_scan = case.mode == "inclusive" or case.mode == "exclusive"
+local has_columns = case.type == "u32x16" and case.op ~= "own" and is_plain and is_scan
 
 -- Where subgroups can be narrowed below 32, as on Intel, their lanes share one small set of registers. At the widest,
 -- even a single row spills.
 local narrowest = device.min_subgroup_size
 if narrowest < math.min(32, device.subgroup_size) then
+  if has_columns then return { SUBGROUP_SIZE = narrowest, ROWS = 8, COLUMNS = 1, LOOKOUT = 1 } end
   return { SUBGROUP_SIZE = narrowest, ROWS = (is_bulky or is_short) and 1 or 5 }
 end
 
@@ -20,26 +24,34 @@ if device.subgroup_size < 32 then
   return (case.segments ~= "none" or case.element_bytes == 2) and { ROWS = 8 } or {}  -- Heads and conversions take some.
 end
 
--- Wide elements: 128 bytes for each lane, moved by the largest team that divides them. Subgroups over 32 see
+-- A ticket only keeps the fallback away where workgroups may start out of order.
+local function tile(workgroup_size, rows, more)
+  local chosen = more or {}
+  chosen.WORKGROUP_SIZE, chosen.ROWS, chosen.TICKET = workgroup_size, rows, 1 - device.starts_in_order
+  return chosen
+end
+
+if has_columns then return tile(384, 14, { COLUMNS = 1, LOOKOUT = 1 }) end
+
+-- Other wide elements: 128 bytes for each lane, moved by the largest team that divides them. Subgroups over 32 see
 -- enough tiles in one poll, and the registers that windows take would crash Mesa's compiler for Adreno.
 if case.element_bytes > 16 then
   local rows = math.max(1, 128 // case.element_bytes)
   local quads = rows * case.element_bytes // 16
-  local chosen = { ROWS = rows, WINDOWS = device.subgroup_size == 32 and 1 or 0, BLOCK_LANES = math.min(quads & -quads, 8) }
-  local is_plain = case.segments == "none" and case.direction == "forward" and case.mode ~= "select"
-  if is_plain and case.op ~= "own" then chosen.WORKGROUP_SIZE, chosen.LOOKOUT = 512, 1 end
-  return chosen
+  return tile(256, rows, { WINDOWS = device.subgroup_size == 32 and 1 or 0, BLOCK_LANES = math.min(quads & -quads, 8) })
 end
 
-if case.mode == "reduce" and case.segments == "none" then
-  return bytes <= 16 * KiB and { ROWS = 4 } or { ROWS = 8, WORKGROUP_SIZE = 512 }
-end
+if case.mode == "reduce" and case.segments == "none" then return tile(bytes <= 32 * MiB and 256 or 512, 4) end
 
 -- While the tiles can all run at once, small ones finish soonest, and two levels of look-back join them best. But a
 -- segment's head ends the look-back of one level at once.
-local windows = (is_costly or case.segments == "none") and 1 or 0
-if is_short then return { ROWS = 1, WINDOWS = windows } end
-if bytes <= 4 * MiB then return { ROWS = 2, WINDOWS = windows } end
-if bytes <= 16 * MiB or is_costly then return { ROWS = 4, WINDOWS = windows } end
-if bytes <= 32 * MiB or case.segments ~= "none" then return { ROWS = 8, WINDOWS = windows } end
-if case.element_bytes == 2 or case.mode == "select" then return { ROWS = 8, WORKGROUP_SIZE = 512 } end
+local levels = { WINDOWS = (is_costly or case.segments == "none") and 1 or 0 }
+if is_short then return tile(256, 1, levels) end
+if bytes <= 4 * MiB then return tile(256, 2, levels) end
+if bytes <= 16 * MiB or is_costly then return tile(256, 4, levels) end
+if bytes <= 32 * MiB then return tile(256, 8, levels) end
+
+-- Long arrays: the most rows that leave an invocation with 64 registers.
+if case.segments ~= "none" or case.mode == "select" then return tile(256, 8) end
+if case.element_bytes == 2 then return tile(512, 8) end
+return tile(256, 11)

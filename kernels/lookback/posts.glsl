@@ -12,7 +12,11 @@
 // The posts follow a cache line of counters.
 #define STATE_BYTES 128
 #define STATE_BYTES_PER_TILE POST_BYTES
+#if COLUMNS && !MODE_REDUCE
+#include "columns.glsl"
+#else
 #include "rows.glsl"
+#endif
 
 const uint NOTHING = 0, TOTAL = 1, PREFIX = 2;
 
@@ -41,21 +45,30 @@ const uint PARTS = SCANBENCH_PLAIN_BYTES / 4 * PARTS_PER_WORD;
 
 uint post_offset(uint place) { return STATE_BYTES + place * POST_BYTES; }
 
+uint tag_of(uint epoch, uint kind) { return epoch << 2 | kind; }
+
+void write_word(uint place, uint w, uint tag, uint word) {
+  [[unroll]] for (uint p = 0; p < PARTS_PER_WORD; ++p) {
+    Part part = pack_part(uvec2(word >> p * PAYLOAD_BITS, tag));
+    atomicStore(PART(place, w * PARTS_PER_WORD + p), part, gl_ScopeDevice, 0, 0);
+  }
+}
+
+uvec2 read_part(uint place, uint p) { return unpack_part(atomicLoad(PART(place, p), gl_ScopeDevice, 0, 0)); }
+
 // A segment's flag travels as the kind: nothing before a head matters, just as nothing before a prefix does.
 void write_post(uint place, uint epoch, uint kind, Element value) {
 #if SCANBENCH_PAIRS
   kind = has_head(value) ? PREFIX : kind;
 #endif
-  [[unroll]] for (uint p = 0; p < PARTS; ++p) {
-    uint payload = word_of(value, p / PARTS_PER_WORD) >> (p % PARTS_PER_WORD * PAYLOAD_BITS);
-    atomicStore(PART(place, p), pack_part(uvec2(payload, epoch << 2 | kind)), gl_ScopeDevice, 0, 0);
-  }
+  uint tag = tag_of(epoch, kind);
+  [[unroll]] for (uint w = 0; w < PARTS / PARTS_PER_WORD; ++w) write_word(place, w, tag, word_of(value, w));
 }
 
 // A post of another epoch is NOTHING.
 Post read_post(uint place, uint epoch) {
   uvec2 seen[PARTS];
-  [[unroll]] for (uint p = 0; p < PARTS; ++p) seen[p] = unpack_part(atomicLoad(PART(place, p), gl_ScopeDevice, 0, 0));
+  [[unroll]] for (uint p = 0; p < PARTS; ++p) seen[p] = read_part(place, p);
 
   uint words[ELEMENT_WORDS];
   uint stale = seen[0].y >> 2 ^ epoch;

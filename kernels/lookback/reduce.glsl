@@ -8,7 +8,29 @@
 
 shared bool is_last;
 
-// Subgroup 0 gets the result, here and below. Taking the tiles in turn is faster, but reorders them.
+// Of one value for each invocation that holds rows. Subgroup 0 gets the result, here and below.
+Element reduce_lanes(Element total) {
+  total = shuffle_scan(total);
+  if (holds_rows() && lane() == SUBGROUP_SIZE - 1) runs_scratch_set(my_run(), total);
+  barrier();
+  if (gl_SubgroupID == 0) total = join_runs();
+  return total;
+}
+
+#if IS_COMMUTATIVE && !SCANBENCH_LAYERED && !SCANBENCH_BLOCK_LANES
+// Each invocation reduces its own rows of all the tiles, with no barrier between them.
+Element reduce_share(uint share, uint shares) {
+  Element total = identity();
+  [[dont_unroll]] for (uint tile = share; tile < pass.tiles; tile += shares) {
+    if (holds_rows()) {
+      load_rows(tile);
+      total = combine(total, reduce_own_rows(rows));
+    }
+  }
+  return reduce_lanes(total);
+}
+#else
+// Taking the tiles in turn is faster, but reorders them.
 Element reduce_share(uint share, uint shares) {
 #if IS_COMMUTATIVE
   uint first = share, end = pass.tiles, step = shares;
@@ -23,6 +45,7 @@ Element reduce_share(uint share, uint shares) {
   }
   return total;
 }
+#endif
 
 // Every post was made before its workgroup was counted. The loop is for drivers that make every atomic relaxed.
 Element take_post(uint share) {
@@ -37,11 +60,7 @@ Element reduce_posts(uint shares) {
   uint share = my_run() * SUBGROUP_SIZE + lane();
   Element total = identity();
   if (holds_rows() && share < shares) total = take_post(share);
-  total = shuffle_scan(total);
-  if (holds_rows() && lane() == SUBGROUP_SIZE - 1) runs_scratch_set(my_run(), total);
-  barrier();
-  if (gl_SubgroupID == 0) total = join_runs();
-  return total;
+  return reduce_lanes(total);
 }
 
 void main() {

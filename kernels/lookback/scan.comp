@@ -9,6 +9,8 @@
 
 #if MODE_REDUCE
 #include "reduce.glsl"
+#elif COLUMNS
+#include "words.glsl"
 #else
 
 #if WINDOWS
@@ -16,14 +18,10 @@
 #else
 #include "gather.glsl"
 #endif
-#include "short_rows.glsl"
+#include "take.glsl"
 
-shared uint shared_ticket;
 shared bool prefix_found;
 shared Element shared_prefix;
-
-// Otherwise the scan leaves the state alone.
-bool uses_board() { return pass.tiles > 1 && !has_short_rows(); }
 
 void announce(uint tile, Bounds bounds) {
   if (invocation() == 0) {
@@ -35,23 +33,10 @@ void announce(uint tile, Bounds bounds) {
 }
 
 void main() {
-  // Take a tile.
-  uint tile = workgroup_tile();
-  uint counter = 0;
-  bool checks_in = uses_board() && !draws_ticket();
-  if (uses_board() && draws_ticket()) {
-    if (invocation() == 0) shared_ticket = draw_ticket();
-    barrier();
-    counter = shared_ticket;
-    tile = counter % EPOCH_STEP;
-  }
-  if (checks_in && gl_SubgroupID == 0) counter = read_counter();
-  uint touched = uses_board() && gl_SubgroupID == 0 ? touch_post(tile) : 0;
-
-  // Post its total. The epoch is worked out no sooner, or the tile's loads would wait for it. Lane 0's reading is the
-  // one that is sure to precede the check-in, and `touched` is used so that no compiler drops its load.
+  // Take a tile, and post its total.
+  uint tile = take_tile();
   Element total = reduce_tile(tile);
-  epoch = subgroupShuffle(counter | touched, 0) / EPOCH_STEP;
+  learn_epoch();
   if (uses_board() && posts_total(tile) && invocation() == 0) post(tile, TOTAL, total);
   if (checks_in && invocation() == 0) check_in(tile);
   scan_tile();

@@ -153,7 +153,7 @@ Names run_export(const Request& request, const std::function<void(const std::str
   apply_profile(profile, group);
   Job job = group.jobs[0];
   Subject subject{request.sweep.kernels[0], job.id.problem, {}, device.limits};
-  subject.limits.converts_f16 = false;  // An export is for other devices too.
+  subject.limits.converts_f16 = subject.limits.starts_in_order = false;  // An export is for other devices too.
   try {
     subject.variant = compile_variant(subject.kernel, subject.problem, job.choice(), subject.limits);
     say(fmt::format("Exporting {} {}, with profile {}, on {}", job.id.kernel, format_params(subject.variant.params),

@@ -25,6 +25,7 @@ void read_identity(PhysicalDevice& device, const VkPhysicalDeviceProperties& pro
   description.type = kTypes.at(properties.deviceType);
   description.vendor = vendor_name(properties.vendorID);
   description.vendor_id = properties.vendorID;
+  description.limits.starts_in_order = description.vendor == "NVIDIA";
   description.device_id = properties.deviceID;
   description.api =
       fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(properties.apiVersion), VK_API_VERSION_MINOR(properties.apiVersion),

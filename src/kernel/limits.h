@@ -33,7 +33,8 @@ struct Limits {
   std::uint32_t pinned_subgroups = 0;  // In a workgroup whose subgroup size is required.
   bool preserves_infinity_f32 = false;
   bool preserves_infinity_f64 = false;
-  bool converts_f16 = false;  // To nearest even, with denormals and infinities, whatever it does for other widths.
+  bool converts_f16 = false;     // To nearest even, with denormals and infinities, whatever it does for other widths.
+  bool starts_in_order = false;  // Workgroups do, by their numbers. No driver promises it, so it may only decide speed.
 
   // The defaults are the least that Vulkan guarantees.
   std::uint64_t binding_bytes = std::uint64_t{1} << 27;  // Of a storage buffer.

@@ -28,8 +28,9 @@ LuaValues given_values(const Script& script, const Problem& problem, const Limit
                    {"case.row_length", problem.segments.by == Segmenting::Rows ? problem.segments.length : 0},
                    {"mark_bytes", std::uint64_t{problem.head_bytes()}},
                    {"init_bytes", std::uint64_t{problem.init.empty() ? 0 : info(problem.type).accumulated_bytes}},
-                   {"placement", name_of(problem.placement)},
+                   {"case.placement", name_of(problem.placement)},
                    {"device.subgroup_size", std::uint64_t{script.subgroup_size}},
+                   {"device.starts_in_order", std::uint64_t{limits.starts_in_order}},
                    {"device.workgroups_y", limits.workgroups_y},
                    {"device.workgroups_z", limits.workgroups_z},
                    {"device.storage_alignment", limits.storage_alignment}};

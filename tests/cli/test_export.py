@@ -64,6 +64,12 @@ def test_no_shuffle_counts_on_lanes_that_may_not_meet_again(lookback):
     assert builds_with_unsafe_shuffles(lookback) == {}
 
 
+def test_columns_export_with_safe_shuffles():
+    columns = ["--param", "COLUMNS=1", "--param", "ROWS=2", "--param", "LOOKOUT=1"]
+    export("columns", "--type", "u32x16", *columns)
+    assert builds_with_unsafe_shuffles("columns") == {}
+
+
 def test_the_example_can_fail(lookback):
     shutil.copytree(lookback, "spoilt")
     header = Path("spoilt/scan.h")

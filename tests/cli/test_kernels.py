@@ -50,7 +50,9 @@ def test_a_shipped_profile_applies_and_verifies(profile):
     for tuning in read_json(profile)["tunings"]:
         case = ["--kernel", tuning["kernel"], "--type", tuning["type"], "--n", 30_000, "--profile", profile]
         expected = [each["params"] for each in tuning["ranges"] if each["from_n"] <= 30_000][-1]
-        assert verify(*case).row(tuning["kernel"])["params"] == {"BLOCK_LANES": 0, "WINDOWS": 0} | expected
+        assert (
+            verify(*case).row(tuning["kernel"])["params"] == {"COLUMNS": 0, "BLOCK_LANES": 0, "WINDOWS": 0} | expected
+        )
 
 
 @pytest.mark.skipif(not SWIFTSHADER.exists(), reason="SwiftShader comes with Debian's chromium")

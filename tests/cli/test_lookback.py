@@ -134,3 +134,38 @@ def test_wide_elements_in_blocks(case, lanes):
 def test_a_team_must_divide_its_block():
     flags = ["--type", "u32x4", "--param", "ROWS=3", "--param", "BLOCK_LANES=2", "--n", 9]
     assert "BLOCK_LANES" in verify("--kernel", "lookback", *flags, code=1).row("lookback")["reason"]
+
+
+SMALL_COLUMNS = ["--type", "u32x16", "--param", "COLUMNS=1", "--param", "WORKGROUP_SIZE=32"]
+
+
+@pytest.mark.parametrize(
+    ("case", "lanes"),
+    [
+        ("--param ROWS=14 --param LOOKOUT=1", 8),
+        ("--param ROWS=3 --op min --mode exclusive --init 3 --limit int64_atomics=0 --bindings descriptors", 4),
+        ("--param ROWS=2 --param LOOKOUT=1 --op mul --vary-n --n 5000", 16),
+    ],
+)
+def test_u32x16_in_columns(case, lanes):
+    verify("--kernel", "lookback", *SMALL_COLUMNS, *case.split(), env=subgroups_of(lanes) | FOUR_THREADS)
+
+
+def test_withhold_forces_the_fallback_of_columns():
+    spoilt = altered_kernel("spoilt", "uvec2(total, tag", "uvec2(total + 1, tag", "words.glsl", "lookback")
+    case = ["--kernel", spoilt, *SMALL_COLUMNS, "--param", "ROWS=2", "--n", 200]
+    verify(*case, "--param", "WITHHOLD=0", env=IN_ORDER)
+    row = verify(*case, "--param", "WITHHOLD=3", env=IN_ORDER, code=1).row("spoilt")
+    assert "the first is index 48 (tile 3)" in row["reason"]
+
+
+@pytest.mark.parametrize("other", ["--placement in-place", "--direction reverse", "--param BLOCK_LANES=2"])
+def test_columns_refuse_what_they_cannot_scan(other):
+    outcome = verify("--kernel", "lookback", *SMALL_COLUMNS, *other.split(), "--n", 9, code=1)
+    assert "COLUMNS is for the plain scan" in outcome.row("lookback")["reason"]
+
+
+@pytest.mark.parametrize(("type_", "keep", "lanes"), [("u32", "50%", 8), ("f16", "100%", 16), ("i64", "90%", 4)])
+def test_select_packs_pairs_of_rows_and_an_odd_one(type_, keep, lanes):
+    case = ["--mode", "select", "--type", type_, "--keep", keep, "--param", "ROWS=3", "--param", "WORKGROUP_SIZE=32"]
+    verify("--kernel", "lookback", *case, "--param", "WITHHOLD=3", "--n", 9001, env=subgroups_of(lanes))

@@ -57,10 +57,29 @@ TEST(Defaults, OfLookbackSuitTheShaderOnAGpuAtEverySize) {
       params.insert({{"ROWS", kernel.parameters.at(0).values.at(0)}, {"BLOCK_LANES", 1}});
       EXPECT_GE(params["ROWS"], last_rows) << name_of(type) << n;
       last_rows = params["ROWS"];
-      EXPECT_LE(params["ROWS"] * info(type).bytes, 256);
+      EXPECT_LE(params["ROWS"] * (params["COLUMNS"] == 1 ? 16 : info(type).bytes), 256);
       EXPECT_EQ(params["ROWS"] * std::max(info(type).bytes / 16, 1U) % params["BLOCK_LANES"], 0);
     }
   }
+}
+
+TEST(Defaults, OfLookbackDropTheTicketOnlyWhereWorkgroupsStartInOrder) {
+  for (const bool in_order : {false, true}) {
+    const Limits limits{.subgroup_size = 32, .min_subgroup_size = 32, .starts_in_order = in_order};
+    EXPECT_EQ(defaults_for(built_in_kernel("lookback"), {}, {.n = 1 << 28}, limits).params.at("TICKET"), !in_order);
+  }
+}
+
+TEST(Defaults, OfLookbackTakeColumnsForThePlainScanOfU32x16Only) {
+  const auto has_columns = [](const Problem& problem) {
+    const Limits limits{.subgroup_size = 32, .min_subgroup_size = 32};
+    return defaults_for(built_in_kernel("lookback"), problem, {.n = 1000}, limits).params.contains("COLUMNS");
+  };
+  EXPECT_TRUE(has_columns({.type = Type::U32x16, .mode = Mode::Exclusive}));
+  EXPECT_FALSE(has_columns({.type = Type::U32x4}));
+  EXPECT_FALSE(has_columns({.type = Type::U32x16, .mode = Mode::Select}));
+  EXPECT_FALSE(has_columns({.type = Type::U32x16, .direction = Direction::Reverse}));
+  EXPECT_FALSE(has_columns({.type = Type::U32x16, .placement = Placement::InPlace}));
 }
 
 TEST(Watchdogs, NeverLetAScanReachTheirTimeAndRefuseNoneThatIsFarBelowIt) {

@@ -28,7 +28,11 @@ Element reduce_tile(uint tile) {
 }
 
 // A barrier must follow.
-void scan_tile() {}
+void scan_tile() {
+#if SCANBENCH_SELECTS && !PASS_UP
+  if (holds_rows()) pack_run();
+#endif
+}
 
 // What `up` stores is Elements and not output, so it takes the layer's own way.
 void store_partials(uint tile, Element running) {

@@ -53,3 +53,12 @@ layout(buffer_reference, std430, buffer_reference_align = 2) buffer Halves { uin
 #define MEMORY_OUTPUT_HALF(index) Halves(pass.target).at[index]
 #endif
 #endif
+
+// The output in pieces, which are halves for a 2-byte type and else words, and the place of one.
+#if SCANBENCH_STORED_BYTES == 2
+#define MEMORY_OUTPUT_PLACE(piece) advance(pass.stored_target, (piece) * 2)
+#define MEMORY_OUTPUT_PIECE(place, offset) Halves(place).at[offset]
+#else
+#define MEMORY_OUTPUT_PLACE(piece) advance(pass.stored_target, (piece) * 4)
+#define MEMORY_OUTPUT_PIECE(place, offset) Words(place).at[offset]
+#endif

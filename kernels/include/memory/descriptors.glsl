@@ -73,6 +73,14 @@ layout(binding = 1, std430) writeonly buffer TargetHalves { uint16_t at[]; } tar
 #define MEMORY_OUTPUT_HALF(index) target_halves.at[index]
 #endif
 
+// The output in pieces, which are halves for a 2-byte type and else words, and the place of one.
+#define MEMORY_OUTPUT_PLACE(piece) (piece)
+#if SCANBENCH_STORED_BYTES == 2
+#define MEMORY_OUTPUT_PIECE(place, offset) MEMORY_OUTPUT_HALF((place) + (offset))
+#else
+#define MEMORY_OUTPUT_PIECE(place, offset) MEMORY_OUTPUT_WORD((place) + (offset))
+#endif
+
 // Words(pass.state) keeps its meaning. Any other address fails to compile, because no such NOT_AN_ADDRESS_ name exists.
 layout(binding = 4, std430) buffer StateViews { uint at[]; } state_views[1];
 struct StateView { uint state; };

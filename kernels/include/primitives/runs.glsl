@@ -50,12 +50,15 @@ Element scan_rows(inout Vector rows[ROWS]) {
   return total;
 }
 
-// The run's total in one subgroup scan instead of one a row.
-Element reduce_rows(Vector rows[ROWS]) {
+// The total of one lane's rows.
+Element reduce_own_rows(Vector rows[ROWS]) {
   Element total = reduce_vector(rows[0]);
   [[unroll]] for (uint r = 1; r < ROWS; ++r) total = combine(total, reduce_vector(rows[r]));
-  return lanes_total(shuffle_scan(total));
+  return total;
 }
+
+// The run's total in one subgroup scan instead of one a row.
+Element reduce_rows(Vector rows[ROWS]) { return lanes_total(shuffle_scan(reduce_own_rows(rows))); }
 
 // For one subgroup, after a barrier: scans the runs' totals and returns the tile's total.
 Element join_runs() {
