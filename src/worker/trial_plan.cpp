@@ -44,7 +44,8 @@ Coverage coverage_at(const Problem& problem, std::uint64_t tile) {
 std::vector<Trial> tail_trials(const Problem& problem, std::uint64_t tile) {
   const std::uint64_t t = tile;
   const std::set<std::uint64_t> thorough{42, family_trial(problem, t).n, kManyTiles * t + 7};
-  std::set<std::uint64_t> sizes{1, 2, 3, 128, t - 1, t, t + 1, t + t / 2, 2 * t, 2 * t + 1, 3 * t + 1, kLargePrime};
+  std::set<std::uint64_t> sizes{1,         2,     3,         128,   t - 1,     t,          t + 1,
+                                t + t / 2, 2 * t, 2 * t + 1, 3 * t, 3 * t + 1, kLargePrime};
   sizes.insert(thorough.begin(), thorough.end());
   sizes.erase(0);
   std::vector<Trial> trials;

@@ -98,6 +98,7 @@ GALLERY = [
     Mutant("or-stops-at-top-bit", OR, combining("int(a) < 0 ? a : a | b")),
     Mutant("tail-of-three", SUM, dropping("tile > 0 && pass.count % 4 == 3 && at == pass.count - 1")),
     Mutant("tail-of-half-a-tile", SUM, dropping("pass.count % TILE == TILE / 2 && at == pass.count - 1")),
+    Mutant("odd-whole-tiles", SUM, dropping("tile > 0 && pass.count % (2 * TILE) == TILE && at == pass.count - 1")),
     # In the built-in kernels.
     Mutant("harada-stops-at-its-slots", SUM, [("first < pass.count;", "first < TOP_SLOTS;")], "harada"),
     Mutant("harada-skips-tile-0", SUM, [("offset.comp", " || pass.has_carry != 0", "")], "harada", "carry_in()"),
