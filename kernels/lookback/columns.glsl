@@ -2,16 +2,16 @@
 // are coalesced as they are, and no register holds a whole Element, which leaves them for data.
 #if SCANBENCH_LANES != 16 || OP_OWN || SCANBENCH_LAYERED || SCANBENCH_IN_PLACE || BLOCK_LANES
 #error COLUMNS is for the plain scan of u32x16 into a separate buffer and excludes BLOCK_LANES
-#elif ROWS < 1 || ROWS > 32 || LOOKOUT > 1 || WORKGROUP_SIZE / SUBGROUP_SIZE <= LOOKOUT || SUBGROUP_SIZE < 4
-#error COLUMNS needs 1 to 32 ROWS and a subgroup of 4 lanes or more that holds them
+#elif SUBGROUP_SIZE < 4
+#error COLUMNS needs subgroups of 4 lanes or more
 #endif
 
-#define RUNS (WORKGROUP_SIZE / SUBGROUP_SIZE - LOOKOUT)
+#include "primitives/lookout.glsl"
+
 #define RUN_QUADS (ROWS * SUBGROUP_SIZE)
 #define TILE (RUNS * RUN_QUADS / 4)
 
 #include "scanbench.glsl"
-#include "primitives/shuffles.glsl"
 
 // A lane's elements come in groups of neighbours, and each group takes one scan across the lanes of the column.
 const uint GROUP = 2 - ROWS % 2;
@@ -19,8 +19,6 @@ const uint GROUP = 2 - ROWS % 2;
 uvec4 quads[ROWS];
 shared uvec4 run_totals[RUNS][4];
 
-bool holds_rows() { return LOOKOUT == 0 || gl_SubgroupID != 0; }
-uint my_run() { return gl_SubgroupID - LOOKOUT; }
 uint column() { return lane() % 4; }
 
 // Where a quad lies in the array: the part that depends on the lane, and the constant part.

@@ -51,7 +51,7 @@ if bytes <= 4 * MiB then return tile(256, 2, levels) end
 if bytes <= 16 * MiB or is_costly then return tile(256, 4, levels) end
 if bytes <= 32 * MiB then return tile(256, 8, levels) end
 
--- Long arrays: the most rows that leave an invocation with 64 registers.
+-- Long arrays: the most rows that still leave registers for about 1,024 invocations in each multiprocessor.
 if case.segments ~= "none" or case.mode == "select" then return tile(256, 8) end
 if case.element_bytes == 2 then return tile(512, 8) end
 return tile(256, 11)

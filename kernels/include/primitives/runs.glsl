@@ -6,37 +6,24 @@
 #ifndef SCANBENCH_RUNS_GLSL
 #define SCANBENCH_RUNS_GLSL
 
-#ifndef LOOKOUT
-#define LOOKOUT 0
-#endif
 #ifndef EARLY_TOTAL
 #define EARLY_TOTAL 1
 #endif
-#if ROWS < 1 || ROWS > 32 || LOOKOUT > 1 || WORKGROUP_SIZE / SUBGROUP_SIZE <= LOOKOUT
-#error ROWS must be 1 to 32 and LOOKOUT 0 or 1 and at least one subgroup must hold rows
-#elif ROWS * SCANBENCH_PLAIN_BYTES > 256
+#if ROWS * SCANBENCH_PLAIN_BYTES > 256
 #error that many ROWS of this type would not fit in registers
 #endif
 
 #define ROW_ITEMS (SUBGROUP_SIZE * VECTOR_ITEMS)
 #define RUN_ITEMS (ROWS * ROW_ITEMS)
-#define RUNS (WORKGROUP_SIZE / SUBGROUP_SIZE - LOOKOUT)
 
 #include "vectors.glsl"
-#include "shuffles.glsl"
+#include "lookout.glsl"
 
 // The caller's scratch, of RUNS elements: each run's total, until join_runs turns it into what precedes the run.
 Element runs_scratch_get(uint run);
 void runs_scratch_set(uint run, Element value);
 
 #define REDUCES_FIRST (IS_COMMUTATIVE && (EARLY_TOTAL != 0 || MODE_REDUCE != 0))
-
-#if LOOKOUT
-bool holds_rows() { return gl_SubgroupID != 0; }
-#else
-bool holds_rows() { return true; }
-#endif
-uint my_run() { return gl_SubgroupID - LOOKOUT; }
 
 // Scans the run in place, on its own, and returns its total.
 Element scan_rows(inout Vector rows[ROWS]) {
