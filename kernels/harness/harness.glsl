@@ -24,6 +24,9 @@ layout(push_constant) uniform Job {
 #endif
   uint count;
   uint reads_source;
+  uint skip;
+  uint source_skip;
+  uint period;
 } job;
 
 // The finalizer of Appleby's MurmurHash3.

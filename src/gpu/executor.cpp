@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "gpu/recording.h"
+#include "gpu/preparation.h"
 #include "scan/failure.h"
 
 namespace scanbench {
@@ -139,7 +139,7 @@ class Executor final : public Runner {
 
   void record_plan() {
     const BufferOf buffer_of = [this](const Region& region) -> const Buffer& { return buffer(region); };
-    before_.emplace(harness_.device(), plan_.before, program_, limits_, buffer_of);
+    before_.emplace(harness_, plan_.before, program_, limits_, buffer_of);
     scan_.emplace(harness_.device(), plan_.steps, program_, limits_, buffer_of);
     after_.emplace(harness_.device(), plan_.after, program_, limits_, buffer_of);
     generation_ = workspace_.generation();
@@ -159,10 +159,7 @@ class Executor final : public Runner {
   // so that the check can tell what was never written.
   void restore(VkCommandBuffer commands, bool evicts) {
     if (!std::exchange(poisoned_, false)) spoil(commands);
-    if (!plan_.before.empty()) {
-      barrier(commands);
-      before_->record(commands);
-    }
+    before_->record(commands);
     if (!evicts) return;
     barrier(commands);
     harness_.evict(commands);
@@ -188,7 +185,8 @@ class Executor final : public Runner {
   Limits limits_;
   Plan plan_;
   std::shared_ptr<KeptBuffers> kept_;
-  std::optional<Recording> before_, scan_, after_;
+  std::optional<Preparation> before_;
+  std::optional<Recording> scan_, after_;
   std::uint64_t generation_ = 0;
   bool poisoned_ = false;  // A check has readied the output and the scratch for the next scan.
 };

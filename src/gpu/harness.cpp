@@ -10,6 +10,7 @@ namespace scanbench {
 namespace {
 
 constexpr std::uint64_t kQuadBytes = 16;
+constexpr std::uint64_t kBindingAlignment = 256;  // The most that Vulkan lets a device ask for.
 constexpr std::uint64_t kControlSteps = 1000;
 constexpr std::uint32_t kSpoiltWord = 0x7FF75EED;
 
@@ -29,12 +30,13 @@ Harness::Harness(Device& device, const Limits& limits, std::uint64_t evict_bytes
       control_(device, "control.comp"),
       digest_(device, "digest.comp"),
       spoil_(device, "spoil.comp"),
+      refill_(device, "refill.comp"),
       staging_(device, staging_bytes(limits), Buffer::Place::Host),
       result_(device, sizeof(std::uint64_t)),
       timer_(device, kLongestLeadIn + 1, limits.timestamp_bits) {
   // Some drivers finish compiling at the first dispatch, which must not count against a scan's timeout.
   device_.submit([&](VkCommandBuffer commands) {
-    for (const HarnessShader* shader : {&evict_, &spoil_}) {
+    for (const HarnessShader* shader : {&evict_, &spoil_, &refill_}) {
       shader->record(commands, {.result = &result_, .workgroups = 0});
       barrier(commands);
     }
@@ -66,7 +68,7 @@ std::uint64_t Harness::digest(const Buffer& buffer) {
                               .workgroups = std::min<std::uint64_t>(quads / kHarnessGroupSize / 64 + 1, 4096),
                               .count = quads,
                               .unit_bytes = kQuadBytes,
-                              .quads = &buffer});
+                              .quads = {&buffer}});
   });
   std::uint64_t sums = 0;
   download(result_, 0, staging().first(sizeof sums));
@@ -81,7 +83,7 @@ void Harness::evict(VkCommandBuffer commands) {
                            .workgroups = quads / kHarnessGroupSize / 4,
                            .count = quads,
                            .unit_bytes = kQuadBytes,
-                           .quads = &*victim_});
+                           .quads = {&*victim_}});
 }
 
 void Harness::spoil(VkCommandBuffer commands, const Buffer& target, std::uint64_t bytes, const Buffer* source) const {
@@ -93,9 +95,25 @@ void Harness::spoil(VkCommandBuffer commands, const Buffer& target, std::uint64_
                            .workgroups = divide_up(bytes, 2 * kQuadBytes * kHarnessGroupSize),
                            .count = words,
                            .unit_bytes = 4,
-                           .quads = &target,
-                           .source = source,
-                           .offset = kGuardBytes});
+                           .quads = {&target, kGuardBytes},
+                           .source = {source, kGuardBytes}});
+}
+
+bool Harness::accepts(const Refill& refill) const {
+  return refill.target.offset % 4 == 0 && refill.source.offset % 4 == 0 &&
+         refill.bytes + kBindingAlignment <= std::min(kCpuCacheBytes, device_.limits().binding_bytes);
+}
+
+void Harness::refill(VkCommandBuffer commands, const Refill& refill) const {
+  const auto aligned = [](Place place) { return Place{place.buffer, place.offset - place.offset % kBindingAlignment}; };
+  refill_.record(commands, {.result = &result_,
+                            .workgroups = divide_up(refill.bytes, kQuadBytes * kHarnessGroupSize),
+                            .count = refill.bytes,
+                            .quads = aligned(refill.target),
+                            .source = aligned(refill.source),
+                            .skip = refill.target.offset % kBindingAlignment / 4,
+                            .source_skip = refill.source.offset % kBindingAlignment / 4,
+                            .period = divide_up(refill.source_bytes, 4)});
 }
 
 double Harness::control_ns() {

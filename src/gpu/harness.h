@@ -9,6 +9,14 @@
 
 namespace scanbench {
 
+// A copy of `bytes`, from a source that repeats after `source_bytes`.
+struct Refill {
+  Place target;
+  Place source;
+  std::uint64_t bytes;
+  std::uint64_t source_bytes;
+};
+
 class Harness {
  public:
   // `limits` may be lower than the device's own.
@@ -37,6 +45,10 @@ class Harness {
   // Overwrites `bytes` after the guard of `target` with garbage. With a `source`, it reads as much of that alongside.
   void spoil(VkCommandBuffer commands, const Buffer& target, std::uint64_t bytes, const Buffer* source) const;
 
+  // By a shader, which takes only a refill that starts on words, and is short enough for one binding and for a cache.
+  [[nodiscard]] bool accepts(const Refill& refill) const;
+  void refill(VkCommandBuffer commands, const Refill& refill) const;
+
   // The time of a short shader that depends on the clock alone.
   double control_ns();
 
@@ -48,7 +60,7 @@ class Harness {
 
   Device& device_;
   std::uint64_t evict_bytes_;
-  HarnessShader evict_, control_, digest_, spoil_;
+  HarnessShader evict_, control_, digest_, spoil_, refill_;
   Buffer staging_, result_;
   std::optional<Buffer> victim_;
   Timer timer_;

@@ -16,16 +16,11 @@ CompiledShader compile_for_harness(const char* file, std::uint32_t subgroup_size
   return {spirv, read_needs(spirv)};
 }
 
-struct Place {
-  const Buffer* buffer;
-  std::uint64_t offset;
-};
-
 // Quads, result and source. None is null: lavapipe loads from a uniform address even in a branch that is never taken.
 std::array<Place, 3> places_in(const HarnessJob& job) {
   const Place result{job.result, 0};
-  const Place quads = job.quads != nullptr ? Place{job.quads, job.offset} : result;
-  return {quads, result, job.source != nullptr ? Place{job.source, job.offset} : quads};
+  const Place quads = job.quads.buffer != nullptr ? job.quads : result;
+  return {quads, result, job.source.buffer != nullptr ? job.source : quads};
 }
 
 }  // namespace
@@ -38,11 +33,12 @@ void HarnessShader::record(VkCommandBuffer commands, HarnessJob job) const {
   const Limits& limits = device_.limits();
   const bool is_bound = limits.device_addresses == 0 && job.unit_bytes > 0;
   const std::uint64_t most = is_bound ? std::bit_floor(limits.binding_bytes) / job.unit_bytes : job.count;
-  for (; job.count > most; job.count -= most, job.offset += most * job.unit_bytes) {
+  for (; job.count > most; job.count -= most) {
     HarnessJob part = job;
     part.count = most;
     dispatch(commands, part);
     barrier(commands);
+    for (Place* place : {&job.quads, &job.source}) place->offset += most * job.unit_bytes;
   }
   dispatch(commands, job);
 }
@@ -54,7 +50,10 @@ void HarnessShader::dispatch(VkCommandBuffer commands, const HarnessJob& job) co
                        {"result", address(result)},
                        {"source", address(source)},
                        {"count", static_cast<std::int64_t>(job.count)},
-                       {"reads_source", std::int64_t{job.source != nullptr}}};
+                       {"reads_source", std::int64_t{job.source.buffer != nullptr}},
+                       {"skip", static_cast<std::int64_t>(job.skip)},
+                       {"source_skip", static_cast<std::int64_t>(job.source_skip)},
+                       {"period", static_cast<std::int64_t>(job.period)}};
   std::vector<VkDescriptorSet> sets;
   if (device_.limits().device_addresses == 0) sets.push_back(set_for(job));
   pipeline_.bind(commands, pack(pipeline_.needs().push, push, {}, "the job"), sets);

@@ -8,17 +8,26 @@ namespace scanbench {
 
 constexpr std::uint64_t kHarnessGroupSize = 128;  // As in harness.glsl.
 
+struct Place {
+  const Buffer* buffer = nullptr;
+  std::uint64_t offset = 0;
+};
+
 // What harness.glsl calls the job.
 struct HarnessJob {
   const Buffer* result;
   std::uint64_t workgroups = 1;
   std::uint64_t count = 0;
 
-  // If it works through memory: `count` units of `quads`, and of any `source`, from `offset` on.
+  // If it works through memory: `count` units of `quads`, and of any `source`.
   std::uint64_t unit_bytes = 0;
-  const Buffer* quads = nullptr;
-  const Buffer* source = nullptr;
-  std::uint64_t offset = 0;
+  Place quads;
+  Place source;
+
+  // For refill.comp.
+  std::uint64_t skip = 0;
+  std::uint64_t source_skip = 0;
+  std::uint64_t period = 0;
 };
 
 class HarnessShader {

@@ -152,7 +152,7 @@ class Planner {
       pass.target = part.in(Buffers::Output, stored_bytes);
     }
     if (problem_.placement == Placement::InPlace) {
-      plan_.before.push_back({"input", shape_.binds, Copy{pass.source, pass.target}});
+      plan_.before.push_back({"input", false, Copy{pass.source, pass.target}});
       pass.source = pass.target;
     }
     if (layered_) tell_layer(pass, part, before);

@@ -165,6 +165,12 @@ def test_in_place_is_exact_when_tiles_are_late(withhold, threads):
     assert np.array_equal(result, np.cumsum(values, dtype=np.uint32) - values)
 
 
+@pytest.mark.parametrize("addresses", [1, 0])
+def test_an_input_that_ends_within_a_word_is_put_in_place(addresses):
+    case = ["--kernel", "lookback", "--type", "f16", "--placement", "in-place", "--n", "1,1027", "--validate"]
+    assert len(verify(*case, "--limit", f"device_addresses={addresses}").json["verified"]) == 2
+
+
 @pytest.mark.parametrize(
     "member", ["--placement in-place --direction reverse --init 0.5", "--segments rows:7001", "--segments keys:2000"]
 )

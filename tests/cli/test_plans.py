@@ -122,11 +122,13 @@ def test_a_way_of_passing_arguments(way):
     ("type_", "op", "element", "start", "combine"),
     [("f32", "mul", "float", "1", "r * a[i]"), ("u32x2", "affine", "uvec2", "1, 0", "a[i].x * r + uvec2(0, a[i].y)")],
 )
-def test_the_padding_is_the_identity(type_, op, element, start, combine):
+@pytest.mark.parametrize("addresses", [1, 0])
+def test_the_padding_is_the_identity(type_, op, element, start, combine, addresses):
     loop = f"{element} r = {element}({start}); for (uint i = 0; i < n; ++i) r = {combine}; b[0] = r;"
     shader = f"#version 450\n{ARRAYS.replace('uint', element)}{PUSH}void main() {{ {loop} }}"
     plan = "local all = pad(9000)" + RUN.replace("{ n }", "{ all }")
-    verify("--kernel", kernel(plan, {"s.comp": shader}, types=type_, ops=op, modes="reduce"), "--n", 7, "--validate")
+    folder = kernel(plan, {"s.comp": shader}, types=type_, ops=op, modes="reduce")
+    verify("--kernel", folder, "--n", "7,71", "--validate", "--limit", f"device_addresses={addresses}")
 
 
 @pytest.mark.parametrize(

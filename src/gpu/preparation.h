@@ -1,0 +1,28 @@
+// The untimed steps before each scan. A shader makes their fills and copies: on NVIDIA's driver, a short transfer
+// command slows the next scan by 1 to 3 µs, although a barrier, a timestamp or an eviction lies between them.
+#pragma once
+
+#include <map>
+
+#include "gpu/harness.h"
+#include "gpu/recording.h"
+
+namespace scanbench {
+
+class Preparation {
+ public:
+  // As for a Recording.
+  Preparation(Harness& harness, const std::vector<Step>& steps, const Program& program, const Limits& limits,
+              const BufferOf& buffer_of);
+
+  void record(VkCommandBuffer commands) const;
+
+ private:
+  Harness& harness_;
+  Recording recording_;
+  std::size_t steps_;
+  std::map<std::vector<std::uint32_t>, Buffer> patterns_;
+  std::map<std::size_t, Refill> refills_;  // By step.
+};
+
+}  // namespace scanbench
