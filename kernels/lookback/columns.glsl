@@ -26,10 +26,7 @@ uint first_quad(uint tile) { return (tile * RUNS + my_run()) * RUN_QUADS + (lane
 int quad_offset(uint r) { return int((r - r % GROUP) * SUBGROUP_SIZE + r % GROUP * 4); }
 
 // The lane's quads are those whose offset is below this.
-int quads_left(uint tile) {
-  int left = int(pass.count * 4 - first_quad(tile));
-  return holds_rows() ? left : 0;
-}
+int quads_left(uint tile) { return int(pass.count * 4 - first_quad(tile)); }
 
 uvec4 combine_quads(uvec4 left, uvec4 right) { return APPLY(left, right); }
 
@@ -50,14 +47,17 @@ uvec4 scan_column(uvec4 quad) {
   return quad;
 }
 
+void load_columns(uint tile) {
+  MemoryPlace place = MEMORY_PLACE(source, first_quad(tile) * 16);
+  [[unroll]] for (uint r = 0; r < ROWS; ++r) {
+    if (quad_offset(r) < quads_left(tile)) quads[r] = MEMORY_SOURCE_QUAD(place, quad_offset(r));
+  }
+}
+
 // Loads the tile, and leaves the totals of its runs. It ends in a barrier.
 void reduce_columns(uint tile) {
   forget_rows();
-  MemoryPlace place = MEMORY_PLACE(source, first_quad(tile) * 16);
-  int left = quads_left(tile);
-  [[unroll]] for (uint r = 0; r < ROWS; ++r) {
-    if (quad_offset(r) < left) quads[r] = MEMORY_SOURCE_QUAD(place, quad_offset(r));
-  }
+  if (holds_rows()) load_columns(tile);  // Apart, so that the lanes meet again before they shuffle.
   if (holds_rows()) {
     uvec4 total = quads[0];
     [[unroll]] for (uint r = 1; r < ROWS; ++r) total = combine_quads(total, quads[r]);
@@ -90,6 +90,7 @@ void scan_columns() {
 
 // Applies the lane's column of everything before the tile, and writes it.
 void store_columns(uint tile, uvec4 prefix) {
+  if (!holds_rows()) return;
   MemoryPlace place = MEMORY_PLACE(target, first_quad(tile) * 16);
   int left = quads_left(tile);
   [[unroll]] for (uint r = 0; r < ROWS; ++r) {

@@ -48,7 +48,7 @@ if case.mode == "reduce" and case.segments == "none" then return tile(bytes <= 3
 local levels = { WINDOWS = (is_costly or case.segments == "none") and 1 or 0 }
 if is_short then return tile(256, 1, levels) end
 if bytes <= 4 * MiB then return tile(256, 2, levels) end
-if bytes <= 16 * MiB or is_costly then return tile(256, 4, levels) end
+if bytes <= (case.element_bytes < 8 and 16 or 24) * MiB or is_costly then return tile(256, 4, levels) end
 if bytes <= 32 * MiB then return tile(256, 8, levels) end
 
 -- Long arrays: the most rows that still leave registers for about 1,024 invocations in each multiprocessor.

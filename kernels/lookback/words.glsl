@@ -23,6 +23,14 @@ uvec2 read_word(uint tile, uint w) {
   return seen;
 }
 
+uvec2 poll_word(uint tile, uint w) {
+  uvec2 seen = read_word(tile, w);
+#if WITHHOLD > 0
+  seen.y = is_withheld(tile) ? NOTHING : seen.y;
+#endif
+  return seen;
+}
+
 uint carry_word(uint tile, uint w) { return tile == 0 ? word_of(carry_in(), w) : NEUTRAL.x; }
 
 // The fallback: what a late tile would post first.
@@ -36,20 +44,19 @@ uvec2 work_alone(uint tile, uint w) {
 }
 
 // Walks back until it meets a prefix. Tile 0 never posts a bare total, so every walk ends there at the latest.
+// The fallback comes before the poll, or the two would need their registers at once.
 uint look_back(uint tile, uint w) {
   uint prefix = carry_word(tile, w);
   [[dont_unroll]] for (uint polls = 0; tile > 0; ++polls) {
-    uvec2 seen[REACH];
-    [[unroll]] for (uint i = 0; i < REACH; ++i) {
-      uint earlier = tile - min(tile, 1 + i);
-      seen[i] = read_word(earlier, w);
-#if WITHHOLD > 0
-      seen[i].y = is_withheld(earlier) ? NOTHING : seen[i].y;
-#endif
+    if (polls >= POLLS) {
+      uvec2 nearest = poll_word(tile - 1, w);
+      if (!is_kind(nearest, TOTAL) && !is_kind(nearest, PREFIX)) nearest = work_alone(tile - 1, w);
+      prefix = combine_words(nearest.x, prefix);
+      tile = is_kind(nearest, PREFIX) ? 0 : tile - 1;
     }
-    if (polls >= POLLS && !is_kind(seen[0], TOTAL) && !is_kind(seen[0], PREFIX)) seen[0] = work_alone(tile - 1, w);
-
-    bool goes_on = true;
+    uvec2 seen[REACH];
+    [[unroll]] for (uint i = 0; i < REACH; ++i) seen[i] = poll_word(tile - min(tile, 1 + i), w);
+    bool goes_on = tile > 0;
     [[unroll]] for (uint i = 0; i < REACH; ++i) {
       bool ends = both(goes_on, is_kind(seen[i], PREFIX));
       goes_on = both(goes_on, is_kind(seen[i], TOTAL));
