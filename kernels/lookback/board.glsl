@@ -7,6 +7,7 @@
 // A cache line each, or polling one post delays the writes to its neighbours.
 #define POST_BYTES ((SCANBENCH_PLAIN_BYTES + 63) / 64 * 128)
 #include "posts.glsl"
+#include "teams.glsl"
 #include "epoch.glsl"
 
 // What a look-back finds: all before a tile, and all up to its end.
@@ -27,8 +28,9 @@ uint touch_post(uint tile) { return read_part(tile, 0).y; }
 bool is_withheld(uint tile) { return tile % WITHHOLD == WITHHOLD - 1; }
 #endif
 
+// For one subgroup, whose lanes each name a tile.
 Post poll(uint tile) {
-  Post seen = read_post(tile, epoch);
+  Post seen = read_posts(tile, epoch);
 #if WITHHOLD > 0
   seen.kind = is_withheld(tile) ? NOTHING : seen.kind;
 #endif

@@ -66,10 +66,7 @@ void write_post(uint place, uint epoch, uint kind, Element value) {
 }
 
 // A post of another epoch is NOTHING.
-Post read_post(uint place, uint epoch) {
-  uvec2 seen[PARTS];
-  [[unroll]] for (uint p = 0; p < PARTS; ++p) seen[p] = read_part(place, p);
-
+Post post_from(uvec2 seen[PARTS], uint epoch) {
   uint words[ELEMENT_WORDS];
   uint stale = seen[0].y >> 2 ^ epoch;
   [[unroll]] for (uint w = 0; w < ELEMENT_WORDS; ++w) words[w] = 0;
@@ -82,4 +79,10 @@ Post read_post(uint place, uint epoch) {
   words[PLAIN_WORDS] = uint(kind == PREFIX);
 #endif
   return Post(stale == 0 ? kind : NOTHING, from_words(words));
+}
+
+Post read_post(uint place, uint epoch) {
+  uvec2 seen[PARTS];
+  [[unroll]] for (uint p = 0; p < PARTS; ++p) seen[p] = read_part(place, p);
+  return post_from(seen, epoch);
 }
