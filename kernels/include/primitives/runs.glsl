@@ -26,6 +26,9 @@ void runs_scratch_set(uint run, Element value);
 #define REDUCES_FIRST (IS_COMMUTATIVE && (EARLY_TOTAL != 0 || MODE_REDUCE != 0))
 
 // Scans the run in place, on its own, and returns its total.
+#if SCANBENCH_LANES == 4 && !OP_OWN && !SCANBENCH_LAYERED && SHUFFLE_WIDTH >= 4
+#include "quads.glsl"
+#else
 Element scan_rows(inout Vector rows[ROWS]) {
   Element total = identity();
   [[unroll]] for (uint r = 0; r < ROWS; ++r) {
@@ -36,6 +39,7 @@ Element scan_rows(inout Vector rows[ROWS]) {
   }
   return total;
 }
+#endif
 
 // The total of one lane's rows.
 Element reduce_own_rows(Vector rows[ROWS]) {
