@@ -58,12 +58,13 @@ def test_the_wide_suite_has_over_300_odd_cases_from_hundreds_to_1e8():
 def test_a_profile_takes_the_place_of_the_rule():
     kernel = with_rule(altered_kernel("ruled"), BY_SIZE)
     profile = read_json(FIXTURES / "format-1/profile.json")
-    profile["tunings"] = [
-        profile["tunings"][0] | {"kernel": "ruled", "ranges": [{"from_n": 1, "params": {"ITEMS": 8}}]}
-    ]
+    ranges = [{"from_n": 1, "params": {"ITEMS": 8}}, {"from_n": 10, "params": {}}]
+    profile["tunings"] = [profile["tunings"][0] | {"kernel": "ruled", "ranges": ranges}]
     Path("tuned.json").write_text(json.dumps(profile))
     row = verify("--kernel", kernel, "--n", 9, "--profile", "tuned.json").row("ruled")
     assert row["params"] == {"ITEMS": 8, "WORKGROUP_SIZE": 128}
+    without_params = verify("--kernel", kernel, "--n", 10, "--profile", "tuned.json").row("ruled")
+    assert without_params["params"] == {"ITEMS": 1, "WORKGROUP_SIZE": 8}
 
 
 def test_only_a_single_pass_may_have_fewer_workgroups_than_tiles():
