@@ -24,14 +24,14 @@ def card_svg(answer: Answer, title: str = "Prefix scan benchmark") -> str:
     y = sheet.text(answer.headline, MARGIN, y + 8, INNER, Style(34, INK, bold=True)) + 4
     y = sheet.text(answer.lede, MARGIN, y + 4, INNER, Style(18, INK))
     if answer.panels:
-        y = _panel(sheet, answer.panels[0], MARGIN, y + 24, INNER)
+        y = _panel(sheet, answer.panels[0], MARGIN, y + 24, INNER, leads=True)
     for caution in answer.cautions:
         y = sheet.text(caution, MARGIN, y + 6, INNER, Style(16, CAUTION, bold=True))
 
-    half = (INNER - GAP) / 2
     for first in range(1, len(answer.panels), 2):
-        row = enumerate(answer.panels[first : first + 2])
-        y = max([_panel(sheet, panel, MARGIN + column * (half + GAP), y + 16, half) for column, panel in row])
+        row = answer.panels[first : first + 2]
+        step = (INNER + GAP) / len(row)
+        y = max([_panel(sheet, panel, MARGIN + column * step, y + 16, step - GAP) for column, panel in enumerate(row)])
 
     for sentence in answer.sentences:
         y = sheet.text(sentence, MARGIN, y + 8, INNER, Style(16, INK))
@@ -46,11 +46,11 @@ def to_png(svg: str) -> bytes:
     return vl_convert.svg_to_png(svg, scale=2)
 
 
-def _panel(sheet: Sheet, panel: Panel, x: float, y: float, width: float) -> float:
-    is_large = width == INNER and len(panel.bars) < 7
+def _panel(sheet: Sheet, panel: Panel, x: float, y: float, width: float, leads: bool = False) -> float:
+    is_large = leads and len(panel.bars) < 7
     size = 19 if is_large else 15
     sheet.box(x, y, width, 1, LINE)
-    y = sheet.text(panel.title, x, y + 14, width, Style(21 if width == INNER else 17, INK, bold=True))
+    y = sheet.text(panel.title, x, y + 14, width, Style(21 if leads else 17, INK, bold=True))
     y = sheet.text(panel.caption, x, y + 2, width, Style(14, MUTED)) + 14
 
     label_width = width * (0.25 if is_large else 0.4)

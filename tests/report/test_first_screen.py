@@ -33,19 +33,29 @@ def device(name, slowness=1, more=(), **setup):
     return result(sweep(slowness, SIZES) + list(more), device=name, **setup)
 
 
-def best_row(path, n):
+def best_row(path, n, scope=None):
     rows = json.loads(path.read_text())["benchmarks"]
-    scans = [row for row in rows if row["name"] == f"{row['kernel']}/u32/add/inclusive/cold/{n}"]
+    case = {"type": "u32", "op": "add", "mode": "inclusive", "cache": "cold", "n": n, "scope": scope}
+    scans = [row for row in rows if all(row.get(key) == value for key, value in case.items())]
     return min((row for row in scans if row["kernel"] not in ("copy", "cub", "cpu")), key=lambda row: row["real_time"])
 
 
 def test_each_figure_equals_one_worked_out_from_the_files():
     answer = first_answer(*REFERENCE, "--name", "h100=old", "--name", "h200=new")
-    large, small = ({"old": best_row(REFERENCE[0], n), "new": best_row(REFERENCE[1], n)} for n in (2**28, 2**10))
+    large, small, tiles = (
+        {"old": best_row(REFERENCE[0], *case), "new": best_row(REFERENCE[1], *case)}
+        for case in ([2**28], [2**10], [2**22, "workgroup"])
+    )
     for title, rows, figure, text in [
         ("Bandwidth on large arrays", large, lambda row: 8 * 2**28 / row["real_time"], "{:,.0f} GB/s".format),
         ("Time of a small scan", small, lambda row: row["real_time"], lambda ns: f"{ns / 1000:#.3g} µs"),
         ("Share of a copy", large, lambda row: row["fraction_of_copy"], "{:.0%}".format),
+        (
+            "Workgroup rate",
+            tiles,
+            lambda row: 128 * 2**22 / row["real_time"] * 1e9,
+            lambda rate: f"{rate / 1e9:,.0f} Gelem/s",
+        ),
     ]:
         assert bars(answer, title, "value") == pytest.approx({name: figure(row) for name, row in rows.items()})
         assert bars(answer, title) == {name: text(figure(row)) for name, row in rows.items()}
