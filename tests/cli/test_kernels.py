@@ -48,11 +48,10 @@ def test_conformance(kernel, type_, op, mode, lanes):
 @pytest.mark.parametrize("profile", sorted(ROOT.glob("configs/profiles/*.json")), ids=lambda path: path.stem)
 def test_a_shipped_profile_applies_and_verifies(profile):
     for tuning in read_json(profile)["tunings"]:
-        case = ["--kernel", tuning["kernel"], "--type", tuning["type"], "--n", 30_000, "--profile", profile]
+        case = ["--kernel", tuning["kernel"], "--type", tuning["type"], "--mode", tuning["mode"], "--n", 30_000]
         expected = [each["params"] for each in tuning["ranges"] if each["from_n"] <= 30_000][-1]
-        assert (
-            verify(*case).row(tuning["kernel"])["params"] == {"COLUMNS": 0, "BLOCK_LANES": 0, "WINDOWS": 0} | expected
-        )
+        expected = expected or verify(*case, "--profile", "none").row(tuning["kernel"])["params"]
+        assert verify(*case, "--profile", profile).row(tuning["kernel"])["params"] == expected
 
 
 @pytest.mark.skipif(not SWIFTSHADER.exists(), reason="SwiftShader comes with Debian's chromium")
