@@ -54,7 +54,8 @@ if bytes <= 32 * MiB then return tile(256, 8, levels) end
 -- Long arrays: the most rows that still leave registers for about 1,024 invocations in each multiprocessor.
 if case.segments ~= "none" or case.mode == "select" then return tile(256, 8) end
 if case.element_bytes == 2 then return tile(512, 8) end
-if case.type == "u32x4" and not is_bulky and is_plain then return tile(256, 12) end
+if not is_plain then return tile(256, 11) end
+if case.type == "u32x4" then return tile(256, 12) end
 
 -- The ordered fold needs a few more registers, which one subgroup less leaves it. An export never comes here, and so
 -- still suits subgroups of 64.

@@ -70,6 +70,15 @@ TEST(Defaults, OfLookbackDropTheTicketOnlyWhereWorkgroupsStartInOrder) {
   }
 }
 
+// An export is planned as for a device that does not start in order, and needs a build for every subgroup size.
+TEST(Defaults, OfLookbackFillTheWidestSubgroupsInAnExport) {
+  const Limits limits{.subgroup_size = 32, .min_subgroup_size = 32, .starts_in_order = false};
+  for (const Type type : {Type::F16, Type::U32, Type::F32, Type::F64, Type::U32x4, Type::U32x16}) {
+    const Params params = defaults_for(built_in_kernel("lookback"), {.type = type}, {.n = 1 << 28}, limits).params;
+    EXPECT_EQ(params.at("WORKGROUP_SIZE") % 128, 0) << name_of(type);
+  }
+}
+
 TEST(Defaults, OfLookbackTakeColumnsForThePlainScanOfU32x16Only) {
   const auto has_columns = [](const Problem& problem) {
     const Limits limits{.subgroup_size = 32, .min_subgroup_size = 32};
