@@ -15,27 +15,32 @@ Buffer holding(Device& device, const std::vector<std::uint32_t>& pattern) {
 
 Preparation::Preparation(Harness& harness, const std::vector<Step>& steps, const Program& program, const Limits& limits,
                          const BufferOf& buffer_of)
-    : harness_(harness), recording_(harness.device(), steps, program, limits, buffer_of), steps_(steps.size()) {
-  const auto place_of = [&](const Region& region) { return Place{&buffer_of(region), kGuardBytes + region.offset}; };
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    std::optional<Refill> refill;
-    if (const auto* copy = std::get_if<Copy>(&steps[i].action)) {
-      refill = {place_of(copy->target), place_of(copy->source), copy->source.bytes, copy->source.bytes};
-    } else if (const auto* fill = std::get_if<Fill>(&steps[i].action)) {
-      if (!patterns_.contains(fill->pattern))
-        patterns_.emplace(fill->pattern, holding(harness.device(), fill->pattern));
-      refill = {
-          place_of(fill->target), {&patterns_.at(fill->pattern), 0}, fill->target.bytes, 4 * fill->pattern.size()};
-    }
-    if (refill && harness.accepts(*refill)) refills_.emplace(i, *refill);
+    : harness_(harness),
+      steps_(steps),
+      buffer_of_(buffer_of),
+      recording_(harness.device(), steps, program, limits, buffer_of) {
+  for (const Step& step : steps) {
+    const auto* fill = std::get_if<Fill>(&step.action);
+    if (fill != nullptr && !patterns_.contains(fill->pattern))
+      patterns_.emplace(fill->pattern, holding(harness.device(), fill->pattern));
   }
 }
 
+// For use at once: the scratch buffers move when another kernel adds to them.
+std::optional<Refill> Preparation::refill_for(const Step& step) const {
+  const auto place_of = [&](const Region& region) { return Place{&buffer_of_(region), kGuardBytes + region.offset}; };
+  if (const auto* copy = std::get_if<Copy>(&step.action))
+    return Refill{place_of(copy->target), place_of(copy->source), copy->source.bytes, copy->source.bytes};
+  if (const auto* fill = std::get_if<Fill>(&step.action))
+    return Refill{place_of(fill->target), {&patterns_.at(fill->pattern)}, fill->target.bytes, 4 * fill->pattern.size()};
+  return std::nullopt;
+}
+
 void Preparation::record(VkCommandBuffer commands) const {
-  for (std::size_t i = 0; i < steps_; ++i) {
+  for (std::size_t i = 0; i < steps_.size(); ++i) {
     barrier(commands);
-    if (refills_.contains(i)) {
-      harness_.refill(commands, refills_.at(i));
+    if (const auto refill = refill_for(steps_[i]); refill && harness_.accepts(*refill)) {
+      harness_.refill(commands, *refill);
     } else {
       recording_.record_action(commands, i);
     }

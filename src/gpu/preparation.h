@@ -18,11 +18,13 @@ class Preparation {
   void record(VkCommandBuffer commands) const;
 
  private:
+  [[nodiscard]] std::optional<Refill> refill_for(const Step& step) const;
+
   Harness& harness_;
+  const std::vector<Step>& steps_;
+  BufferOf buffer_of_;
   Recording recording_;
-  std::size_t steps_;
   std::map<std::vector<std::uint32_t>, Buffer> patterns_;
-  std::map<std::size_t, Refill> refills_;  // By step.
 };
 
 }  // namespace scanbench

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from shipped_kernels import ARRAYS, PUSH, RUN, failure_of, kernel, run_with, serial
-from tool import verify
+from tool import measure, verify
 
 REFERENCE = """#extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
@@ -129,6 +129,18 @@ def test_the_padding_is_the_identity(type_, op, element, start, combine, address
     plan = "local all = pad(9000)" + RUN.replace("{ n }", "{ all }")
     folder = kernel(plan, {"s.comp": shader}, types=type_, ops=op, modes="reduce")
     verify("--kernel", folder, "--n", "7,71", "--validate", "--limit", f"device_addresses={addresses}")
+
+
+def test_a_padded_input_is_still_refilled_once_another_kernel_has_added_buffers():
+    Path(kernel("pad(256)" + RUN, serial(ARRAYS + PUSH))).rename("padded")
+    kernel("for i = 1, 40 do fill(buffer(4), 0) end " + RUN, serial(ARRAYS + PUSH))
+    overwrites_what_is_freed = {
+        "MALLOC_PERTURB_": "165",
+        "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0",
+        "LD_PRELOAD": "",
+    }
+    outcome = measure("--kernel", "./padded,./mine", "--n", 7, "--strict", env=overwrites_what_is_freed)
+    assert outcome.row("padded")["real_time"] > 0
 
 
 @pytest.mark.parametrize(
