@@ -51,7 +51,7 @@ if bytes <= 4 * MiB then return tile(256, 2, levels) end
 if bytes <= (case.element_bytes < 8 and 16 or 24) * MiB or is_costly then return tile(256, 4, levels) end
 if bytes <= 32 * MiB then return tile(256, 8, levels) end
 
--- Long arrays: the most rows that still leave registers for about 1,024 invocations in each multiprocessor.
+-- Long arrays: as many rows as fit 64 to 80 registers. More would leave too few workgroups running at once.
 if case.segments ~= "none" or case.mode == "select" then return tile(256, 8) end
 if case.element_bytes == 2 then return tile(512, 8) end
 if not is_plain then return tile(256, 11) end
