@@ -3,6 +3,7 @@ project(scanbench VERSION 0.1.0 DESCRIPTION "Verified benchmarks of GPU prefix s
 
 option(SCANBENCH_CUB "Build the cub baseline if nvcc is found" ON)
 option(SCANBENCH_TESTS "Build the C++ tests" OFF)
+option(SCANBENCH_UNITY "Compile each folder of src/ as one unit, which is faster" ON)
 option(SCANBENCH_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(SCANBENCH_WERROR "Treat compiler warnings as errors" OFF)
 set(SCANBENCH_SOURCES "" CACHE PATH "Compile the libraries from this folder, which scripts/library-sources fills")
@@ -32,9 +33,9 @@ if(WIN32)
   target_sources(scanbench PRIVATE "${PROJECT_SOURCE_DIR}/src/platform/windows.$<IF:$<BOOL:${MSVC}>,manifest,rc>")
 endif()
 
-# The build tree finds its kernels, configs and licence where an installation would.
+# The build tree finds its data files where an installation would.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/scanbench")
-foreach(name kernels configs)
+foreach(name kernels configs resources)
   set(places "${PROJECT_SOURCE_DIR}/${name}" "${PROJECT_BINARY_DIR}/share/scanbench/${name}")
   if(CMAKE_HOST_WIN32) # There, a link takes a privilege.
     add_custom_target(copy_${name} ALL "${CMAKE_COMMAND}" -E copy_directory ${places} VERBATIM)

@@ -7,7 +7,7 @@ else()
 endif()
 # Shared libraries outside the system's folders, such as an SDK's, must still be found.
 set_target_properties(scanbench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(DIRECTORY kernels configs examples schemas DESTINATION share/scanbench)
+install(DIRECTORY kernels configs resources examples schemas DESTINATION share/scanbench)
 
 # The manual lies beside the files that it links to.
 install(FILES README.md LICENSE DESTINATION share/scanbench)

@@ -25,8 +25,8 @@ endfunction()
 
 # Archives come first, so that the program needs fewer libraries at run time.
 find_installed(libuv uv.h uv_a libuv.a uv libuv)
-find_installed(lua lua.hpp liblua5.4.a lua5.4 lua)
-set(plain_libraries libuv lua)
+find_installed(liblua lua.hpp liblua5.4.a lua5.4 lua)
+set(plain_libraries libuv liblua)
 find_package(spirv_cross_core CONFIG QUIET)
 if(NOT spirv_cross_core_FOUND)
   find_installed(spirv-cross-core spirv_cross/spirv_cross.hpp spirv-cross-core)
@@ -39,8 +39,8 @@ find_installed(utf8cpp utf8.h)
 find_installed(vulkan-headers vulkan/vulkan.h)
 find_installed(volk volk.c)
 
-if(lua_INCLUDE_DIR)
-  file(STRINGS "${lua_INCLUDE_DIR}/lua.h" is_lua_54 REGEX "define LUA_VERSION_NUM[ \t]+504")
+if(liblua_INCLUDE_DIR)
+  file(STRINGS "${liblua_INCLUDE_DIR}/lua.h" is_lua_54 REGEX "define LUA_VERSION_NUM[ \t]+504")
   if(NOT is_lua_54) # Each version is another language, and users' plans are written in this one.
     list(APPEND missing "Lua 5.4")
   endif()

@@ -2,43 +2,57 @@
 #
 # A folder is compiled, and linted, as one unit, since nearly all of a small file's time goes on the libraries' headers.
 # So two of its files cannot have the same private name.
-function(add_folder name)
-  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+function(add_folder folder)
+  string(REPLACE / _ name ${folder})
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   add_library(${name} STATIC ${sources})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  if(NOT name STREQUAL scan)  # Only that one works on every element, and -O3 doubles the others' build time.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${SCANBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  if(NOT name MATCHES "^(data|reference|backend_cpu)$")  # Those work on every element. -O3 doubles the build time.
     target_compile_options(${name} PRIVATE "$<$<CONFIG:Release>:-O1>")
   endif()
   target_include_directories(${name} PUBLIC .)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-add_folder(notation fmt::fmt nlohmann_json::nlohmann_json utf8cpp)
-add_folder(platform notation libuv Threads::Threads)
+add_folder(base fmt::fmt nlohmann_json::nlohmann_json utf8cpp Threads::Threads)
+add_folder(platform base libuv)
 if(WIN32)
   set_source_files_properties(platform/posix.cpp PROPERTIES HEADER_FILE_ONLY ON)
 else()
   set_source_files_properties(platform/windows.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
-add_folder(sandbox platform lua)
-add_folder(scan sandbox)
-set_source_files_properties(scan/reference.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # As slow as all the rest.
-add_folder(kernel scan)
-add_folder(cases kernel)
+add_folder(lua platform liblua)
+
+add_folder(problem lua)
+add_folder(data problem)
+add_folder(reference data)
+set_source_files_properties(reference/reference.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # The slowest to compile.
+
+add_folder(device base)
+add_folder(kernel problem)
+add_folder(plan kernel device)
+add_folder(shader plan shaderc spirv-cross-core)
+
+add_folder(cases kernel device data)
 add_folder(results cases)
 if(APPLE)  # With libc++, any use of a JSON pointer warns from inside nlohmann_json 3.11.2.
   target_compile_options(results PRIVATE -Wno-deprecated-declarations)
 endif()
 add_folder(protocol results cereal::cereal)
 
-add_folder(shader kernel shaderc spirv-cross-core)
-add_folder(gpu shader volk)
-add_subdirectory(baseline)
-add_folder(worker protocol gpu baseline benchmark::benchmark)
+add_folder(backend/vulkan/api shader volk)
+add_folder(backend/vulkan backend_vulkan_api results)
+add_folder(backend/cpu results)
+add_subdirectory(backend/cub)
+
+add_folder(execution protocol backend_vulkan backend_cpu backend_cub)
+add_folder(verify execution reference)
+add_folder(timing verify benchmark::benchmark)
+add_folder(worker timing)
 
 add_folder(supervisor protocol)
 add_folder(export supervisor shader)
-add_folder(cli supervisor export gpu CLI11::CLI11)
+add_folder(cli supervisor export backend_vulkan CLI11::CLI11)
 
 set(version_source "${CMAKE_CURRENT_BINARY_DIR}/version.cpp")
 add_custom_target(revision

@@ -1,7 +1,7 @@
 #include <exception>
 
+#include "base/error.h"
 #include "cli/commands.h"
-#include "notation/error.h"
 #include "platform/native.h"
 #include "platform/streams.h"
 #include "supervisor/supervisor.h"

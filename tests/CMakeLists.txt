@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources} fuzz/readers.cpp)
-set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ${SCANBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_compile_options(unit_tests PRIVATE -O0)  # Far quicker to build, and quick enough to run.

@@ -50,9 +50,9 @@ target_link_libraries(benchmark PUBLIC Threads::Threads $<$<PLATFORM_ID:Windows>
 add_library(benchmark::benchmark ALIAS benchmark)
 
 # Lua's repository has the files of its archive's src/ at the top, and lacks lua.hpp.
-add_source_library(lua "${sources}/lua" "${sources}/lua/l*.c" "${sources}/lua/src/l*.c")
+add_source_library(liblua "${sources}/lua" "${sources}/lua/l*.c" "${sources}/lua/src/l*.c")
 file(CONFIGURE OUTPUT lua/lua.hpp CONTENT "extern \"C\" {\n#include <lauxlib.h>\n#include <lua.h>\n#include <lualib.h>\n}\n")
-target_include_directories(lua SYSTEM PUBLIC "${sources}/lua/src" "${CMAKE_CURRENT_BINARY_DIR}/lua")
+target_include_directories(liblua SYSTEM PUBLIC "${sources}/lua/src" "${CMAKE_CURRENT_BINARY_DIR}/lua")
 
 set(files cross parser cross_parsed_ir cfg)
 list(TRANSFORM files REPLACE ".+" "${sources}/spirv_cross/spirv_\\0.cpp")

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/error.h"
+#include "base/numbers.h"
 #include "kernel/operator_folder.h"
-#include "notation/error.h"
-#include "notation/numbers.h"
-#include "scan/init.h"
+#include "problem/init.h"
 
 namespace scanbench {
 namespace {
@@ -73,19 +73,9 @@ Axis text_axis(const std::string& key, const decltype(Axis::get)& get, const dec
   return axis;
 }
 
-std::string get_segments(const Case& id) {
-  const auto [by, length] = id.problem.segments;
-  return length == 0 ? name_of(by) : fmt::format("{}:{}", name_of(by), length);
-}
+std::string get_segments(const Case& id) { return id.problem.segments.name(); }
 
-void set_segments(Case& id, const std::string& text) {
-  const Names parts = split(text, ':');
-  const auto by = value_named<Segmenting>(parts[0], "kind of segments");
-  if (parts.size() > (by == Segmenting::None ? 1 : 2) || (by == Segmenting::Rows && parts.size() < 2)) {
-    throw usage_error(R"("{}" must be none, rows:L, flags:L or keys:L)", text);
-  }
-  id.problem.segments = {by, parts.size() == 2 ? parse_size(parts[1]) : 0};
-}
+void set_segments(Case& id, const std::string& text) { id.problem.segments = parse_segments(text); }
 
 std::string get_keep(const Case& id) { return fmt::format("{:g}%", 100 * id.problem.keep); }
 void set_keep(Case& id, const std::string& text) { id.problem.keep = parse_percentage(text, 100); }
@@ -98,17 +88,17 @@ void set_init(Case& id, const std::string& text) {
 }
 
 // An operator folder brings its own type, named for its size, as in own64. Result files know it by its name alone.
-Axis with_own_types(Axis axis) {
+Axis with_custom_types(Axis axis) {
   axis.get = [](const Case& id) { return id.problem.type_name(); };
   axis.set = [set = axis.set](Case& id, const std::string& text) {
     if (!text.starts_with("own")) return set(id, text);
-    id.problem.own.bytes = static_cast<std::uint32_t>(parse_integer(text.substr(3), 4, 256));
+    id.problem.custom.bytes = static_cast<std::uint32_t>(parse_integer(text.substr(3), 4, 256));
   };
   return axis;
 }
 
-const OwnOperator& operator_in(const std::string& folder) {
-  static std::map<std::string, OwnOperator> known;
+const CustomOperator& operator_in(const std::string& folder) {
+  static std::map<std::string, CustomOperator> known;
   return known.contains(folder) ? known[folder] : known[folder] = load_operator(folder);
 }
 
@@ -116,10 +106,10 @@ Axis with_operator_folders(Axis axis) {
   axis.get = [](const Case& id) { return id.problem.op_name(); };
   axis.set = [set = axis.set](Case& id, const std::string& text) {
     Problem& problem = id.problem;
-    if (!names_folder(text) && problem.own.bytes == 0) return set(id, text);
-    problem.type = Type::U32;
-    problem.op = Op::Own;
-    problem.own = names_folder(text) ? operator_in(text) : OwnOperator{problem.own.bytes, text};
+    if (!names_folder(text) && problem.custom.bytes == 0) return set(id, text);
+    problem.type = Type::Custom;
+    problem.op = Op::Custom;
+    problem.custom = names_folder(text) ? operator_in(text) : CustomOperator{problem.custom.bytes, text};
   };
   axis.read = [read = axis.read](const std::string& text) {
     if (names_folder(text)) return Names{operator_in(text).folder};
@@ -154,13 +144,13 @@ bool names_folder(const std::string& text) { return std::filesystem::path(text).
 
 const std::vector<Axis>& axes() {
   static const std::vector<Axis> table{
-      in_every_name(with_own_types(named_axis("type", FIELD(problem.type)))),
+      in_every_name(with_custom_types(named_axis("type", FIELD(problem.type)))),
       in_every_name(with_operator_folders(named_axis("op", FIELD(problem.op)))),
       in_every_name(named_axis("mode", FIELD(problem.mode))),
       in_every_name(named_axis("cache", FIELD(cache), ", which evicts the caches before each scan; verify: warm")),
       in_every_name(
           number_axis("n", FIELD(problem.n), parse_sizes, "SIZE",
-                      "Elements: 1e8, 64Ki, 2^20+1, 2^10..2^28, 1k..1M:x10 (default 2^24; verify: awkward sizes)")),
+                      "Elements: 1e8, 64Ki, 2^20+1, 2^10..2^28, 1k..1M:x10 (default 2^24; verify: edge-case sizes)")),
       for_shaders(named_axis("bindings", FIELD(bindings), "; export: descriptors")),
       named_axis("direction", FIELD(problem.direction)),
       text_axis("init", get_init, set_init, "VALUE",

@@ -9,15 +9,15 @@
 #include <string>
 #include <vector>
 
-#include "cases/fields.h"
+#include "base/fields.h"
 #include "kernel/choice.h"
 #include "kernel/role.h"
-#include "scan/problem.h"
+#include "problem/problem.h"
 
 namespace scanbench {
 
 // In the place of n: `verify` picks the sizes for itself, from the kernel's shape.
-constexpr std::uint64_t kAwkwardSizes = 0;
+constexpr std::uint64_t kEdgeSizes = 0;
 
 struct Case {
   std::string kernel;
@@ -30,7 +30,7 @@ struct Case {
   std::string title;  // What its suite calls the workload. It is no axis, and no part of the name.
 
   [[nodiscard]] Role role() const { return role_of(kernel); }
-  [[nodiscard]] bool has_size() const { return problem.n != kAwkwardSizes; }
+  [[nodiscard]] bool has_size() const { return problem.n != kEdgeSizes; }
 
   // "lookback/u32/add/inclusive/cold/1024/ROWS:4". It is unique in a run, and cases are matched by it.
   [[nodiscard]] std::string name() const;

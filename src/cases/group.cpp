@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "notation/quoting.h"
+#include "base/quoting.h"
 
 namespace scanbench {
 
@@ -29,9 +29,9 @@ std::string repeat_command(const Settings& settings, const Group& group, const J
   add("kernel", job.folder.empty() ? job.id.kernel : job.folder);
   const bool names_size = job.id.has_size() && group.files.values.empty();
   const Problem& problem = job.id.problem;
-  if (problem.op == Op::Own) add("op", problem.own.folder);
+  if (problem.is_custom()) add("op", problem.custom.folder);
   for (const Axis& axis : axes()) {
-    if (problem.op == Op::Own && (axis.key == "type" || axis.key == "op")) continue;
+    if (problem.is_custom() && (axis.key == "type" || axis.key == "op")) continue;
     const bool overrides_file = axis.key == "segments" && is_npy(group.files.values);
     if (axis.read && (axis.shows_in(job.id) || overrides_file) && (axis.key != "n" || names_size))
       add(axis.flag(), axis.get(job.id));

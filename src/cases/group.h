@@ -7,8 +7,8 @@
 
 #include "cases/case.h"
 #include "cases/settings.h"
+#include "data/input_files.h"
 #include "kernel/choice.h"
-#include "scan/input_files.h"
 
 namespace scanbench {
 
@@ -19,7 +19,7 @@ struct Job {
   Case id;
   std::string folder;           // Empty for a built-in kernel.
   Params preferred;             // From the profile.
-  std::vector<Params> tuned;    // At awkward sizes: every parameter set of the profile.
+  std::vector<Params> tuned;    // At edge-case sizes: every parameter set of the profile.
   bool smallest = false;        // As in Choice.
   bool asked = true;            // False for the copy that joins every timed group.
   bool screened = false;        // Its variant passed the checks at small sizes in an earlier process.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
-#include "notation/hash.h"
-#include "notation/json.h"
-#include "notation/numbers.h"
+#include "base/hash.h"
+#include "base/json.h"
+#include "base/numbers.h"
 #include "platform/system.h"
 
 namespace scanbench {
@@ -50,19 +50,19 @@ Json to_json(const Tuning& tuning) {
   return json;
 }
 
-bool is_cheap(Op op) { return op != Op::LogAddExp && op != Op::Own; }
+bool is_cheap(Op op) { return op != Op::LogAddExp && op != Op::Custom; }
 
 const Tuning* nearest_tuning(const Profile& profile, const Case& id) {
   const auto likeness = [&](const Tuning& tuning) {
     const Problem& ours = id.problem;
     const Problem& tuned = tuning.id.problem;
-    const bool serves = folded(tuning.id.kernel) == folded(id.kernel) &&
-                        tuned.element_bytes() == ours.element_bytes() && tuned.segments.by == ours.segments.by &&
-                        tuned.scope == ours.scope && (tuned.mode == Mode::Select) == (ours.mode == Mode::Select) &&
+    const bool serves = folded(tuning.id.kernel) == folded(id.kernel) && tuned.input_bytes() == ours.input_bytes() &&
+                        tuned.segments.by == ours.segments.by && tuned.scope == ours.scope &&
+                        (tuned.mode == Mode::Select) == (ours.mode == Mode::Select) &&
                         (tuned.op == ours.op || (is_cheap(tuned.op) && is_cheap(ours.op)));
     const auto agrees = [&](const Axis& axis) { return axis.get(tuning.id) == axis.get(id); };
-    return std::tuple(serves, tuned.type == ours.type, is_float(tuned.type) == is_float(ours.type), tuned.op == ours.op,
-                      tuned.mode == ours.mode, std::ranges::count_if(axes(), agrees));
+    return std::tuple(serves, tuned.type == ours.type, tuned.element().is_float == ours.element().is_float,
+                      tuned.op == ours.op, tuned.mode == ours.mode, std::ranges::count_if(axes(), agrees));
   };
   const auto nearest = std::ranges::max_element(profile.tunings, {}, likeness);
   return nearest != profile.tunings.end() && std::get<0>(likeness(*nearest)) ? &*nearest : nullptr;

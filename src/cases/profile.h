@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "base/numbers.h"
 #include "cases/group.h"
-#include "kernel/description.h"
-#include "notation/numbers.h"
+#include "device/description.h"
 
 namespace scanbench {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "cases/fields.h"
-#include "kernel/limits.h"
+#include "base/fields.h"
+#include "device/limits.h"
 
 namespace scanbench {
 

@@ -4,18 +4,17 @@
 #include <iterator>
 #include <set>
 
-#include "cases/newcomers.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/numbers.h"
+#include "data/data.h"
 #include "kernel/catalog.h"
-#include "notation/error.h"
-#include "notation/hash.h"
-#include "notation/numbers.h"
-#include "scan/data.h"
-#include "scan/init.h"
+#include "problem/init.h"
 
 namespace scanbench {
 namespace {
 
-constexpr std::uint64_t kUsualOwnSize = 1 << 18;        // An operator folder's reference is Lua.
+constexpr std::uint64_t kUsualCustomSize = 1 << 18;     // An operator folder's reference is Lua.
 constexpr std::uint64_t kUsualWorkgroupSize = 1 << 22;  // Enough tiles to fill a large GPU several times.
 
 // In floating point, so that a product of counts cannot wrap.
@@ -73,7 +72,7 @@ std::vector<Case> every_workload(const Sweep& sweep) {
 }
 
 bool can_be_scanned(const Case& workload) {
-  return workload.problem.op == Op::Own || goes_with(workload.problem.type, workload.problem.op);
+  return workload.problem.is_custom() || goes_with(workload.problem.type, workload.problem.op);
 }
 
 // The operators that go with none of the sweep's types.
@@ -134,7 +133,7 @@ std::vector<std::uint64_t> sizes_for(const Sweep& sweep, const Case& workload) {
   if (!sweep.files.values.empty()) return {inspect_input(sweep.files, problem)};
   const AxisValues values = values_for(sweep, workload);
   if (!values.contains("n")) {
-    return {std::min({sweep.defaults.problem.n, problem.op == Op::Own ? kUsualOwnSize : kMaxSize,
+    return {std::min({sweep.defaults.problem.n, problem.is_custom() ? kUsualCustomSize : kMaxSize,
                       problem.scope == Scope::Workgroup ? kUsualWorkgroupSize : kMaxSize})};
   }
   std::vector<std::uint64_t> sizes;
@@ -150,7 +149,7 @@ std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
   std::vector<Job> jobs;
   for (const Kernel& kernel : sweep.kernels) {
     if (!is_listed_for(sweep, workload, kernel)) continue;
-    if (!kernel.declines(workload.problem).empty() || !withheld(sweep, kernel, workload.problem).empty()) continue;
+    if (!kernel.declines(workload.problem).empty()) continue;
     const bool is_built_in = std::ranges::count(built_in_kernels(), kernel.name, &Kernel::name) > 0;
     const std::vector<Parameter> swept = params_for(sweep, workload, kernel.name);
     double variants = 1;
@@ -163,7 +162,7 @@ std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
       id.params = params;
       for (Case& each : id.role() == Role::Scan ? product(sweep.values, id, Axis::Shader) : std::vector{id}) {
         // Under contract 2, how a shader reaches its buffers is its own affair, so it runs once.
-        if (kernel.contract() == 2 && sweep.values.contains("bindings")) {
+        if (kernel.planned() != nullptr && sweep.values.contains("bindings")) {
           if (name_of(each.bindings) != sweep.values.at("bindings")[0]) continue;
           each.bindings = Case().bindings;
         }
@@ -237,10 +236,12 @@ void take_defaults_from_kernels(Sweep& sweep) {
   take("op", &Kernel::ops);
   take("mode", &Kernel::modes);
   for (const Kernel& kernel : sweep.kernels) {
+    if (kernel.planned() == nullptr) continue;
+    const auto& family = kernel.planned()->family;
     for (const Axis& axis : axes()) {
-      if (!kernel.family.contains(axis.key)) continue;
+      if (!family.contains(axis.key)) continue;
       const std::string where = fmt::format(R"({}: "family": {})", kernel.name, axis.key);
-      sweep.values.try_emplace(axis.key, in_context(where, [&] { return axis.read(kernel.family.at(axis.key)); }));
+      sweep.values.try_emplace(axis.key, in_context(where, [&] { return axis.read(family.at(axis.key)); }));
     }
   }
 }
@@ -249,15 +250,6 @@ Names left_out(const Sweep& sweep) {
   Names unused;
   for (const Op op : unused_operators(sweep)) unused.push_back(name_of(op));
   Names lines = declined(sweep);
-  for (const Kernel& kernel : sweep.kernels) {
-    std::set<std::string> values;
-    for (const Case& workload : workloads_without_sizes(sweep))
-      values.insert(withheld(sweep, kernel, workload.problem));
-    values.erase("");
-    if (!values.empty())
-      lines.push_back(
-          fmt::format("for {}, unless you name them: {}", kernel.name, joined({values.begin(), values.end()}, "; ")));
-  }
   for (const auto& reason : conflicts(sweep)) lines.push_back("because " + reason);
   if (!unused.empty()) lines.push_back("for want of a --type that goes with it: " + joined(unused));
   return lines;

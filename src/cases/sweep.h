@@ -32,8 +32,7 @@ struct Sweep {
   AxisValues values;
   std::vector<Listed> listed;  // If there are any, the sweep has these workloads alone.
   SweptParams params;
-  std::set<std::string> through_all;  // Values that `all` brought in, and that the user did not name too.
-  InputFiles files;                   // They set n.
+  InputFiles files;                                          // They set n.
   std::set<std::pair<std::uint64_t, std::uint64_t>> shapes;  // Sizes, each with the row length that it came with.
   std::uint64_t seed = kDefaultSeed;
 };

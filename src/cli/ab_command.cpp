@@ -1,9 +1,9 @@
 // Shows `ab` as it goes, and gives its exit code.
 #include <algorithm>
 
+#include "base/error.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
-#include "notation/error.h"
 #include "platform/streams.h"
 #include "supervisor/ab_run.h"
 

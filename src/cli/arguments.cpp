@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "base/error.h"
 #include "cli/commands.h"
 #include "cli/config.h"
-#include "notation/error.h"
 #include "platform/streams.h"
 #include "results/version.h"
 

@@ -1,5 +1,5 @@
+#include "base/error.h"
 #include "cli/commands.h"
-#include "notation/error.h"
 #include "platform/streams.h"
 #include "results/stored_run.h"
 

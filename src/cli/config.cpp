@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "notation/json.h"
+#include "base/json.h"
 #include "platform/system.h"
 
 namespace scanbench {

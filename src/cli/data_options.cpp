@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "notation/error.h"
-#include "notation/numbers.h"
+#include "base/error.h"
+#include "base/numbers.h"
 
 namespace scanbench {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/numbers.h"
 #include "cli/commands.h"
-#include "kernel/family.h"
-#include "notation/error.h"
-#include "notation/numbers.h"
+#include "kernel/adapter.h"
 #include "platform/streams.h"
 
 namespace scanbench {
@@ -13,11 +13,11 @@ namespace {
 std::uint64_t memory_needed(const Request& request, const Case& id) {
   const auto kernel = std::ranges::find(request.sweep.kernels, id.kernel, &Kernel::name);
   const Problem& problem = id.problem;
-  const bool has_partials = kernel != request.sweep.kernels.end() && kernel->passes.contains(Slot::Up) &&
-                            (kernel->separate_partials || needs_own_partials(problem)) &&
+  const Scheduled* scheduled = kernel == request.sweep.kernels.end() ? nullptr : kernel->scheduled();
+  const bool has_partials = scheduled != nullptr && scheduled->passes.contains(Slot::Up) &&
+                            (scheduled->separate_partials || needs_own_partials(problem)) &&
                             as_scanned(problem).mode != Mode::Reduce;
-  return problem.n *
-             (2 * problem.element_bytes() + problem.head_bytes() + (has_partials ? scanned_bytes(problem) : 0)) +
+  return problem.array_bytes() + (has_partials ? problem.n * scanned_bytes(problem) : 0) +
          (id.cache == Cache::Cold ? request.settings.evict_bytes : 0);
 }
 

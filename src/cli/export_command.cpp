@@ -1,8 +1,8 @@
 // Shows an export as it goes, and says what to do with it.
+#include "base/error.h"
+#include "base/quoting.h"
 #include "cli/commands.h"
 #include "export/export_run.h"
-#include "notation/error.h"
-#include "notation/quoting.h"
 #include "platform/streams.h"
 
 namespace scanbench {

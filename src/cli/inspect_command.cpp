@@ -1,10 +1,10 @@
 // Shows what the driver's compiler makes of each case's shaders.
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/json.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
-#include "notation/error.h"
-#include "notation/json.h"
 #include "platform/streams.h"
 #include "supervisor/sweep_run.h"
 
@@ -16,7 +16,7 @@ constexpr const char* kPassLine = "  {:<16} {:>11} {:>9} {:>7} {:>12} {:>12}\n";
 Json figure_json(std::optional<std::uint64_t> figure) { return figure ? Json(*figure) : Json(); }
 std::string figure_text(std::optional<std::uint64_t> figure) { return figure ? std::to_string(*figure) : "-"; }
 
-Json inspection_json(const Row& row) {
+Json inspection_json(const CaseResult& row) {
   Json json = {{"name", row.id.name()},
                {"kernel", row.id.kernel},
                {"type", row.id.problem.type_name()},
@@ -42,7 +42,7 @@ Json inspection_json(const Row& row) {
   return json;
 }
 
-std::string inspection_text(const Row& row) {
+std::string inspection_text(const CaseResult& row) {
   const Problem& problem = row.id.problem;
   std::string text = fmt::format("{}{} {} {} {}: ", row.id.kernel, row.id.suffix(), problem.type_name(),
                                  problem.op_name(), name_of(problem.mode));
@@ -68,11 +68,11 @@ int inspect_command(const Request& request) {
   for (const auto& what : left_out(request.sweep)) print_text("Left out, " + what + "\n", stderr);
   if (!request.as_json) print_text(heading(supervisor.device(), profile));
 
-  std::vector<Row> rows;
+  std::vector<CaseResult> rows;
   Json json = {{"device", identity_json(supervisor.device())}, {"cases", Json::array()}};
   for (Group& group : groups) {
     apply_profile(profile, group);
-    for (const Row& row : supervisor.run(group)) {
+    for (const CaseResult& row : supervisor.run(group)) {
       json["cases"].push_back(inspection_json(rows.emplace_back(row)));
       if (!request.as_json) print_text(inspection_text(row));
     }
@@ -82,8 +82,8 @@ int inspect_command(const Request& request) {
   } else {
     print_text("A dash is a figure that the driver does not give. --json has all that it does.\n");
   }
-  if (std::ranges::any_of(rows, &Row::failed)) return kFailed;
-  return std::ranges::all_of(rows, &Row::unsupported) ? kNothingRan : kPassed;
+  if (std::ranges::any_of(rows, &CaseResult::failed)) return kFailed;
+  return std::ranges::all_of(rows, &CaseResult::unsupported) ? kNothingRan : kPassed;
 }
 
 }  // namespace scanbench

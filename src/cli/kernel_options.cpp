@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "base/error.h"
+#include "base/numbers.h"
 #include "kernel/catalog.h"
-#include "notation/error.h"
-#include "notation/numbers.h"
 
 namespace scanbench {
 namespace {

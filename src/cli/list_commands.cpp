@@ -1,10 +1,10 @@
 // The commands that only list things: devices and kernels.
 #include <algorithm>
 
+#include "base/json.h"
+#include "base/numbers.h"
 #include "cli/commands.h"
 #include "kernel/catalog.h"
-#include "notation/json.h"
-#include "notation/numbers.h"
 #include "platform/streams.h"
 
 namespace scanbench {
@@ -36,7 +36,7 @@ void print_device(const Description& device, std::size_t index) {
 }
 
 Names needs_of(const Kernel& kernel) {
-  if (role_of(kernel.name) == Role::Cub) return {"an NVIDIA GPU", "a build with CUDA"};
+  if (const Native* native = kernel.native()) return native->needs;
   Names needs;
   if (kernel.needs_subgroups) needs.emplace_back("subgroup operations");
   if (kernel.needs_forward_progress) needs.emplace_back("forward progress between workgroups");
@@ -60,11 +60,11 @@ Json kernel_json(const Kernel& kernel) {
   Json json = {{"name", kernel.name},
                {"description", kernel.description},
                {"baseline", is_baseline(kernel.name)},
-               {"contract", kernel.folder.empty() ? Json() : Json(kernel.contract())},
-               {"schedule", kernel.passes.empty() ? Json() : Json(name_of(kernel.schedule))},
+               {"contract", kernel.native() != nullptr ? Json() : Json(kernel.contract.index())},
+               {"schedule", kernel.scheduled() == nullptr ? Json() : Json(name_of(kernel.scheduled()->schedule))},
                {"needs", needs_of(kernel)},
                {"parameters", Json::object()}};
-  if (kernel.contract() == 2) json["plan"] = kernel.plan;
+  if (const Planned* planned = kernel.planned()) json["plan"] = planned->plan;
   for (const auto& [key, names] : claims_of(kernel)) json[key] = names;
   for (const auto& parameter : kernel.parameters) json["parameters"][parameter.name] = parameter.values;
   return json;
@@ -72,10 +72,10 @@ Json kernel_json(const Kernel& kernel) {
 
 void print_kernel(const Kernel& kernel) {
   print_text(fmt::format("{}\n   {}\n", kernel.name, kernel.description));
-  if (kernel.contract() == 2) {
-    print_text(fmt::format("   {:<15} {}\n", "plan", kernel.plan));
+  if (const Planned* planned = kernel.planned()) {
+    print_text(fmt::format("   {:<15} {}\n", "plan", planned->plan));
   } else if (!is_baseline(kernel.name)) {
-    print_text(fmt::format("   {:<15} {}\n", "schedule", name_of(kernel.schedule)));
+    print_text(fmt::format("   {:<15} {}\n", "schedule", name_of(kernel.scheduled()->schedule)));
   }
   for (const auto& [key, names] : claims_of(kernel)) print_text(fmt::format("   {:<15} {}\n", key, joined(names)));
   if (!needs_of(kernel).empty()) print_text(fmt::format("   {:<15} {}\n", "needs", joined(needs_of(kernel))));

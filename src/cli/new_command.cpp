@@ -2,16 +2,17 @@
 #include <cctype>
 #include <map>
 
+#include "base/error.h"
+#include "base/quoting.h"
+#include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/kernel_options.h"
 #include "kernel/catalog.h"
 #include "kernel/sources.h"
-#include "notation/error.h"
-#include "notation/quoting.h"
-#include "notation/text_file.h"
 #include "platform/output_file.h"
 #include "platform/streams.h"
-#include "scan/failure.h"
+#include "platform/system.h"
+#include "problem/failure.h"
 #include "shader/draft.h"
 
 namespace scanbench {
@@ -49,7 +50,7 @@ void print_next_steps(const std::string& folder, const std::string& verify_flags
 }
 
 Kernel source_kernel(const std::string& from) {
-  if (from.empty()) return load_kernel(kernels_folder() / "templates" / "starter");
+  if (from.empty()) return load_kernel(resources_folder() / "templates" / "starter");
   const std::vector<Kernel> kernels = in_context("--from", [&] { return find_kernels(from, {}); });
   if (kernels.size() != 1 || is_baseline(kernels[0].name))
     throw usage_error("--from needs one scan kernel; see scanbench kernels");
@@ -125,14 +126,14 @@ int new_command(const std::string& folder, const std::string& from) {
   const Kernel source = source_kernel(from);
   if (!is_free(target)) throw usage_error("{} exists already; choose another name", folder);
   write_files(target, files_in(source.folder));
-  print_next_steps(folder, source.contract() == 1 ? " --type f32,u32x2 --op add,affine --mode all" : "");
+  print_next_steps(folder, source.scheduled() != nullptr ? " --type f32,u32x2 --op add,affine --mode all" : "");
   return kPassed;
 }
 
 int new_operator_command(const std::string& folder) {
   const fs::path target = target_folder(folder);
   if (!is_free(target)) throw usage_error("{} exists already; choose another name", folder);
-  write_files(target, files_in(kernels_folder() / "templates" / "operator"));
+  write_files(target, files_in(resources_folder() / "templates" / "operator"));
   print_text(
       fmt::format("\nCheck it:  scanbench verify --op {0}\nRace it:   scanbench --op {0}\n", as_argument(folder)));
   return kPassed;

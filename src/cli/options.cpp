@@ -4,13 +4,12 @@
 #include <regex>
 #include <set>
 
-#include "cases/newcomers.h"
+#include "base/error.h"
+#include "base/numbers.h"
 #include "cli/config.h"
 #include "cli/data_options.h"
 #include "cli/kernel_options.h"
 #include "kernel/catalog.h"
-#include "notation/error.h"
-#include "notation/numbers.h"
 
 namespace scanbench {
 namespace {
@@ -118,11 +117,6 @@ Option option_of(const Axis& axis) {
       }
       if (values.size() > kMaxCases) throw usage_error("the values pass the limit of {} cases in a sweep", kMaxCases);
     }
-    request.sweep.through_all.insert(values.begin(), values.end());
-    for (const auto& item : split(joined(texts, ","), ',')) {
-      for (const auto& value : folded(item) == "all" ? Names() : axis.read(item))
-        request.sweep.through_all.erase(value);
-    }
   };
   Option option{axis.flag(), Option::List, axis.value_name, kVariants, axis.help, apply, offer(axis.choices)};
   option.shapes_workload = axis.kind == Axis::Workload;
@@ -221,7 +215,7 @@ Request defaults_for(Command command) {
   if (command == kInspect) request.sweep.task = Task::Inspect;
   request.settings.only_compiles = command == kInspect;
   request.sweep.defaults.cache = command == kVerify ? Cache::Warm : Cache::Cold;
-  request.sweep.defaults.problem.n = command == kVerify ? kAwkwardSizes : kUsualCount;
+  request.sweep.defaults.problem.n = command == kVerify ? kEdgeSizes : kUsualCount;
   if (command == kTune || command == kAb) request.settings.sample_seconds = 0.1;  // They take many short looks.
   if (command == kAb) request.budget_seconds = 300;
   if (command != kCompare) request.sweep.kernels = find_kernels(command == kExport ? "lookback" : "all", {});
@@ -301,7 +295,6 @@ Request make_request(Command command, const GivenOptions& flags, const Config& c
   }
   take_axes_from_files(request.sweep);
   take_defaults_from_kernels(request.sweep);
-  if (!request.sweep.files.values.empty() || !request.settings.save_output.empty()) drop_newcomers(request.sweep);
   if (request.resume && (request.out.empty() || request.out == "-")) {
     throw usage_error("--resume needs --out FILE: the file to continue");
   }

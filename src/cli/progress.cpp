@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "notation/quoting.h"
+#include "base/quoting.h"
 #include "platform/native.h"
 #include "platform/streams.h"
 #include "platform/system.h"
@@ -42,7 +42,7 @@ std::string heading(const Description& device, const Profile& profile) {
 double effort_of(const Group& group, const Description& device) {
   const double equal_bytes = device.is_cpu() ? 32e6 : 256e6;
   const Problem& problem = group.workload().problem;
-  const auto bytes = static_cast<double>(problem.n * problem.element_bytes());
+  const auto bytes = static_cast<double>(problem.n * problem.input_bytes());
   return static_cast<double>(group.jobs.size()) * (1 + bytes / equal_bytes);
 }
 

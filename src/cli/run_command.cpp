@@ -2,11 +2,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "cases/newcomers.h"
+#include "base/error.h"
+#include "base/numbers.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
-#include "notation/error.h"
-#include "notation/numbers.h"
 #include "results/table.h"
 #include "supervisor/sweep_run.h"
 
@@ -17,18 +16,16 @@ namespace {
 class Tally {
  public:
   explicit Tally(const Request& request)
-      : sweep_(request.sweep),
-        strict_(request.strict),
+      : strict_(request.strict),
         copy_was_asked_(std::ranges::count(request.sweep.kernels, kCopyBaseline, &Kernel::name) > 0) {}
 
-  void add(const Row& row) {
+  void add(const CaseResult& row) {
     if (const Measured* measured = row.measured()) {
       for (const auto& warning : measured->warnings) warnings_.emplace(warning.code, warning.message);
     }
     if (row.id.role() == Role::Copy && !copy_was_asked_ && !row.failed()) return;
     ++(row.failed() ? failed_ : row.unsupported() ? unsupported_ : passed_);
     if (row.unsupported()) last_unsupported_ = row.failure()->reason;
-    fails_strictly_ |= row.unsupported() && !is_optional(sweep_, row.id.problem);
   }
 
   [[nodiscard]] std::string summary() const {
@@ -38,16 +35,14 @@ class Tally {
   }
 
   [[nodiscard]] int exit_code() const {
-    if (failed_ > 0 || (strict_ && fails_strictly_)) return kFailed;
+    if (failed_ > 0 || (strict_ && unsupported_ > 0)) return kFailed;
     if (passed_ > 0 || unsupported_ == 0) return kPassed;
     throw Error(kNothingRan,
                 "every case is unsupported; change the cases, or the --device. The last: " + last_unsupported_);
   }
 
  private:
-  const Sweep& sweep_;
   bool strict_;
-  bool fails_strictly_ = false;
   bool copy_was_asked_;
   std::size_t passed_ = 0, failed_ = 0, unsupported_ = 0;
   std::string last_unsupported_;
@@ -57,7 +52,7 @@ class Tally {
 std::string describe(const Case& workload) {
   const Problem& problem = workload.problem;
   return fmt::format("{} {} {} {}", problem.type_name(), problem.op_name(), name_of(problem.mode),
-                     workload.has_size() ? format_size(problem.n) : "at awkward sizes");
+                     workload.has_size() ? format_size(problem.n) : "at edge-case sizes");
 }
 
 }  // namespace
@@ -73,8 +68,8 @@ int run_command(const Request& request) {
     cases += group.jobs.size();
     effort += effort_of(group, run.device());
   }
-  std::vector<Row> failed_earlier;
-  for (const Row& row : run.resumed_rows()) {
+  std::vector<CaseResult> failed_earlier;
+  for (const CaseResult& row : run.resumed_rows()) {
     tally.add(row);
     if (row.failed()) table.fit(failed_earlier.emplace_back(row).id);
   }
@@ -92,9 +87,9 @@ int run_command(const Request& request) {
                progress.begin(describe(group.workload()), group.jobs.size(), effort_of(group, run.device()));
              },
              [&](const Activity& activity) { progress.tick(activity.stage, activity.done); },
-             [&](const std::vector<Row>& rows) {
+             [&](const std::vector<CaseResult>& rows) {
                progress.print(table.lines(rows));
-               for (const Row& row : rows) tally.add(row);
+               for (const CaseResult& row : rows) tally.add(row);
              }});
   } catch (...) {
     progress.print("\n" + run.store().whereabouts());

@@ -1,10 +1,9 @@
 // Shows `tune` as it goes, and gives its exit code.
-#include "cases/newcomers.h"
+#include "base/error.h"
+#include "base/numbers.h"
+#include "base/quoting.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
-#include "notation/error.h"
-#include "notation/numbers.h"
-#include "notation/quoting.h"
 #include "results/table.h"
 #include "supervisor/tune_run.h"
 
@@ -15,10 +14,10 @@ constexpr const char* kLine = "{:<18} {:<6} {:<6} {:<9} {:>10} {:>11} {:>8} {:>7
 
 std::string step_lines(const TuningStep& step) {
   std::string text;
-  for (const Row& row : step.dropped) {
+  for (const CaseResult& row : step.dropped) {
     text += fmt::format("  dropped {}: {}\n", format_params(row.variant.params), in_brief(*row.failure()));
   }
-  const Row& row = step.winner;
+  const CaseResult& row = step.winner;
   const Problem& problem = row.id.problem;
   const std::string axes = tuned_case(row.id).suffix();
   const std::string for_whom = axes.empty() ? "" : ", for " + axes.substr(1);
@@ -58,8 +57,7 @@ int tune_command(const Request& request) {
                               },
                               [&](const TuningStep& step) {
                                 progress.print(step_lines(step));
-                                failed |= step.winner.failed() || (request.strict && step.winner.unsupported() &&
-                                                                   !is_optional(request.sweep, step.winner.id.problem));
+                                failed |= step.winner.failed() || (request.strict && step.winner.unsupported());
                               }});
 
   if (!tuned && !failed) throw Error(kNothingRan, "every case is unsupported; change the cases, or the --device");

@@ -4,13 +4,13 @@
 #include <optional>
 #include <set>
 
+#include "base/parallel.h"
 #include "export/dead_branches.h"
 #include "export/flatten.h"
 #include "export/template.h"
 #include "export/unused.h"
 #include "platform/output_file.h"
-#include "scan/failure.h"
-#include "scan/parallel.h"
+#include "problem/failure.h"
 #include "shader/passes.h"
 
 namespace scanbench {
@@ -42,7 +42,7 @@ struct PassSource {
 // drivers'.
 std::uint64_t most_items_beside(const Needs& own, const Problem& problem) {
   constexpr std::uint64_t kRegisterBytes = 256;
-  return std::max(2 * items_per_invocation(own), kRegisterBytes / problem.accumulated_bytes());
+  return std::max(2 * items_per_invocation(own), kRegisterBytes / problem.accumulator_bytes());
 }
 
 // The macros that are settled stand at the top, where those that end up unused are dropped with the rest.
@@ -64,12 +64,12 @@ class Builder {
         notice_(std::move(notice)),
         folder_(std::move(folder)),
         own_size_(subject.variant.subgroup_size) {
-    for (const auto& [slot, file] : subject.kernel.passes) {
+    for (const auto& [slot, file] : subject.kernel.scheduled()->passes) {
       const auto compiled = subject.variant.shaders.find({name_of(slot)});
       if (compiled == subject.variant.shaders.end()) continue;
       Macros macros = contract_macros(subject.problem, subject.variant, {slot}, subject.limits);
       macros.insert({{"SCANBENCH_EXPORT", 1}, {"SCANBENCH_USES_SUBGROUPS", compiled->second.needs.uses_subgroups()}});
-      const bool is_alone = subject.kernel.schedule == Schedule::SinglePass;
+      const bool is_alone = subject.kernel.scheduled()->schedule == Schedule::SinglePass;
       passes_[slot] = read_pass(is_alone ? "scan" : name_of(slot), subject.kernel.folder / file, macros);
       passes_[slot].most_items = most_items_beside(compiled->second.needs, subject.problem);
     }
@@ -206,11 +206,11 @@ class Builder {
     }
     if (std::ranges::count(result_.builds, build.files, &Build::files) > 0) return;
     try {
-      const Shape shape = shape_of(subject_.kernel, declared);
-      build.tile = shape.tile;
-      build.state_bytes = shape.state_bytes;
-      build.state_bytes_per_tile = shape.state_bytes_per_tile;
-      build.most_workgroups = shape.most_workgroups;
+      const Tiling tiling = tiling_of(subject_.kernel, declared);
+      build.tile = tiling.tile;
+      build.state_bytes = tiling.state_bytes;
+      build.state_bytes_per_tile = tiling.state_bytes_per_tile;
+      build.most_workgroups = tiling.most_workgroups;
     } catch (const Failure&) {
       if (is_own(target)) throw;
       return;
@@ -242,12 +242,13 @@ Macros export_macros(const Subject& subject) {
   const Kernel& kernel = subject.kernel;
   Variant without_params{.subgroup_size = subject.variant.subgroup_size, .bindings = subject.variant.bindings};
   Macros macros = contract_macros(subject.problem, without_params, {Slot::Top}, subject.limits);
-  macros.insert({{"RECURSIVE", kernel.schedule == Schedule::Recursive},
-                 {"THREE_STEP", kernel.schedule == Schedule::ThreeStep},
-                 {"SINGLE_PASS", kernel.schedule == Schedule::SinglePass},
+  macros.insert({{"RECURSIVE", kernel.scheduled()->schedule == Schedule::Recursive},
+                 {"THREE_STEP", kernel.scheduled()->schedule == Schedule::ThreeStep},
+                 {"SINGLE_PASS", kernel.scheduled()->schedule == Schedule::SinglePass},
                  // Passing --vary-n is not enough: a stale state harms only where workgroups run side by side.
-                 {"KEEPS_STATE", kernel.keeps_state && kernel.any_count},
-                 {"SEPARATE_PARTIALS", kernel.separate_partials && kernel.schedule != Schedule::SinglePass &&
+                 {"KEEPS_STATE", kernel.scheduled()->keeps_state && kernel.scheduled()->any_count},
+                 {"SEPARATE_PARTIALS", kernel.scheduled()->separate_partials &&
+                                           kernel.scheduled()->schedule != Schedule::SinglePass &&
                                            subject.problem.mode != Mode::Reduce}});
   return macros;
 }

@@ -6,11 +6,11 @@
 #include <random>
 #include <set>
 
+#include "base/error.h"
+#include "base/quoting.h"
 #include "export/files.h"
+#include "kernel/adapter.h"
 #include "kernel/catalog.h"
-#include "kernel/family.h"
-#include "notation/error.h"
-#include "notation/quoting.h"
 #include "platform/output_file.h"
 #include "supervisor/sweep_run.h"
 
@@ -43,15 +43,15 @@ Group the_one_case(const Request& request) {
   }
   const Kernel& kernel = request.sweep.kernels.at(0);
   if (is_baseline(kernel.name)) throw usage_error("{} is a baseline; export needs a scan kernel", kernel.name);
-  if (kernel.contract() != 1) {
+  if (kernel.scheduled() == nullptr) {
     throw usage_error("{} is a contract 2 kernel, whose shaders already stand alone; export takes contract 1",
                       kernel.name);
   }
   if (groups[0].workload().problem.scope != Scope::Device) throw usage_error("export writes a scan of a whole array");
-  if (groups[0].workload().problem.op == Op::Own) {
+  if (groups[0].workload().problem.is_custom()) {
     throw usage_error("export does not take an operator folder: the example could not check it without Lua");
   }
-  if (kernel.schedule != Schedule::SinglePass && needs_own_partials(groups[0].workload().problem)) {
+  if (kernel.scheduled()->schedule != Schedule::SinglePass && needs_own_partials(groups[0].workload().problem)) {
     throw usage_error(
         "{} has several passes, and the header keeps no partial results for segments, select, reverse, in place, f16 "
         "or bf16; export lookback, or another single pass",
@@ -95,9 +95,9 @@ class Check {
     Case& id = group_.jobs[0].id;
     id.subgroup_size = size;
     id.params = {{"INDIRECT", indirect ? 1 : 0}, {"FROM_GLSL", 0}};
-    id.problem.n = indirect ? kIndirectBytes / info(id.problem.type).bytes : kAwkwardSizes;
+    id.problem.n = indirect ? kIndirectBytes / info(id.problem.type).bytes : kEdgeSizes;
     group_.ceilings = {{"int64_atomics", build.int64_atomics ? 1 : 0}};
-    const Row row = supervisor_.run(group_).at(0);
+    const CaseResult row = supervisor_.run(group_).at(0);
     if (row.failure() != nullptr)
       last_reason = row.failure()->reason.substr(0, row.failure()->reason.find("\nRepeat it"));
     if (row.failed()) throw Failure(row.failure()->status, "with {}: {}", describe(build), last_reason);
@@ -158,7 +158,7 @@ Names run_export(const Request& request, const std::function<void(const std::str
     subject.variant = compile_variant(subject.kernel, subject.problem, job.choice(), subject.limits);
     say(fmt::format("Exporting {} {}, with profile {}, on {}", job.id.kernel, format_params(subject.variant.params),
                     profile.name, device.name));
-    if (subject.kernel.keeps_state && !subject.kernel.any_count) {
+    if (subject.kernel.scheduled()->keeps_state && !subject.kernel.scheduled()->any_count) {
       say(R"(Its manifest lacks "any_count", so the export zeroes the state in every scan, which takes some time)");
     }
 
@@ -180,7 +180,7 @@ Names run_export(const Request& request, const std::function<void(const std::str
     if (failure.status == Status::Unsupported) {
       throw Error(kNothingRan, fmt::format("{} cannot be exported: {}", job.id.kernel, failure.what()));
     }
-    job.id.problem.n = kAwkwardSizes;
+    job.id.problem.n = kEdgeSizes;
     throw Error(kFailed,
                 fmt::format("nothing was written, because the export is not right: {}\nCheck the kernel with: {}",
                             failure.what(), repeat_command(settings, group, job, subject.variant.params)));

@@ -5,13 +5,13 @@
 #include <set>
 #include <spirv/unified1/spirv.hpp>
 
+#include "base/json.h"
+#include "base/quoting.h"
 #include "cases/case.h"
 #include "export/template.h"
-#include "kernel/family.h"
-#include "notation/json.h"
-#include "notation/quoting.h"
+#include "kernel/adapter.h"
 #include "platform/system.h"
-#include "scan/failure.h"
+#include "problem/failure.h"
 
 namespace scanbench {
 namespace {
@@ -122,17 +122,17 @@ void add_lane_texts(const Problem& problem, std::map<std::string, std::string>& 
 }
 
 void add_family(const Problem& problem, TemplateValues& values) {
-  const bool has_rows = problem.segments.by == Segmenting::Rows;
+  const bool has_rows = problem.segments.are_rows();
   values.switches.insert({{"HAS_ROWS", has_rows},
-                          {"HAS_MARKS", problem.head_bytes() > 0},
-                          {"MARK_BYTES", problem.head_bytes()},
-                          {"WIDEST_BYTES", std::max(problem.element_bytes(), problem.head_bytes())},
-                          {"BINDINGS", problem.head_bytes() > 0 ? 9 : 8},
+                          {"HAS_MARKS", problem.segments.head_bytes() > 0},
+                          {"MARK_BYTES", problem.segments.head_bytes()},
+                          {"WIDEST_BYTES", std::max(problem.input_bytes(), problem.segments.head_bytes())},
+                          {"BINDINGS", problem.segments.head_bytes() > 0 ? 9 : 8},
                           {"LANES", info(problem.type).lanes},
-                          {"IS_HALF", is_narrow(problem.type)},
+                          {"IS_HALF", problem.element().is_narrow()},
                           {"IS_BFLOAT", problem.type == Type::BF16},
                           {"ROW_LENGTH", std::min<std::uint64_t>(problem.segments.length, kLongestExampleRow)}});
-  const bool is_output = as_scanned(problem).mode == Mode::Reduce && !is_narrow(problem.type);
+  const bool is_output = as_scanned(problem).mode == Mode::Reduce && !problem.element().is_narrow();
   values.texts["TOTAL_IN_LUA"] = problem.mode == Mode::Select ? "selected"
                                  : is_output                  ? "output"
                                                               : fmt::format("buffer({})", scanned_bytes(problem));
@@ -235,7 +235,8 @@ Files export_files(const Subject& subject, const ExportedShaders& shaders, const
                          {"BUILDS", joined(lines.header, "\n")},
                          {"BUILDS_IN_LUA", joined(lines.plan, "\n")},
                          {"BUILDS_IN_MARKDOWN", joined(lines.readme, "\n")}}};
-  values.switches["MAY_STALL"] = subject.variant.shape.may_stall || subject.kernel.needs_forward_progress ? 1 : 0;
+  values.switches["MAY_STALL"] =
+      std::get<Tiling>(subject.variant.planner).may_stall || subject.kernel.needs_forward_progress ? 1 : 0;
   values.switches["USES_SUBGROUPS"] = shaders.builds.at(0).subgroup_size != 0 ? 1 : 0;
   add_lane_texts(subject.problem, values.texts);
   add_family(subject.problem, values);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "kernel/sources.h"
-#include "notation/error.h"
 
 namespace scanbench {
 namespace {

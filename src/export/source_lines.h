@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "notation/names.h"
+#include "base/names.h"
 
 namespace scanbench {
 

@@ -5,8 +5,8 @@
 #include <sstream>
 #include <vector>
 
-#include "kernel/catalog.h"
-#include "notation/text_file.h"
+#include "base/text_file.h"
+#include "platform/system.h"
 
 namespace scanbench {
 namespace {
@@ -35,7 +35,7 @@ std::string fill_line(const std::string& line, const TemplateValues& values) {
 
 }  // namespace
 
-std::filesystem::path export_templates() { return kernels_folder() / "templates" / "export"; }
+std::filesystem::path export_templates() { return resources_folder() / "templates" / "export"; }
 
 std::string fill_template(const std::string& name, const TemplateValues& values) {
   std::string text;

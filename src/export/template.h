@@ -1,4 +1,4 @@
-// The templates in kernels/templates/export. In them:
+// The templates in resources/templates/export. In them:
 //
 //   @KEY@           stands for a value
 //   @if A B !C      keeps the lines up to @else or @end if A or B is set, or C is not; these nest

@@ -3,19 +3,12 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/error.h"
 #include "kernel/sources.h"
-#include "notation/error.h"
 #include "platform/system.h"
 
 namespace scanbench {
 namespace {
-
-Kernel host_baseline(const char* name, const char* description) {
-  Kernel kernel;
-  kernel.name = name;
-  kernel.description = description;
-  return kernel;
-}
 
 std::vector<Kernel> load_built_ins() {
   if (!is_directory(kernels_folder())) {
@@ -28,8 +21,10 @@ std::vector<Kernel> load_built_ins() {
       kernels.push_back(load_kernel(entry.path()));
   }
   std::ranges::sort(kernels, {}, [](const Kernel& kernel) { return std::pair(is_baseline(kernel.name), kernel.name); });
-  kernels.push_back(host_baseline(kCubBaseline, "Baseline: NVIDIA's cub::DeviceScan on the same GPU"));
-  kernels.push_back(host_baseline(kCpuBaseline, "Baseline: the standard library's scan on one core"));
+  kernels.push_back({.name = kCubBaseline,
+                     .description = "Baseline: NVIDIA's cub::DeviceScan on the same GPU",
+                     .contract = Native{{"an NVIDIA GPU", "a build with CUDA"}}});
+  kernels.push_back({.name = kCpuBaseline, .description = "Baseline: the standard library's scan on one core"});
   return kernels;
 }
 
@@ -77,7 +72,8 @@ std::vector<Kernel> find_kernels(const std::string& text, const std::filesystem:
   const Kernel kernel = load_kernel(folder);
   if (equivalent(folder, kernels_folder() / kernel.name, ignored)) return {built_in_kernel(kernel.name)};
   require_own_name(kernel.name);
-  if (kernel.schedule == Schedule::Copy) throw usage_error(R"({}: the schedule "copy" is the baseline's alone)", text);
+  if (kernel.scheduled() != nullptr && kernel.scheduled()->schedule == Schedule::Copy)
+    throw usage_error(R"({}: the schedule "copy" is the baseline's alone)", text);
   return {kernel};
 }
 

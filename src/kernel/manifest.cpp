@@ -5,9 +5,8 @@
 #include <set>
 #include <type_traits>
 
-#include "kernel/family.h"
-#include "notation/hash.h"
-#include "notation/json.h"
+#include "base/hash.h"
+#include "base/json.h"
 
 namespace scanbench {
 namespace {
@@ -34,8 +33,8 @@ std::string existing_file(const Kernel& kernel, const std::string& name) {
   return file;
 }
 
-std::map<Slot, std::string> read_passes(const Json& json, const Kernel& kernel) {
-  const bool climbs = kernel.schedule == Schedule::Recursive || kernel.schedule == Schedule::ThreeStep;
+std::map<Slot, std::string> read_passes(const Json& json, const Kernel& kernel, Schedule schedule) {
+  const bool climbs = schedule == Schedule::Recursive || schedule == Schedule::ThreeStep;
   const Names needed = climbs ? names_of(Slot{}) : Names{"top"};
   const Json files = with_known_keys(json, needed);
   std::map<Slot, std::string> passes;
@@ -64,57 +63,6 @@ std::vector<Enum> read_claims(const Json& manifest, const char* key, const char*
     }
     return claims;
   });
-}
-
-template <typename Enum>
-std::string unless_claimed(const std::vector<Enum>& claims, Enum wanted, const char* what) {
-  if (claims.empty() || std::ranges::count(claims, wanted) > 0) return {};
-  Names names;
-  for (const Enum claim : claims) names.push_back(name_of(claim));
-  return fmt::format("only the {}{} {}", what, names.size() > 1 ? "s" : "", joined(names));
-}
-
-std::string unless_claimed(const Kernel& kernel, const Problem& problem) {
-  if (problem.op == Op::Own && !kernel.types.empty()) return "a list of types";
-  for (const std::string& reason :
-       {unless_claimed(kernel.types, problem.type, "type"), unless_claimed(kernel.ops, problem.op, "operator"),
-        unless_claimed(kernel.modes, problem.mode, "mode")}) {
-    if (!reason.empty()) return reason;
-  }
-  return {};
-}
-
-// A plan carries out one member of the family, for any length of segments and any initial value.
-std::string beyond_plan(const Kernel& kernel, const Problem& problem) {
-  const auto claim = [&](const char* key, const std::string& otherwise) {
-    return kernel.family.contains(key) ? split(kernel.family.at(key), ':').at(0) : otherwise;
-  };
-  const Problem plain;
-  if (const std::string by = claim("segments", "none"); by != name_of(problem.segments.by))
-    return by == "none" ? "no segments" : "only segments by " + by;
-  if (const std::string way = claim("direction", name_of(plain.direction)); way != name_of(problem.direction))
-    return "only the direction " + way;
-  if (const std::string where = claim("placement", name_of(plain.placement)); where != name_of(problem.placement))
-    return "only the placement " + where;
-  if (kernel.family.contains("init") != problem.init.empty()) return {};
-  return problem.init.empty() ? "only scans with --init" : "no initial value";
-}
-
-// The layer serves any kernel that can scan what it is given.
-std::string beyond_layer(const Kernel& kernel, const Problem& problem) {
-  if (const std::string reason = unless_claimed(kernel, like_pairs(problem)); has_pairs(problem) && !reason.empty())
-    return fmt::format("{}, and segments need {} affine on u32x2", reason, name_of(like_pairs(problem).mode));
-  if (problem.mode == Mode::Select) {
-    Problem counting = as_scanned(problem);
-    counting.mode = problem.mode;
-    if (const std::string reason = unless_claimed(kernel, counting); !reason.empty())
-      return reason + ", and select counts in u32";
-  }
-  // A single pass that never waits can only get another tile's total by reading its input.
-  const bool may_read_others = kernel.schedule == Schedule::SinglePass && !kernel.needs_forward_progress;
-  if (problem.placement == Placement::InPlace && may_read_others && !kernel.safe_in_place)
-    return R"(a single pass that may read other tiles, and no "safe_in_place")";
-  return {};
 }
 
 Parameter read_parameter(const std::string& name, const Json& values) {
@@ -167,19 +115,20 @@ void read_schedule(const Json& manifest, Kernel& kernel) {
   for (const char* key : {"include_folders", "family"}) {
     if (manifest.contains(key)) throw usage_error(R"("{}" needs "contract": 2)", key);
   }
-  kernel.keeps_state = read_optional(manifest, "keeps_state", false);
-  kernel.any_count = read_optional(manifest, "any_count", false);
-  kernel.separate_partials = read_optional(manifest, "separate_partials", false);
-  kernel.safe_in_place = read_optional(manifest, "safe_in_place", false);
-  kernel.schedule = read_key(manifest, "schedule", [](const Json& value) {
+  Scheduled& scheduled = kernel.contract.emplace<Scheduled>();
+  scheduled.keeps_state = read_optional(manifest, "keeps_state", false);
+  scheduled.any_count = read_optional(manifest, "any_count", false);
+  scheduled.separate_partials = read_optional(manifest, "separate_partials", false);
+  scheduled.safe_in_place = read_optional(manifest, "safe_in_place", false);
+  scheduled.schedule = read_key(manifest, "schedule", [](const Json& value) {
     return static_cast<Schedule>(choose_name(value.get<std::string>(), names_of(Schedule{}), "schedule"));
   });
-  kernel.passes = read_key(manifest, "passes", [&](const Json& value) { return read_passes(value, kernel); });
+  scheduled.passes =
+      read_key(manifest, "passes", [&](const Json& value) { return read_passes(value, kernel, scheduled.schedule); });
   if (manifest.contains("workgroup")) {
-    kernel.workgroup = read_key(manifest, "workgroup",
-                                [&](const Json& file) { return existing_file(kernel, file.get<std::string>()); });
+    scheduled.workgroup = read_key(manifest, "workgroup",
+                                   [&](const Json& file) { return existing_file(kernel, file.get<std::string>()); });
   }
-  kernel.own_macros = case_macros_in(kernel);
 }
 
 Names read_folders(const Json& names, const Kernel& kernel) {
@@ -199,16 +148,17 @@ void read_plan(const Json& manifest, Kernel& kernel) {
        {"schedule", "passes", "workgroup", "keeps_state", "any_count", "separate_partials", "safe_in_place"}) {
     if (manifest.contains(key)) throw usage_error(R"(contract 2 has a "plan", and no "{}"; that is contract 1's)", key);
   }
+  Planned& planned = kernel.contract.emplace<Planned>();
   const std::string plan = read_optional(manifest, "plan", std::string("plan.lua"));
-  kernel.plan = in_context("plan", [&] { return existing_file(kernel, plan); });
+  planned.plan = in_context("plan", [&] { return existing_file(kernel, plan); });
   if (manifest.contains("include_folders")) {
-    kernel.include_folders =
+    planned.include_folders =
         read_key(manifest, "include_folders", [&](const Json& names) { return read_folders(names, kernel); });
   }
   if (manifest.contains("family")) {
     read_key(manifest, "family", [&](const Json& json) {
       const Json family = with_known_keys(json, family_keys());
-      for (const auto& item : family.items()) kernel.family[item.key()] = folded(item.value().get<std::string>());
+      for (const auto& item : family.items()) planned.family[item.key()] = folded(item.value().get<std::string>());
     });
   }
   if (kernel.types.empty()) kernel.types = {Problem{}.type};
@@ -276,12 +226,6 @@ Names Kernel::parameter_names() const {
   return names;
 }
 
-std::string Kernel::declines(const Problem& problem) const {
-  if (problem.scope == Scope::Workgroup && workgroup.empty()) return R"(no "workgroup" shader)";
-  if (std::string reason = unless_claimed(*this, problem); !reason.empty() || folder.empty()) return reason;
-  return contract() == 1 ? beyond_layer(*this, problem) : beyond_plan(*this, problem);
-}
-
 std::string kernel_name(const std::filesystem::path& folder) {
   std::string name = (absolute(folder) / "").lexically_normal().parent_path().filename().string();
   const auto separates = [](unsigned char letter) {
@@ -304,8 +248,9 @@ Kernel load_kernel(const std::filesystem::path& folder) {
 
 Kernel in_scope(Kernel kernel, Scope scope) {
   if (scope == Scope::Device) return kernel;
-  kernel.schedule = Schedule::Tiles;
-  kernel.passes = {{Slot::Up, kernel.workgroup}};
+  auto& scheduled = std::get<Scheduled>(kernel.contract);
+  scheduled.schedule = Schedule::Tiles;
+  scheduled.passes = {{Slot::Up, scheduled.workgroup}};
   return kernel;
 }
 

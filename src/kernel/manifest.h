@@ -6,10 +6,11 @@
 #include <map>
 #include <set>
 #include <string>
+#include <variant>
 #include <vector>
 
-#include "notation/names.h"
-#include "scan/problem.h"
+#include "base/names.h"
+#include "problem/problem.h"
 
 namespace scanbench {
 
@@ -26,22 +27,8 @@ struct Parameter {
   std::vector<std::uint32_t> values;  // The default first.
 };
 
-struct Kernel {
-  std::string name;
-  std::filesystem::path folder;  // Empty for a baseline that is no shader.
-  std::string description;
-  std::vector<Parameter> parameters;
-  std::string defaults;        // The Lua file that picks the first values for a case, if there is one.
-  std::vector<Params> stress;  // Values that force a rare path, for `verify` to try.
-  bool needs_subgroups = false;
-  bool needs_forward_progress = false;
-
-  // What it does, each with its default first. An empty list stands for all.
-  std::vector<Type> types;
-  std::vector<Op> ops;
-  std::vector<Mode> modes;
-
-  // Under contract 1.
+// Contract 1: shaders that stand on kernels/include, run by one of the tool's schedules.
+struct Scheduled {
   Schedule schedule = Schedule::SinglePass;
   std::map<Slot, std::string> passes;
   std::string workgroup;  // The shader for the workgroup scope, if it has one.
@@ -49,16 +36,41 @@ struct Kernel {
   bool any_count = false;  // The kept state stays right when the count changes from scan to scan.
   bool separate_partials = false;
   bool safe_in_place = false;
-  std::set<std::string> own_macros;  // The TYPE_ and OP_ macros that the files in its folder name.
+};
 
-  // Under contract 2: the Lua file that says what to run.
+// Contract 2: any shaders, run by a plan in Lua.
+struct Planned {
   std::string plan;
   Names include_folders;                      // From the kernel's folder.
-  std::map<std::string, std::string> family;  // Its member, by family_keys(): "segments" may be "rows:64".
+  std::map<std::string, std::string> family;  // Its kind of scan, by family_keys(): "segments" may be "rows:64".
+};
 
-  [[nodiscard]] std::uint32_t contract() const { return plan.empty() ? 1 : 2; }
+// A baseline that is code of the tool's own, with no folder. Its back end has the kernel's name.
+struct Native {
+  Names needs;
+};
+
+struct Kernel {
+  std::string name;
+  std::filesystem::path folder;
+  std::string description;
+  std::vector<Parameter> parameters;
+  std::string defaults;        // The Lua file that picks the first values for a case, if there is one.
+  std::vector<Params> stress;  // Values that force a rare path, for `verify` to try.
+  bool needs_subgroups = false;
+  bool needs_forward_progress = false;
+  // What it does, each with its default first. An empty list stands for all.
+  std::vector<Type> types;
+  std::vector<Op> ops;
+  std::vector<Mode> modes;
+  std::variant<Native, Scheduled, Planned> contract;  // Its index is the contract's number.
+
+  // Each is null under another contract.
+  [[nodiscard]] const Scheduled* scheduled() const { return std::get_if<Scheduled>(&contract); }
+  [[nodiscard]] const Planned* planned() const { return std::get_if<Planned>(&contract); }
+  [[nodiscard]] const Native* native() const { return std::get_if<Native>(&contract); }
+
   [[nodiscard]] Names parameter_names() const;
-
   // Why the manifest rules the problem out: "only the operators add, max". Empty if it does not.
   [[nodiscard]] std::string declines(const Problem& problem) const;
 };
@@ -78,9 +90,6 @@ Kernel in_scope(Kernel kernel, Scope scope);
 // Of what the manifest says, and of every file that the kernel reads, wherever it lies. How they were saved does not
 // count.
 std::string source_hash(const Kernel& kernel);
-
-// What Kernel::own_macros holds.
-std::set<std::string> case_macros_in(const Kernel& kernel);
 
 // The name as a macro: trimmed and in upper case.
 std::string macro_name(std::string_view name);

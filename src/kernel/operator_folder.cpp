@@ -4,10 +4,10 @@
 #include <bit>
 #include <regex>
 
+#include "base/error.h"
+#include "base/hash.h"
 #include "kernel/sources.h"
-#include "notation/error.h"
-#include "notation/hash.h"
-#include "scan/own_operator.h"
+#include "problem/custom_operator.h"
 
 namespace scanbench {
 namespace {
@@ -15,16 +15,16 @@ namespace {
 constexpr std::size_t kMostLanes = 64;
 constexpr std::size_t kLongestStruct = 2000;
 
-void add_lanes(const std::string& place, Type type, std::vector<std::size_t> sizes, OwnOperator& own) {
-  if (own.lanes.size() == kMostLanes) throw usage_error("struct Element has more than {} bytes", 4 * kMostLanes);
-  if (sizes.empty()) return own.lanes.push_back({place, type});
+void add_lanes(const std::string& place, Type type, std::vector<std::size_t> sizes, CustomOperator& own) {
+  if (own.components.size() == kMostLanes) throw usage_error("struct Element has more than {} bytes", 4 * kMostLanes);
+  if (sizes.empty()) return own.components.push_back({place, type});
   const std::size_t size = sizes.front();
   sizes.erase(sizes.begin());
   for (std::size_t i = 0; i < size; ++i) add_lanes(fmt::format("{}[{}]", place, i), type, sizes, own);
 }
 
 // Such as "vec3 a, b[2]".
-void add_fields(const std::string& declaration, OwnOperator& own) {
+void add_fields(const std::string& declaration, CustomOperator& own) {
   static const std::regex kTypeAndNames(R"((uint|int|float|[ui]?vec([234])|mat([234]))\s+([^]+))");
   static const std::regex kName(R"(\s*([A-Za-z_]\w*)\s*(?:\[\s*([1-9]\d{0,3})\s*\])?\s*)");
   const auto refusal = usage_error(
@@ -47,7 +47,7 @@ void add_fields(const std::string& declaration, OwnOperator& own) {
   }
 }
 
-void read_element(const std::string& code, OwnOperator& own) {
+void read_element(const std::string& code, CustomOperator& own) {
   std::smatch start;
   if (!std::regex_search(code, start, std::regex(R"(\bstruct\s{1,99}Element\s{0,99}\{)")))
     throw usage_error("it must declare struct Element");
@@ -55,15 +55,15 @@ void read_element(const std::string& code, OwnOperator& own) {
   for (const std::string& declaration : split(rest.substr(0, rest.find('}')), ';')) {
     if (!trimmed(declaration).empty()) add_fields(trimmed(declaration), own);
   }
-  if (own.lanes.empty()) throw usage_error("struct Element has no fields");
-  const auto words = static_cast<std::uint32_t>(own.lanes.size());
+  if (own.components.empty()) throw usage_error("struct Element has no fields");
+  const auto words = static_cast<std::uint32_t>(own.components.size());
   own.bytes = 4 * (words <= 4 ? std::bit_ceil(words) : (words + 3) / 4 * 4);
 }
 
 }  // namespace
 
-OwnOperator load_operator(const std::filesystem::path& folder) {
-  OwnOperator own{.name = kernel_name(folder), .folder = folder.string()};
+CustomOperator load_operator(const std::filesystem::path& folder) {
+  CustomOperator own{.name = kernel_name(folder), .folder = folder.string()};
   const auto is_plain = [](unsigned char letter) { return letter > ' ' && letter != ':' && letter != 0x7F; };
   if (!std::ranges::all_of(own.name, is_plain))
     throw usage_error(R"("{}" becomes part of each case's name, so it can have no space or colon)", own.name);

@@ -3,11 +3,11 @@
 
 #include <filesystem>
 
-#include "scan/problem.h"
+#include "problem/problem.h"
 
 namespace scanbench {
 
 // Reads the element from the GLSL's struct, and checks the Lua's laws. Throws a usage error.
-OwnOperator load_operator(const std::filesystem::path& folder);
+CustomOperator load_operator(const std::filesystem::path& folder);
 
 }  // namespace scanbench

@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/hash.h"
+#include "base/json.h"
+#include "base/text_file.h"
 #include "kernel/catalog.h"
-#include "notation/hash.h"
-#include "notation/json.h"
-#include "notation/text_file.h"
-#include "scan/problem.h"
+#include "problem/problem.h"
 
 namespace scanbench {
 namespace {
@@ -74,8 +74,8 @@ class SourceList {
 
 // Which shaders a plan runs depends on the case. So this takes every one that it names; and, where a name may be put
 // together from parts, all in that folder.
-std::set<fs::path> shaders_of_plan(const Kernel& kernel) {
-  const std::string plan = contents_of(kernel.folder / kernel.plan);
+std::set<fs::path> shaders_of_plan(const fs::path& home, const std::string& file) {
+  const std::string plan = contents_of(home / file);
   std::set<fs::path> shaders;
   std::set<fs::path> folders;
   std::error_code ignored;
@@ -84,7 +84,7 @@ std::set<fs::path> shaders_of_plan(const Kernel& kernel) {
       const Names parts = split(line, quote);
       for (std::size_t i = 1; i < parts.size(); i += 2) {
         const bool names_a_shader = language_of("x" + parts[i]).has_value();
-        if (names_a_shader && is_regular_file(kernel.folder / parts[i], ignored)) {
+        if (names_a_shader && is_regular_file(home / parts[i], ignored)) {
           shaders.insert(parts[i]);
         } else if (names_a_shader || parts[i].find('/') != std::string::npos) {
           folders.insert(fs::path(parts[i]).parent_path());
@@ -94,28 +94,40 @@ std::set<fs::path> shaders_of_plan(const Kernel& kernel) {
   }
   if (shaders.empty()) folders.insert(fs::path());
   for (const auto& folder : folders) {
-    for (const auto& entry : fs::directory_iterator(kernel.folder / folder, ignored)) {
+    for (const auto& entry : fs::directory_iterator(home / folder, ignored)) {
       if (language_of(entry.path()) && !is_dot_file(entry.path())) shaders.insert(folder / entry.path().filename());
     }
   }
   return shaders;
 }
 
-// All that the manifest says about how the kernel runs.
-Json meaning_of(const Kernel& kernel) {
-  Json meaning = {name_of(kernel.schedule), kernel.keeps_state, kernel.separate_partials};
-  const auto add_names = [&](const auto& claims) {
-    for (const auto claim : claims) meaning.push_back(name_of(claim));
+// Each contract's part of a kernel's identity: its keys go into `meaning`, and its files into `sources`. The bindings
+// name every field, so that a new one cannot be left out.
+void add_identity(const Kernel& kernel, const Scheduled& scheduled, Json& meaning, SourceList& sources) {
+  const auto& [schedule, passes, workgroup, keeps_state, any_count, separate_partials, safe_in_place] = scheduled;
+  meaning.push_back({name_of(schedule), keeps_state, any_count, separate_partials, safe_in_place});
+  const auto add = [&](const std::string& file) {
+    meaning.push_back(fs::path(file).lexically_normal().generic_string());
+    sources.add(kernel.folder / file);
   };
-  add_names(kernel.types);
-  add_names(kernel.ops);
-  add_names(kernel.modes);
-  for (const auto& [key, value] : kernel.family) meaning.push_back({key, value});
-  for (const auto& [slot, file] : kernel.passes) meaning.push_back(fs::path(file).lexically_normal().generic_string());
-  for (const auto& [name, values] : kernel.parameters) meaning.push_back({name, values});
-  if (!kernel.defaults.empty()) meaning.push_back(contents_of(kernel.folder / kernel.defaults));
-  for (const Params& params : kernel.stress) meaning.push_back(format_params(params));
-  return meaning;
+  for (const auto& [slot, file] : passes) add(file);
+  if (!workgroup.empty()) add(workgroup);
+}
+
+void add_identity(const Kernel& kernel, const Planned& planned, Json& meaning, SourceList& sources) {
+  const auto& [plan, include_folders, family] = planned;  // The folders count through the files that they supply.
+  meaning.push_back(family);
+  sources.files.push_back(kernel.folder / plan);
+  for (const auto& file : shaders_of_plan(kernel.folder, plan)) sources.add(kernel.folder / file);
+}
+
+void add_identity(const Kernel& /*kernel*/, const Native& /*native*/, Json& /*meaning*/, SourceList& /*sources*/) {}
+
+template <typename Enum>
+Names names_of_claims(const std::vector<Enum>& claims) {
+  Names names;
+  for (const Enum claim : claims) names.push_back(name_of(claim));
+  return names;
 }
 
 }  // namespace
@@ -155,7 +167,8 @@ std::string shown_name(const fs::path& folder, const std::string& file) {
 
 SourcePlaces places_of(const Kernel& kernel) {
   SourcePlaces places{kernel.folder, {}};
-  for (const auto& name : kernel.include_folders) places.include_folders.push_back(kernel.folder / name);
+  if (kernel.planned() == nullptr) return places;
+  for (const auto& name : kernel.planned()->include_folders) places.include_folders.push_back(kernel.folder / name);
   return places;
 }
 
@@ -188,29 +201,16 @@ std::optional<fs::path> find_include(const fs::path& includer, const std::string
   return std::nullopt;
 }
 
-std::set<std::string> case_macros_in(const Kernel& kernel) {
-  SourceList sources({});
-  for (const auto& [slot, file] : kernel.passes) sources.add(kernel.folder / file);
-  if (!kernel.workgroup.empty()) sources.add(kernel.folder / kernel.workgroup);
-  std::set<std::string> macros;
-  const std::regex macro(R"(\b(TYPE|OP)_\w{1,20})");
-  for (const auto& file : sources.files) {
-    if (file.string().starts_with((kernels_folder() / "include").string())) continue;
-    const std::string text = contents_of(file);
-    for (std::sregex_iterator at(text.begin(), text.end(), macro), end; at != end; ++at) macros.insert(at->str());
-  }
-  return macros;
-}
-
 std::string source_hash(const Kernel& kernel) {
+  // The name, the folder, the description and needs_subgroups change no run.
+  const auto& [name, folder, description, parameters, defaults, stress, needs_subgroups, needs_forward_progress, types,
+               ops, modes, contract] = kernel;
+  Json meaning = {needs_forward_progress, names_of_claims(types), names_of_claims(ops), names_of_claims(modes), stress};
+  for (const Parameter& parameter : parameters) meaning.push_back({parameter.name, parameter.values});
   SourceList sources(places_of(kernel).include_folders);
-  for (const auto& [slot, file] : kernel.passes) sources.add(kernel.folder / file);
-  if (!kernel.workgroup.empty()) sources.add(kernel.folder / kernel.workgroup);
-  if (kernel.contract() == 2) {
-    sources.files.push_back(kernel.folder / kernel.plan);
-    for (const auto& file : shaders_of_plan(kernel)) sources.add(kernel.folder / file);
-  }
-  std::string text = dump_json(meaning_of(kernel));
+  if (!defaults.empty()) sources.files.push_back(folder / defaults);
+  std::visit([&](const auto& each) { add_identity(kernel, each, meaning, sources); }, contract);
+  std::string text = dump_json(meaning);
   for (const auto& file : sources.files) text += hash_text(contents_of(file));
   return hash_text(text);
 }

@@ -2,7 +2,7 @@
 
 #include <cerrno>
 
-#include "notation/error.h"
+#include "base/error.h"
 #include "platform/libuv.h"
 
 namespace scanbench {

@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "notation/quoting.h"
+#include "base/quoting.h"
 #include "platform/native.h"
 
 namespace scanbench {

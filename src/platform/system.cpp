@@ -44,6 +44,8 @@ std::filesystem::path data_folder() {
   return exists(in_build_tree) ? in_build_tree : beside.parent_path() / "share" / "scanbench";
 }
 
+std::filesystem::path resources_folder() { return data_folder() / "resources"; }
+
 double wall_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }

@@ -12,8 +12,11 @@ using Environment = std::map<std::string, std::string>;
 
 std::filesystem::path executable_path();
 
-// The folder that holds kernels/ and configs/, in a build tree or an installation.
+// The folder that holds kernels/, configs/ and resources/, in a build tree or an installation.
 std::filesystem::path data_folder();
+
+// The tool's own shaders, Lua and templates.
+std::filesystem::path resources_folder();
 
 // Steady, from an arbitrary start.
 double wall_seconds();

@@ -12,9 +12,9 @@
 namespace scanbench {
 
 SCANBENCH_FIELDS(Segments, by, length)
-SCANBENCH_FIELDS(OwnLane, place, type)
-SCANBENCH_FIELDS(OwnOperator, bytes, name, folder, hash, lanes, fields, lua, identity, tolerance)
-SCANBENCH_FIELDS(Problem, type, op, mode, n, segments, direction, placement, init, keep, own, scope, repeats)
+SCANBENCH_FIELDS(CustomComponent, place, type)
+SCANBENCH_FIELDS(CustomOperator, bytes, name, folder, hash, components, fields, lua, identity, tolerance)
+SCANBENCH_FIELDS(Problem, type, op, mode, n, segments, direction, placement, init, keep, custom, scope, repeats)
 
 SCANBENCH_FIELDS(Limits, memory_bytes, allocation_bytes, workgroups, invocations, shared_bytes, int64, float64,
                  int64_atomics, subgroup_int64, memory_model, timestamp_bits, device_addresses, vulkan_minor,

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "cases/group.h"
-#include "kernel/description.h"
-#include "results/row.h"
+#include "device/description.h"
+#include "results/case_result.h"
 
 namespace scanbench {
 
@@ -54,7 +54,7 @@ struct Breakdown {
 };
 SCANBENCH_FIELDS(Breakdown, message)
 
-using Message = std::variant<Settings, Order, Ready, Activity, std::vector<Row>, Refusal, Breakdown>;
+using Message = std::variant<Settings, Order, Ready, Activity, std::vector<CaseResult>, Refusal, Breakdown>;
 
 std::string encode(const Message& message);
 Message decode(const std::string& bytes);

@@ -82,7 +82,7 @@ const Names& names_of(Verdict /*tag*/) {
   return names;
 }
 
-Change judge(const Row* base, const Row* changed, const Criteria& criteria) {
+Change judge(const CaseResult* base, const CaseResult* changed, const Criteria& criteria) {
   const Case& id = (changed != nullptr ? changed : base)->id;
   Change change{.name = id.name(), .role = id.role()};
   if (base != nullptr) change.base_ns = base->median_ns();

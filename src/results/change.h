@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "results/row.h"
+#include "results/case_result.h"
 
 namespace scanbench {
 
@@ -46,7 +46,7 @@ struct Change {
 };
 
 // Either row may be null, but not both.
-Change judge(const Row* base, const Row* changed, const Criteria& criteria);
+Change judge(const CaseResult* base, const CaseResult* changed, const Criteria& criteria);
 
 // For cases that are sampled until they are decided.
 Criteria criteria_for_rounds(double threshold, std::size_t cases);

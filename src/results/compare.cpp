@@ -4,36 +4,36 @@
 #include <map>
 #include <regex>
 
-#include "notation/error.h"
+#include "base/error.h"
 
 namespace scanbench {
 namespace {
 
 struct Pair {
-  const Row* base = nullptr;
-  const Row* changed = nullptr;
+  const CaseResult* base = nullptr;
+  const CaseResult* changed = nullptr;
 
   [[nodiscard]] const Case& id() const { return (base != nullptr ? base : changed)->id; }
 };
 
 // Of several rows for one key, a failure must not hide behind a pass.
-bool outranks(const Row& row, const Row& other) {
+bool outranks(const CaseResult& row, const CaseResult& other) {
   if (row.failed() != other.failed()) return row.failed();
   return row.measured() != nullptr && (other.measured() == nullptr || row.median_ns() < other.median_ns());
 }
 
 // By the name that they are matched under, in the order of the files.
-std::vector<std::pair<std::string, Pair>> pairs_of(const std::vector<Row>& base, const std::vector<Row>& changed,
-                                                   bool ignore_params) {
+std::vector<std::pair<std::string, Pair>> pairs_of(const std::vector<CaseResult>& base,
+                                                   const std::vector<CaseResult>& changed, bool ignore_params) {
   std::vector<std::pair<std::string, Pair>> pairs;
   std::map<std::string, std::size_t> places;
   for (const auto& [rows, side] : {std::pair(&base, &Pair::base), std::pair(&changed, &Pair::changed)}) {
-    for (const Row& row : *rows) {
+    for (const CaseResult& row : *rows) {
       Case key = row.id;
       if (ignore_params) key.params.clear();
       const auto [place, is_new] = places.emplace(key.name(), pairs.size());
       if (is_new) pairs.emplace_back(place->first, Pair());
-      const Row*& best = pairs[place->second].second.*side;
+      const CaseResult*& best = pairs[place->second].second.*side;
       if (best == nullptr || outranks(row, *best)) best = &row;
     }
   }
@@ -66,11 +66,11 @@ bool Comparison::decided() const {
   });
 }
 
-std::vector<Change> compare_rows(const std::vector<Row>& base, const std::vector<Row>& changed, double threshold,
-                                 bool ignore_params, const Names& filters) {
+std::vector<Change> compare_rows(const std::vector<CaseResult>& base, const std::vector<CaseResult>& changed,
+                                 double threshold, bool ignore_params, const Names& filters) {
   const auto pairs = pairs_of(base, changed, ignore_params);
   // Every run has copy rows, so they count as common ground only where the base run has nothing else.
-  const bool only_copies = std::ranges::all_of(base, [](const Row& row) { return row.id.role() == Role::Copy; });
+  const bool only_copies = std::ranges::all_of(base, [](const CaseResult& row) { return row.id.role() == Role::Copy; });
   if (std::ranges::none_of(pairs, [&](const auto& each) {
         const Pair& pair = each.second;
         return pair.base != nullptr && pair.changed != nullptr && (only_copies || pair.id().role() != Role::Copy);

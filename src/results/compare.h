@@ -27,8 +27,8 @@ struct Comparison {
 
 // With `ignore_params`, the fastest of the rows that differ only in parameters stands for them all. With `filters`,
 // only the cases count whose names hold one of these regular expressions.
-std::vector<Change> compare_rows(const std::vector<Row>& base, const std::vector<Row>& changed, double threshold,
-                                 bool ignore_params, const Names& filters = {});
+std::vector<Change> compare_rows(const std::vector<CaseResult>& base, const std::vector<CaseResult>& changed,
+                                 double threshold, bool ignore_params, const Names& filters = {});
 
 // Says of a change when its copy moved too, and puts the worst first. `copies` names each one's copy.
 void put_in_context(std::vector<Change>& changes, const Names& copies);

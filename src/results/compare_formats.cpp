@@ -1,9 +1,9 @@
 // A comparison as text, Markdown, JUnit or JSON.
 #include <algorithm>
 
-#include "notation/json.h"
-#include "notation/numbers.h"
-#include "notation/quoting.h"
+#include "base/json.h"
+#include "base/numbers.h"
+#include "base/quoting.h"
 #include "results/compare.h"
 
 namespace scanbench {

@@ -6,7 +6,7 @@
 #include <array>
 #include <filesystem>
 
-#include "notation/numbers.h"
+#include "base/numbers.h"
 
 namespace scanbench {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "kernel/description.h"
+#include "device/description.h"
 #include "platform/system.h"
 
 namespace scanbench {

@@ -1,6 +1,6 @@
 // The part of provenance.h that writes and reads JSON.
-#include "notation/json.h"
-#include "notation/numbers.h"
+#include "base/json.h"
+#include "base/numbers.h"
 #include "results/provenance.h"
 
 namespace scanbench {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "notation/json.h"
+#include "base/json.h"
 #include "platform/system.h"
 
 namespace scanbench {
@@ -11,25 +11,25 @@ namespace {
 enum Section { kBenchmarks, kNotMeasured, kVerified };
 constexpr std::array kSectionKeys{"benchmarks", "not_measured", "verified"};
 
-Section section_of(const Row& row) {
+Section section_of(const CaseResult& row) {
   if (row.failure() != nullptr) return kNotMeasured;
   return row.measured() != nullptr ? kBenchmarks : kVerified;
 }
 
 }  // namespace
 
-Results parse_results(const std::string& text) {
+ResultFile parse_results(const std::string& text) {
   const Json json = parse_json(text);
   if (!json.contains("context") || !json["context"].contains("scanbench")) {
     throw usage_error("not a scanbench result file: it has no context.scanbench");
   }
-  Results results{read_context(json["context"]), {}};
+  ResultFile results{read_context(json["context"]), {}};
   std::set<std::string> names;
   for (const Section section : {kBenchmarks, kNotMeasured, kVerified}) {
     const char* key = kSectionKeys.at(section);
     if (section == kVerified && !json.contains(key)) continue;
     for (const Json& item : json.at(key).get_ref<const Json::array_t&>()) {
-      const Row& row = results.rows.emplace_back(interpret_json(key, [&] { return item.get<Row>(); }));
+      const CaseResult& row = results.rows.emplace_back(interpret_json(key, [&] { return item.get<CaseResult>(); }));
       const std::string name = row.id.name();
       if (section_of(row) != section) throw usage_error(R"(the row "{}" does not belong in {})", name, key);
       if (!names.insert(name).second) throw usage_error(R"(the name "{}" appears twice)", name);
@@ -38,12 +38,12 @@ Results parse_results(const std::string& text) {
   return results;
 }
 
-Results read_results(const std::filesystem::path& path) {
+ResultFile read_results(const std::filesystem::path& path) {
   const std::string text = read_text(path, kMaxResultBytes);
   return interpret_json(path.string(), [&] { return parse_results(text); });
 }
 
-void ResultText::add(const Row& row) {
+void ResultText::add(const CaseResult& row) {
   Json json = row;
   if (row.failure() != nullptr) json["reason"] = without_private_names(row.failure()->reason);
   std::string& section = sections_.at(section_of(row));

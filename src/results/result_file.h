@@ -6,23 +6,23 @@
 #include <string>
 #include <vector>
 
+#include "results/case_result.h"
 #include "results/provenance.h"
-#include "results/row.h"
 
 namespace scanbench {
 
-struct Results {
+struct ResultFile {
   Provenance provenance;
-  std::vector<Row> rows;
+  std::vector<CaseResult> rows;
 };
 
-Results parse_results(const std::string& text);
-Results read_results(const std::filesystem::path& path);
+ResultFile parse_results(const std::string& text);
+ResultFile read_results(const std::filesystem::path& path);
 
 // Keeps the rows as text, so that saving is only writing.
 class ResultText {
  public:
-  void add(const Row& row);
+  void add(const CaseResult& row);
   [[nodiscard]] std::string with(const Provenance& provenance) const;
 
  private:

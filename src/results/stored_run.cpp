@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "notation/error.h"
-#include "notation/hash.h"
-#include "notation/text_file.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/text_file.h"
 
 namespace scanbench {
 namespace {
@@ -40,7 +40,7 @@ StoredRun read_folder(const std::string& folder) {
     shards[provenance.shard].push_back(file);
     if (!provenance.complete) run.unfinished = file.string() + " is unfinished";
     if (!contents.insert(hash_file(file)).second) continue;  // A copy of a file is no new evidence.
-    for (const Row& row : rows) {
+    for (const CaseResult& row : rows) {
       const auto [place, is_new] = places.emplace(row.id.name(), run.results.rows.size());
       is_new ? run.results.rows.push_back(row) : add_repeat(run.results.rows[place->second], row);
     }

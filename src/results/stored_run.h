@@ -8,7 +8,7 @@
 namespace scanbench {
 
 struct StoredRun {
-  Results results;         // With the provenance of its first file, and one row for all the repeats of a case.
+  ResultFile results;      // With the provenance of its first file, and one row for all the repeats of a case.
   std::string unfinished;  // Why, if it is.
   Names cautions;          // What differs among its files, though they belong together.
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "notation/numbers.h"
+#include "base/numbers.h"
 #include "results/statistics.h"
 
 namespace scanbench {
@@ -25,7 +25,7 @@ Names cells_of(const Case& id) {
   for (const Axis& axis : axes()) {
     if (axis.in_every_name) cells.push_back(axis.get(id));
   }
-  cells.back() = id.has_size() ? format_size(id.problem.n) : "awkward";
+  cells.back() = id.has_size() ? format_size(id.problem.n) : "edge";
   return cells;
 }
 
@@ -34,7 +34,7 @@ std::string rate(double per_second) {
   return giga >= 10 ? fmt::format("{:.1f}", giga) : fmt::format("{:.3f}", giga);
 }
 
-std::string figures(const Row& row) {
+std::string figures(const CaseResult& row) {
   const Measured* measured = row.measured();
   if (measured == nullptr) return fmt::format(kFigures, "-", "-", "-", "-", "-");
   const Summary summary = summarize(measured->samples_ns);
@@ -43,7 +43,7 @@ std::string figures(const Row& row) {
                      rate(row.bytes_per_second()), rate(row.items_per_second()), share_of_copy(*measured));
 }
 
-std::string verdict(const Row& row) {
+std::string verdict(const CaseResult& row) {
   if (const Failed* failure = row.failure()) {
     return name_of(failure->status) + "\n    " + joined(split(failure->reason, '\n'), "\n    ");
   }
@@ -59,14 +59,15 @@ std::string verdict(const Row& row) {
 }
 
 // The fastest row, and those within 1% of it or whose interval reaches its own. Baselines are no rivals.
-std::vector<const Row*> winners(const std::vector<Row>& rows) {
-  std::vector<const Row*> rivals;
+std::vector<const CaseResult*> winners(const std::vector<CaseResult>& rows) {
+  std::vector<const CaseResult*> rivals;
   for (const auto& row : rows) {
     if (row.measured() != nullptr && row.id.role() == Role::Scan) rivals.push_back(&row);
   }
   if (rivals.size() < 2) return {};
-  const Summary best = summarize((*std::ranges::min_element(rivals, {}, &Row::median_ns))->measured()->samples_ns);
-  std::erase_if(rivals, [&](const Row* row) {
+  const Summary best =
+      summarize((*std::ranges::min_element(rivals, {}, &CaseResult::median_ns))->measured()->samples_ns);
+  std::erase_if(rivals, [&](const CaseResult* row) {
     return summarize(row->measured()->samples_ns).low > best.high && row->median_ns() > kTie * best.median;
   });
   return rivals;
@@ -98,7 +99,7 @@ std::string Table::header() const {
          "result\n";
 }
 
-std::string Table::lines(const std::vector<Row>& rows) const {
+std::string Table::lines(const std::vector<CaseResult>& rows) const {
   const auto best = winners(rows);
   std::string text;
   for (const auto& row : rows) {

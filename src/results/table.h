@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "results/row.h"
+#include "results/case_result.h"
 
 namespace scanbench {
 
@@ -22,7 +22,7 @@ class Table {
   [[nodiscard]] std::string header() const;
 
   // The rows of one group. If several scans ran, the fastest is marked, with any that it cannot be told from.
-  [[nodiscard]] std::string lines(const std::vector<Row>& rows) const;
+  [[nodiscard]] std::string lines(const std::vector<CaseResult>& rows) const;
 
  private:
   [[nodiscard]] std::string padded(const Names& cells) const;

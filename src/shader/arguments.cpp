@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "scan/failure.h"
+#include "problem/failure.h"
 
 namespace scanbench {
 namespace {

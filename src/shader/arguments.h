@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "kernel/plan.h"
+#include "plan/plan.h"
 #include "shader/needs.h"
 
 namespace scanbench {

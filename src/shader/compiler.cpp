@@ -7,9 +7,9 @@
 #include <spirv-tools/optimizer.hpp>
 #include <string_view>
 
+#include "base/error.h"
 #include "kernel/sources.h"
-#include "notation/error.h"
-#include "scan/failure.h"
+#include "problem/failure.h"
 #include "shader/memo.h"
 
 namespace scanbench {

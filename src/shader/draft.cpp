@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cctype>
 
-#include "notation/json.h"
-#include "notation/quoting.h"
-#include "shader/shipped.h"
+#include "base/json.h"
+#include "base/quoting.h"
+#include "shader/standalone.h"
 
 namespace scanbench {
 namespace {
@@ -136,11 +136,11 @@ std::string draft_plan(const std::vector<ShaderFile>& files, const Defines& defi
   for (const auto& [path, name] : files) {
     const SourcePlaces places{absolute(path).parent_path(), include_folders};
     Shader shader{path.filename().string(), "", defines};
-    const Names entries = shipped_entries(places, shader);
+    const Names entries = standalone_entries(places, shader);
     // With none, reading the shader says what is wrong.
     for (const std::string& entry : entries.empty() ? Names{""} : entries) {
       shader.entry = entry;
-      plan += dispatch_text(name, read_shipped(places, shader, {}).needs, entries.size() > 1, defines);
+      plan += dispatch_text(name, read_standalone(places, shader, {}).needs, entries.size() > 1, defines);
     }
   }
   return plan;

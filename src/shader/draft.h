@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/names.h"
 #include "kernel/sources.h"
-#include "notation/names.h"
 
 namespace scanbench {
 

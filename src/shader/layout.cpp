@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernel/plan.h"
+#include "plan/plan.h"
 
 namespace scanbench {
 namespace {

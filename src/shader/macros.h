@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "kernel/limits.h"
+#include "device/limits.h"
 #include "kernel/manifest.h"
-#include "scan/problem.h"
+#include "problem/problem.h"
 #include "shader/compiler.h"
 
 namespace scanbench {

@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-#include "notation/error.h"
-#include "notation/hash.h"
-#include "notation/text_file.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/text_file.h"
 #include "platform/output_file.h"
 #include "platform/system.h"
 

@@ -4,7 +4,7 @@
 #include <spirv/unified1/spirv.hpp>
 #include <string_view>
 
-#include "scan/failure.h"
+#include "problem/failure.h"
 
 namespace scanbench {
 namespace {

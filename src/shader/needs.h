@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "kernel/limits.h"
+#include "device/limits.h"
 #include "shader/compiler.h"
 
 namespace scanbench {

@@ -19,12 +19,12 @@ std::vector<PassId> passes_for(const Kernel& kernel, const Problem& problem);
 Macros contract_macros(const Problem& problem, const Variant& variant, PassId pass, const Limits& limits);
 
 // Reads what the passes declare. Throws a Failure if their tiles do not agree.
-Shape shape_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passes);
+Tiling tiling_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passes);
 
 // Of a tile.
 std::uint64_t items_per_invocation(const Needs& pass);
 
-// Fills in the shaders, the shape and the hash of a variant whose parameters are chosen. Throws a Failure.
+// Fills in the shaders, the tiling and the hash of a variant whose parameters are chosen. Throws a Failure.
 Variant compile_passes(const Kernel& kernel, const Problem& asked, Variant variant, const Limits& limits);
 
 }  // namespace scanbench

@@ -4,7 +4,7 @@
 #include <spirv-tools/optimizer.hpp>
 #include <unordered_map>
 
-#include "scan/failure.h"
+#include "problem/failure.h"
 #include "shader/layout.h"
 
 namespace scanbench {

@@ -5,13 +5,13 @@
 #include <optional>
 #include <utility>
 
-#include "kernel/family.h"
+#include "base/hash.h"
+#include "kernel/adapter.h"
 #include "kernel/sources.h"
-#include "notation/hash.h"
-#include "scan/failure.h"
+#include "problem/failure.h"
 #include "shader/macros.h"
 #include "shader/passes.h"
-#include "shader/shipped.h"
+#include "shader/standalone.h"
 
 namespace scanbench {
 namespace {
@@ -19,10 +19,10 @@ namespace {
 constexpr std::size_t kMaxAttempts = 200;
 
 Variant with_script(const Kernel& kernel, Variant variant) {
-  variant.places = places_of(kernel);
-  variant.script = {(std::filesystem::path(kernel.name) / kernel.plan).generic_string(),
-                    read_source(kernel.folder / kernel.plan), variant.params, variant.subgroup_size};
-  variant.shape.tile = 0;
+  const std::string& plan = kernel.planned()->plan;
+  variant.planner = Scripted{{(std::filesystem::path(kernel.name) / plan).generic_string(),
+                              read_source(kernel.folder / plan), variant.params, variant.subgroup_size},
+                             places_of(kernel)};
   variant.hash = hash_text(source_hash(kernel) + format_params(variant.params));
   return variant;
 }
@@ -39,7 +39,7 @@ Variant try_script(const Kernel& kernel, const Problem& problem, const Variant& 
         if (dispatch != nullptr && !variant.shaders.contains(dispatch->shader))
           variant.shaders.emplace(dispatch->shader, compile_for(variant, step, limits));
       }
-      variant.shape.tile = infer_tile(plan_at, n);
+      std::get<Scripted>(variant.planner).tile = infer_tile(plan_at, n);
       return variant;
     } catch (const Failure& failure) {
       if (failure.status != Status::Unsupported) return variant;
@@ -80,7 +80,8 @@ Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choi
   Variant variant;
   variant.subgroup_size = defaults.subgroup_size;
   variant.pins_subgroups = choice.subgroup_size != 0;
-  variant.bindings = limits.device_addresses != 0 || kernel.contract() != 1 ? choice.bindings : Bindings::Descriptors;
+  variant.bindings =
+      limits.device_addresses != 0 || kernel.planned() != nullptr ? choice.bindings : Bindings::Descriptors;
   require_type_and_subgroup(as_scanned(problem).type, variant.subgroup_size, limits);
   Choice whole = choice;
   if (!choice.smallest && choice.preferred.empty()) whole.preferred = std::move(defaults.params);
@@ -89,20 +90,22 @@ Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choi
   for (const auto& params : candidates) {
     try {
       variant.params = params;
-      return kernel.contract() == 1 ? compile_passes(in_scope(kernel, problem.scope), problem, variant, limits)
-                                    : try_script(kernel, problem, variant, limits);
+      return kernel.scheduled() != nullptr ? compile_passes(in_scope(kernel, problem.scope), problem, variant, limits)
+                                           : try_script(kernel, problem, variant, limits);
     } catch (const Failure& failure) {
       if (failure.status != Status::Unsupported) throw;
       if (!first_refusal) first_refusal = failure;
     }
   }
-  if (kernel.contract() == 1) throw Failure(Status::Unsupported, "{}", first_refusal->what());
+  if (kernel.scheduled() != nullptr) throw Failure(Status::Unsupported, "{}", first_refusal->what());
   variant.params = candidates[0];  // It may yet take sizes that were not tried.
   return with_script(kernel, variant);
 }
 
 Plan plan_of(const Variant& variant, const Problem& problem, const Limits& limits) {
-  return variant.script ? run_script(*variant.script, problem, limits) : make_plan(problem, variant.shape, limits);
+  if (const auto* scripted = std::get_if<Scripted>(&variant.planner))
+    return run_script(scripted->script, problem, limits);
+  return make_plan(problem, std::get<Tiling>(variant.planner), limits);
 }
 
 PlanAt plans_of(const Variant& variant, Problem problem, const Limits& limits) {
@@ -114,8 +117,8 @@ PlanAt plans_of(const Variant& variant, Problem problem, const Limits& limits) {
 
 CompiledShader compile_for(const Variant& variant, const Step& step, const Limits& limits) {
   try {
-    return compile_shipped(variant.places, std::get<Dispatch>(step.action).shader, variant.params,
-                           variant.subgroup_size, limits);
+    return compile_standalone(std::get<Scripted>(variant.planner).places, std::get<Dispatch>(step.action).shader,
+                              variant.params, variant.subgroup_size, limits);
   } catch (const Failure& failure) {
     throw Failure(failure.status, "{}\nIt is dispatched at {}.", failure.what(), step.origin);
   }

@@ -7,13 +7,20 @@
 #include <string>
 
 #include "kernel/choice.h"
-#include "kernel/plan_sizes.h"
-#include "kernel/schedule.h"
-#include "kernel/script.h"
 #include "kernel/sources.h"
+#include "plan/plan_sizes.h"
+#include "plan/schedule.h"
+#include "plan/script.h"
 #include "shader/needs.h"
 
 namespace scanbench {
+
+// A contract 2 kernel's way to a plan.
+struct Scripted {
+  Script script;
+  SourcePlaces places;
+  std::uint64_t tile = 0;  // Inferred from its plans; 0 if it has none.
+};
 
 struct Variant {
   Params params;
@@ -21,12 +28,12 @@ struct Variant {
   bool pins_subgroups = false;  // The user asked for that size, so shaders with no subgroup operations get it too.
   Bindings bindings = Bindings::Addresses;
   std::map<Shader, CompiledShader> shaders;  // Under contract 2, those that its plan called for at one size.
-  Shape shape;                               // Under contract 2, only the tile; 0 if it has none.
+  std::variant<Tiling, Scripted> planner;    // Under contract 1, or 2.
   std::string hash;
 
-  // Under contract 2.
-  std::optional<Script> script;
-  SourcePlaces places;
+  [[nodiscard]] std::uint64_t tile() const {
+    return std::visit([](const auto& each) { return each.tile; }, planner);
+  }
 };
 
 // The first combination of parameters that fits the type and the device. Throws a Failure if none does.

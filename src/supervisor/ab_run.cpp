@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "notation/error.h"
+#include "base/error.h"
 #include "supervisor/sweep_run.h"
 
 namespace scanbench {
@@ -31,7 +31,7 @@ Names warnings_about(const Provenance& a, const Provenance& b, bool force) {
 
 }  // namespace
 
-const Row* AbRun::Side::row_of(const Job& job) const {
+const CaseResult* AbRun::Side::row_of(const Job& job) const {
   const auto row = rows.find(job.id.name());
   return row == rows.end() ? nullptr : &row->second;
 }
@@ -57,7 +57,7 @@ AbRun::AbRun(const Request& request)
     if (!profile) profile = profile_for(request, supervisor->device());
     side.provenance = provenance_of(request, groups_, *supervisor, *profile, side.variables);
     side.provenance.label = trimmed(request.label + " " + side.name);
-    for (const Row& row : side.store.begin(side.provenance)) side.rows[row.id.name()] = row;
+    for (const CaseResult& row : side.store.begin(side.provenance)) side.rows[row.id.name()] = row;
   }
   warnings_ = warnings_about(sides_[0].provenance, sides_[1].provenance, request.force);
   groups_ = shard_of(std::move(groups_), request.shard, request.shards);
@@ -66,8 +66,8 @@ AbRun::AbRun(const Request& request)
 }
 
 Change AbRun::change_of(const Job& job) const {
-  const Row* a = sides_[0].row_of(job);
-  const Row* b = sides_[1].row_of(job);
+  const CaseResult* a = sides_[0].row_of(job);
+  const CaseResult* b = sides_[1].row_of(job);
   if (a != nullptr && b != nullptr) return judge(a, b, criteria_);
   return {
       .name = job.id.name(), .verdict = Verdict::Inconclusive, .note = "it did not get to run", .role = job.id.role()};
@@ -103,7 +103,7 @@ void AbRun::take_turn(Side& side, const std::vector<Group>& groups, const Watche
   };
   for (Group group : groups) {
     for (Job& job : group.jobs) job.screened = side.row_of(job) != nullptr;
-    for (const Row& row : supervisor->run(group)) {
+    for (const CaseResult& row : supervisor->run(group)) {
       const auto [all, is_first] = side.rows.emplace(row.id.name(), row);
       if (!is_first) add_repeat(all->second, row);
     }
@@ -130,13 +130,13 @@ Comparison AbRun::run(const Watcher& watcher) {
 void AbRun::save(bool ended) {
   for (Side& side : sides_) {
     for (const Group& group : groups_) {
-      std::vector<Row> rows;
+      std::vector<CaseResult> rows;
       bool asked = false;
       for (const Job& job : group.jobs) {
-        if (const Row* row = side.row_of(job)) asked |= job.asked && !rows.emplace_back(*row).unsupported();
+        if (const CaseResult* row = side.row_of(job)) asked |= job.asked && !rows.emplace_back(*row).unsupported();
       }
       set_fractions_of_copy(rows);
-      for (const Row& row : rows) side.store.add(row, asked);
+      for (const CaseResult& row : rows) side.store.add(row, asked);
     }
     side.store.finish(ended && side.rows.size() == count_jobs(groups_));
   }

@@ -34,9 +34,9 @@ class AbRun {
     Environment variables;
     ResultStore store;
     Provenance provenance;
-    std::map<std::string, Row> rows;  // By name, of all rounds.
+    std::map<std::string, CaseResult> rows;  // By name, of all rounds.
 
-    [[nodiscard]] const Row* row_of(const Job& job) const;
+    [[nodiscard]] const CaseResult* row_of(const Job& job) const;
   };
 
   [[nodiscard]] Side make_side(const std::string& name, const Environment& variables) const;

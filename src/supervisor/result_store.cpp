@@ -5,8 +5,8 @@
 #include <ctime>
 #include <random>
 
-#include "notation/error.h"
-#include "notation/quoting.h"
+#include "base/error.h"
+#include "base/quoting.h"
 #include "platform/streams.h"
 
 namespace scanbench {
@@ -48,14 +48,14 @@ ResultStore::ResultStore(std::filesystem::path path, Earlier earlier) : path_(st
   replaces_ = !resumed_;
 }
 
-std::vector<Row> ResultStore::begin(Provenance provenance) {
+std::vector<CaseResult> ResultStore::begin(Provenance provenance) {
   if (resumed_) require_same_run(path_, resumed_->provenance, provenance);
   provenance_ = std::move(resumed_ ? resumed_->provenance : provenance);
   provenance_.complete = false;
-  return resumed_ ? std::move(resumed_->rows) : std::vector<Row>();
+  return resumed_ ? std::move(resumed_->rows) : std::vector<CaseResult>();
 }
 
-void ResultStore::add(const Row& row, bool asked) {
+void ResultStore::add(const CaseResult& row, bool asked) {
   text_.add(row);
   unsaved_ = true;
   ran_ = ran_ || (asked && !row.unsupported());

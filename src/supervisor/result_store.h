@@ -23,10 +23,10 @@ class ResultStore {
   ResultStore(std::filesystem::path path, Earlier earlier);
 
   // Takes the run's provenance, and gives the rows to resume from. Refuses to resume another run.
-  std::vector<Row> begin(Provenance provenance);
+  std::vector<CaseResult> begin(Provenance provenance);
 
   // A file that is being replaced stays until a case that was `asked` for has run.
-  void add(const Row& row, bool asked);
+  void add(const CaseResult& row, bool asked);
 
   // Saves new rows, unless that would make saving more than a twentieth of the run's time.
   void save_if_due();
@@ -40,7 +40,7 @@ class ResultStore {
 
   std::filesystem::path path_;
   std::optional<OutputClaim> claim_;
-  std::optional<Results> resumed_;
+  std::optional<ResultFile> resumed_;
   Provenance provenance_;
   ResultText text_;
   bool replaces_ = false;  // The file still holds something else than this run.

@@ -10,26 +10,26 @@
 namespace scanbench {
 
 struct TuningStep {
-  Row winner;  // Measured; or, if no variant passed, why the default did not.
+  CaseResult winner;  // Measured; or, if no variant passed, why the default did not.
   double default_ns = 0;
   std::size_t tried = 0;
-  std::vector<Row> dropped;  // Variants that failed.
+  std::vector<CaseResult> dropped;  // Variants that failed.
 };
 
 class Search {
  public:
   Search(Supervisor& supervisor, const std::vector<Parameter>& parameters);
 
-  // For a group with the kernel's one job. It spends about `seconds`, though it always runs one heat at its first size,
-  // times the default and the last winner, and verifies the winner.
+  // For a group with the kernel's one job. It spends about `seconds`, though it always runs one round at its first
+  // size, times the default and the last winner, and verifies the winner.
   TuningStep best_at(const Group& group, double seconds);
 
  private:
-  std::vector<Row> run_heats(const Group& group, double deadline);
-  [[nodiscard]] std::size_t heat_size(double deadline) const;
-  std::vector<Row> measure(Group group, const std::vector<Params>& variants, std::uint64_t seed);
+  std::vector<CaseResult> run_rounds(const Group& group, double deadline);
+  [[nodiscard]] std::size_t round_size(double deadline) const;
+  std::vector<CaseResult> measure(Group group, const std::vector<Params>& variants, std::uint64_t seed);
   bool conforms(Group group, const Params& params);
-  void drop(const Row& row);
+  void drop(const CaseResult& row);
 
   Supervisor& supervisor_;
   std::vector<Params> candidates_;
@@ -37,7 +37,7 @@ class Search {
   std::map<Params, Failed> failures_;  // At any size so far.
   std::set<Params> too_slow_;
   std::set<Params> conforming_;
-  double seconds_per_case_ = 0;  // In the last heat or finals.
+  double seconds_per_case_ = 0;  // In the last round or finals.
   TuningStep step_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "notation/error.h"
+#include "base/error.h"
 #include "platform/system.h"
 
 namespace scanbench {
@@ -102,8 +102,8 @@ std::variant<Message, Supervisor::Death> Supervisor::ask(const Message& question
   }
 }
 
-std::vector<Row> Supervisor::run(Group group) {
-  std::vector<Row> rows(group.jobs.size());
+std::vector<CaseResult> Supervisor::run(Group group) {
+  std::vector<CaseResult> rows(group.jobs.size());
   for (std::size_t i = 0; i < rows.size(); ++i) group.jobs[i].index = i;
 
   Order order{std::move(group)};
@@ -112,7 +112,7 @@ std::vector<Row> Supervisor::run(Group group) {
     if (!worker_) start_worker();
     auto answer = ask(order);
     if (auto* message = std::get_if<Message>(&answer)) {
-      auto& done = std::get<std::vector<Row>>(*message);
+      auto& done = std::get<std::vector<CaseResult>>(*message);
       for (std::size_t i = 0; i < remaining.size(); ++i) rows[remaining[i].index] = std::move(done.at(i));
       break;
     }

@@ -27,7 +27,7 @@ class Supervisor {
   [[nodiscard]] const Environment& environment() const { return environment_; }
 
   // One row for each job, in order.
-  std::vector<Row> run(Group group);
+  std::vector<CaseResult> run(Group group);
 
   // Called several times a second while it waits. An exception from it ends the worker.
   std::function<void(const Activity&)> on_tick = [](const Activity& /*activity*/) {};

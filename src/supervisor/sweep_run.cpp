@@ -6,8 +6,8 @@
 #include <ctime>
 #include <thread>
 
-#include "notation/error.h"
-#include "notation/hash.h"
+#include "base/error.h"
+#include "base/hash.h"
 #include "results/version.h"
 
 namespace scanbench {
@@ -68,7 +68,7 @@ Provenance provenance_of(const Request& request, const std::vector<Group>& group
     if (role_of(kernel.name) == Role::Cub) run.libraries = supervisor.libraries();
   }
   for (const Group& group : groups) {
-    const OwnOperator& own = group.workload().problem.own;
+    const CustomOperator& own = group.workload().problem.custom;
     if (own.bytes > 0) run.kernel_hashes["operator " + own.name] = own.hash;
   }
   for (const std::string& file : {request.sweep.files.values, request.sweep.files.heads}) {
@@ -93,16 +93,16 @@ SweepRun::SweepRun(const Request& request)
       store_(store_for(request, result_path(request))),
       supervisor_(request.settings),
       profile_(profile_for(request, device())) {
-  const std::vector<Row> earlier = store_.begin(provenance_of(request, groups_, supervisor_, profile_));
+  const std::vector<CaseResult> earlier = store_.begin(provenance_of(request, groups_, supervisor_, profile_));
   groups_ = shard_of(std::move(groups_), request.shard, request.shards);
   take_finished(earlier);
   store_.save_if_due();
 }
 
 // A group that is whole in the earlier rows need not run again.
-void SweepRun::take_finished(const std::vector<Row>& earlier) {
-  std::map<std::string, const Row*> by_name;
-  for (const Row& row : earlier) by_name[row.id.name()] = &row;
+void SweepRun::take_finished(const std::vector<CaseResult>& earlier) {
+  std::map<std::string, const CaseResult*> by_name;
+  for (const CaseResult& row : earlier) by_name[row.id.name()] = &row;
   std::erase_if(groups_, [&](const Group& group) {
     if (!std::ranges::all_of(group.jobs, [&](const Job& job) { return by_name.contains(job.id.name()); })) return false;
     for (const Job& job : group.jobs) store_.add(resumed_rows_.emplace_back(*by_name[job.id.name()]), job.asked);
@@ -119,7 +119,7 @@ void SweepRun::run(const Watcher& watcher) {
     for (Group& group : groups_) {
       watcher.on_begin(group);
       apply_profile(profile_, group);
-      const std::vector<Row> rows = supervisor_.run(group);
+      const std::vector<CaseResult> rows = supervisor_.run(group);
       watcher.on_rows(rows);
       for (std::size_t i = 0; i < rows.size(); ++i) store_.add(rows[i], group.jobs[i].asked);
       store_.save_if_due();

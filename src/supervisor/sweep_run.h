@@ -29,7 +29,7 @@ class SweepRun {
   struct Watcher {
     std::function<void(const Group&)> on_begin;
     std::function<void(const Activity&)> on_tick;
-    std::function<void(const std::vector<Row>&)> on_rows;
+    std::function<void(const std::vector<CaseResult>&)> on_rows;
   };
 
   // Checks all that can be checked before the work, claims the files, and starts the worker.
@@ -38,21 +38,21 @@ class SweepRun {
   [[nodiscard]] const Description& device() const { return supervisor_.device(); }
   [[nodiscard]] const Profile& profile() const { return profile_; }
   [[nodiscard]] const ResultStore& store() const { return store_; }
-  [[nodiscard]] const std::vector<Row>& resumed_rows() const { return resumed_rows_; }
+  [[nodiscard]] const std::vector<CaseResult>& resumed_rows() const { return resumed_rows_; }
   [[nodiscard]] const std::vector<Group>& groups_to_run() const { return groups_; }
 
   // However it ends, the store has every finished group.
   void run(const Watcher& watcher);
 
  private:
-  void take_finished(const std::vector<Row>& earlier);
+  void take_finished(const std::vector<CaseResult>& earlier);
 
   std::vector<Group> groups_;
   std::optional<OutputClaim> saved_output_;
   ResultStore store_;
   Supervisor supervisor_;
   Profile profile_;
-  std::vector<Row> resumed_rows_;
+  std::vector<CaseResult> resumed_rows_;
 };
 
 }  // namespace scanbench

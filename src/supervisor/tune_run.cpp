@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "notation/error.h"
+#include "base/error.h"
 #include "platform/streams.h"
 #include "supervisor/sweep_run.h"
 

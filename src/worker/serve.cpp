@@ -2,15 +2,15 @@
 
 #include <cstdlib>
 
-#include "baseline/baselines.h"
-#include "notation/error.h"
-#include "notation/numbers.h"
+#include "backend/baselines.h"
+#include "base/error.h"
+#include "base/numbers.h"
 #include "platform/process.h"
-#include "worker/conformance.h"
-#include "worker/inspection.h"
-#include "worker/measure.h"
-#include "worker/operator_check.h"
-#include "worker/vary_n.h"
+#include "timing/measure.h"
+#include "verify/conformance.h"
+#include "verify/operator_check.h"
+#include "verify/vary_n.h"
+#include "worker/compile_only.h"
 
 namespace scanbench {
 namespace {
@@ -21,30 +21,30 @@ void precompile(Worker& worker, const Group& group) {
 }
 
 // For testing a gate: with SCANBENCH_TEST_EXTRA_PERCENT=2, every timed case scans 2% more elements than its row says.
-std::vector<Row> measure_with_test_load(Worker& worker, Conformance& conformance, const Group& group) {
+std::vector<CaseResult> measure_with_test_load(Worker& worker, Conformance& conformance, const Group& group) {
   const char* percent = std::getenv("SCANBENCH_TEST_EXTRA_PERCENT");
   if (percent == nullptr || !group.files.values.empty()) return measure_group(worker, conformance, group);
   const std::uint64_t n = group.workload().problem.n;
   const std::uint64_t extra = n * parse_integer(percent, 0, 1'000'000) / 100;
   Group larger = group;
   for (Job& job : larger.jobs) job = job.resized(n + extra);
-  std::vector<Row> rows = measure_group(worker, conformance, larger);
-  for (Row& row : rows) row.id.problem.n = n;
+  std::vector<CaseResult> rows = measure_group(worker, conformance, larger);
+  for (CaseResult& row : rows) row.id.problem.n = n;
   return rows;
 }
 
-std::vector<Row> run_task(Worker& worker, Conformance& conformance, const Group& group) {
+std::vector<CaseResult> run_task(Worker& worker, Conformance& conformance, const Group& group) {
   const Stage stage(worker.announcer, worker.settings.vary_n ? 0.5 : 1);
   return group.task == Task::Verify ? conformance.verify(group) : measure_with_test_load(worker, conformance, group);
 }
 
-std::vector<Row> carry_out(Worker& worker, Conformance& conformance, const Order& order) {
+std::vector<CaseResult> carry_out(Worker& worker, Conformance& conformance, const Order& order) {
   const Group& group = order.group;
   worker.announcer.activity = {};
-  if (group.task == Task::Inspect) return inspect_group(worker, group);
-  if (group.workload().problem.op == Op::Own) require_halves_agree(worker, group.workload().problem);
+  if (group.task == Task::Inspect) return compile_group(worker, group);
+  if (group.workload().problem.is_custom()) require_halves_agree(worker, group.workload().problem);
   if (!order.one_at_a_time && !worker.settings.validate) precompile(worker, group);
-  std::vector<Row> rows = run_task(worker, conformance, group);
+  std::vector<CaseResult> rows = run_task(worker, conformance, group);
   if (!worker.settings.vary_n) return rows;
   const Stage stage(worker.announcer, 0.5);
   return vary_n(worker, group, std::move(rows));

@@ -10,6 +10,7 @@ STORE = "store(first + i, MODE_EXCLUSIVE != 0 ? running : next);"
 LOAD = "items[i] = load(first + i);"
 TOTAL = "store_total(tile, running);"
 SHARED = "shared Element sums[WORKGROUP_SIZE];"
+STARTER = ROOT / "resources/templates/starter"
 PARAMETERS = '{ "WORKGROUP_SIZE": [128, 256, 64, 8], "ITEMS": [4, 8, 2, 1] }'
 
 
@@ -18,14 +19,14 @@ class Mutant:
     name: str
     case: str  # Its type, operator and mode.
     edits: list  # Each is (old, new) in scan.comp, or (file, old, new). A shared include is copied in first.
-    source: str = "templates/starter"
+    source: str = ""  # A built-in kernel, or else the starter.
     says: str = ""  # Part of the reason that `verify` gives.
     parameters: str = '{ "WORKGROUP_SIZE": [32], "ITEMS": [4] }'  # The starter's. One choice saves a compilation.
     files: dict = field(default_factory=dict)
 
     def write(self):
-        folder = Path(shutil.copytree(ROOT / "kernels" / self.source, self.name))
-        if self.source == "templates/starter":
+        folder = Path(shutil.copytree(ROOT / "kernels" / self.source if self.source else STARTER, self.name))
+        if not self.source:
             edit(folder / "kernel.json", PARAMETERS, self.parameters)
         for name, text in self.files.items():
             (folder / name).write_text(text)

@@ -99,7 +99,7 @@ def resumes_after(change):
     Path("mine/deep/a.h").write_text('#if 1\n  #  include "../../common.inc"\n#endif\n')
     Path("common.inc").write_text("const uint A = 1;\n")
     Path("mine/old.glsl").write_text("const uint B = 1;\n")
-    shutil.copytree(BUILD / "share/scanbench/kernels", "tool/share/scanbench/kernels")
+    shutil.copytree(BUILD / "share/scanbench", "tool/share/scanbench")
     shutil.copy(BUILD / "scanbench", "tool")
     sweep = ["verify", "--device", "cpu", "--kernel", kernel, "--n", 1, "--out", "run.json"]
     scanbench(*sweep, executable="tool/scanbench")

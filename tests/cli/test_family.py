@@ -85,7 +85,7 @@ def test_conformance(line):
         "blelloch --segments keys:40 --init 5 --param WORKGROUP_SIZE=8",
     ],
 )
-def test_at_awkward_sizes(case):
+def test_at_edge_case_sizes(case):
     assert len(verify("--kernel", *case.split()).json["verified"]) == 1
 
 

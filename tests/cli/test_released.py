@@ -52,7 +52,7 @@ def test_its_kernel_folders_are_verified(element, op, mode, kernels):
     assert all(row["tile"] < 12001 for row in rows), "the size must span tiles"
 
 
-def test_its_single_pass_kernels_pass_at_the_awkward_sizes():
+def test_its_single_pass_kernels_pass_at_the_edge_case_sizes():
     rows = verify("--kernel", f"{KERNELS / 'my-lookback'},{KERNELS / 'my-brent-kung'}").json["verified"]
     assert [row["name"] for row in rows] == [f"my-{k}/u32/add/inclusive/warm/0" for k in ("lookback", "brent-kung")]
 

@@ -116,11 +116,12 @@ def test_google_benchmarks_own_compare_reads_two_files():
 
 def test_shipped_files_match_their_schemas():
     patterns = {
-        "config": "configs/*.json",
-        "kernel": "kernels/**/kernel.json",
-        "result": "results/reference/*.json",
+        "configs/*.json": "config",
+        "kernels/*/kernel.json": "kernel",
+        "resources/**/kernel.json": "kernel",
+        "results/reference/*.json": "result",
     }
-    for schema, pattern in patterns.items():
+    for pattern, schema in patterns.items():
         paths = list(ROOT.glob(pattern))
         assert paths, pattern
         for path in paths:

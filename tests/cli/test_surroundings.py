@@ -209,7 +209,7 @@ def test_control_codes_reach_neither_the_terminal_nor_xml():
 @pytest.mark.parametrize(
     "fault", ["if (pass.count > 100) return;", "Words(pass.count == 128 ? uvec2(64, 0) : pass.status).at[0] = 0;"]
 )
-def test_a_failure_at_an_awkward_size_is_named_for_that_size_and_still_its_case(fault):
+def test_a_failure_at_an_edge_case_size_is_named_for_that_size_and_still_its_case(fault):
     sweep = ["verify", "--device", "cpu", "--kernel", with_first_statement("mine", fault), "--out", "run.json"]
     scanbench(*sweep, code=1)
     (row,) = read_json("run.json")["not_measured"]

@@ -126,7 +126,7 @@ def test_a_size_too_large_to_try_is_named():
     shown = scanbench(
         "verify", "--device", "cpu", "--kernel", kernel, "--op", "xor", "--limit", "memory_bytes=1e8"
     ).stdout
-    assert f"{8192**2 + 1}" in shown.split("note: some awkward sizes")[1]
+    assert f"{8192**2 + 1}" in shown.split("note: some edge-case sizes")[1]
     assert "note: n = " in shown
 
 

@@ -3,9 +3,9 @@
 #include <fstream>
 #include <random>
 
+#include "base/json.h"
+#include "base/numbers.h"
 #include "cli/config.h"
-#include "notation/json.h"
-#include "notation/numbers.h"
 #include "results/compare.h"
 #include "results/result_file.h"
 #include "results/table.h"
@@ -43,7 +43,7 @@ void read_manifest(const std::string& text) {
 }
 
 void read_result(const std::string& text) {
-  const Results results = interpret_json("result", [&] { return parse_results(text); });
+  const ResultFile results = interpret_json("result", [&] { return parse_results(text); });
   Comparison comparison;
   comparison.changes = compare_rows(results.rows, results.rows, 0.03, true);
   for (const auto format : {Format::Text, Format::Markdown, Format::Junit, Format::JsonText})

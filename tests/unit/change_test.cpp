@@ -27,10 +27,10 @@ using Noise = std::function<double(std::mt19937&)>;  // A factor on one process'
 Verdict decide(const Criteria& criteria, double slowdown, const Noise& noise, std::mt19937& random) {
   const auto process = [&](double factor) {
     const double ns = 1e6 * factor * noise(random) * std::uniform_real_distribution(1.0, 1.0001)(random);
-    return Row{.outcome = Measured{.samples_ns = {ns}}};
+    return CaseResult{.outcome = Measured{.samples_ns = {ns}}};
   };
-  Row base = process(1);
-  Row changed = process(slowdown);
+  CaseResult base = process(1);
+  CaseResult changed = process(slowdown);
   for (int round = 2; round <= 20; ++round) {
     add_repeat(base, process(1));
     add_repeat(changed, process(slowdown));

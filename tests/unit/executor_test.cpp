@@ -1,12 +1,12 @@
-#include "gpu/executor.h"
+#include "backend/vulkan/executor.h"
 
 #include <gtest/gtest.h>
 
 #include <string>
 #include <utility>
 
-#include "gpu/instance.h"
-#include "gpu/ticks.h"
+#include "backend/vulkan/api/instance.h"
+#include "backend/vulkan/api/ticks.h"
 #include "kernel/catalog.h"
 
 namespace scanbench {
@@ -39,7 +39,7 @@ class Watch<Command, Letter, void (*)(Args...)> {
 
 class OnTheCpu : public testing::Test {
  protected:
-  std::string commands_of(const char* kernel, std::uint64_t n, std::uint32_t lead_in, bool scans = true) {
+  std::string commands_of(const char* kernel, std::uint64_t n, std::uint32_t warm_ups, bool scans = true) {
     const Problem problem{Type::U32, Op::Add, Mode::Inclusive, n};
     const Program program(device_, compile_variant(built_in_kernel(kernel), problem, {}, device_.limits()));
     Workspace workspace(harness_, problem, device_.limits(), Cache::Warm);
@@ -50,7 +50,7 @@ class OnTheCpu : public testing::Test {
     const Watch<vkCmdWriteTimestamp, 't'> stamps;
     commands_seen().clear();
     if (scans) {
-      runner->run(lead_in, Cache::Warm);
+      runner->run(warm_ups, Cache::Warm);
     } else {
       EXPECT_TRUE(runner->time_nothing(Cache::Warm));
     }

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "gpu/ticks.h"
-#include "kernel/description.h"
-#include "notation/error.h"
+#include "backend/vulkan/api/ticks.h"
+#include "base/error.h"
+#include "device/description.h"
+#include "execution/clock.h"
 #include "results/statistics.h"
-#include "worker/clock.h"
-#include "worker/samples.h"
+#include "timing/samples.h"
 
 namespace scanbench {
 namespace {
@@ -39,7 +39,7 @@ TEST(Statistics, IntervalsAreTheTextbookOrderStatistics) {
 TEST(Turns, OfShortScansVaryTheirLeadIn) {
   for (const double seconds : {0.0, 1e-4, 6e-4}) {
     EXPECT_EQ(samples_in_turn(seconds), 8);
-    for (const std::uint32_t sample : {0, 1, 2, 3}) EXPECT_EQ(lead_in_for(seconds, sample), 1 + sample % 3);
+    for (const std::uint32_t sample : {0, 1, 2, 3}) EXPECT_EQ(warm_ups_for(seconds, sample), 1 + sample % 3);
   }
 }
 
@@ -47,7 +47,7 @@ TEST(Turns, OfShortScansVaryTheirLeadIn) {
 TEST(Turns, WithNoLeadInHaveOneSample) {
   for (int microseconds = 100; microseconds < 20'000; microseconds += 33) {
     const double seconds = microseconds / 1e6;
-    EXPECT_EQ(lead_in_for(seconds, 0) == 0, microseconds > 5000) << seconds;
+    EXPECT_EQ(warm_ups_for(seconds, 0) == 0, microseconds > 5000) << seconds;
     if (microseconds > 5000) {
       EXPECT_EQ(samples_in_turn(seconds), 1) << seconds;
     }

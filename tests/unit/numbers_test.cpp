@@ -1,11 +1,11 @@
-#include "notation/numbers.h"
+#include "base/numbers.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
 #include <algorithm>
 
-#include "notation/error.h"
+#include "base/error.h"
 
 namespace scanbench {
 namespace {

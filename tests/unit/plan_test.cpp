@@ -5,9 +5,9 @@
 #include <map>
 #include <numeric>
 
-#include "kernel/schedule.h"
-#include "scan/operators.h"
-#include "scan/runner.h"
+#include "backend/runner.h"
+#include "plan/schedule.h"
+#include "problem/operators.h"
 
 namespace scanbench {
 namespace {
@@ -17,7 +17,7 @@ constexpr std::uint64_t kBytes = sizeof(AffineMap);
 
 struct Setup {
   Problem problem;
-  Shape shape;
+  Tiling tiling;
   Limits limits;
 };
 
@@ -31,7 +31,7 @@ Setup random_setup() {
   setup.limits.allocation_bytes = guarded_bytes(kBytes * up_to(1, 800));
   setup.limits.workgroups = up_to(1, 40);
   setup.limits.binding_bytes = kBytes * up_to(256, 600);
-  setup.shape.binds = up_to(0, 1) == 1;
+  setup.tiling.binds = up_to(0, 1) == 1;
   return setup;
 }
 
@@ -97,15 +97,15 @@ class Machine {
  private:
   AffineMap& at(const Region& region, std::uint64_t index) {
     RC_ASSERT((index + 1) * kBytes <= region.bytes);
-    RC_ASSERT(!setup_.shape.binds || (region.bytes <= setup_.limits.binding_bytes && region.offset % 256 == 0));
+    RC_ASSERT(!setup_.tiling.binds || (region.bytes <= setup_.limits.binding_bytes && region.offset % 256 == 0));
     return memory_.at({region.buffers, region.index}).at(region.offset / kBytes + index);
   }
 
   void run_tile(const Pass& pass, std::uint64_t tile) {
     const Mode mode = setup_.problem.mode;
-    const bool loops = pass.slot == Slot::Top && setup_.shape.schedule == Schedule::ThreeStep;
-    const std::uint64_t first = tile * setup_.shape.tile;
-    const std::uint64_t end = loops ? pass.count : std::min<std::uint64_t>(first + setup_.shape.tile, pass.count);
+    const bool loops = pass.slot == Slot::Top && setup_.tiling.schedule == Schedule::ThreeStep;
+    const std::uint64_t first = tile * setup_.tiling.tile;
+    const std::uint64_t end = loops ? pass.count : std::min<std::uint64_t>(first + setup_.tiling.tile, pass.count);
     AffineMap running = pass.carry_in.bytes > 0 && pass.slot != Slot::Up ? at(pass.carry_in, 0) : Compose::identity();
     if (pass.slot == Slot::Down) {
       if (mode == Mode::Exclusive || tile > 0) running = at(pass.totals, mode == Mode::Exclusive ? tile : tile - 1);
@@ -163,22 +163,22 @@ TEST(Plan, GivesWhatASerialScanGives) {
       std::inclusive_scan(input.begin(), input.end(), expected.begin(), Compose::combine);
     }
     if (setup.problem.mode == Mode::Reduce) expected = {expected.back()};
-    RC_ASSERT(Machine(setup, make_plan(setup.problem, setup.shape, setup.limits), input).output == expected);
+    RC_ASSERT(Machine(setup, make_plan(setup.problem, setup.tiling, setup.limits), input).output == expected);
   }));
 }
 
 TEST(Plan, HasABarrierBetweenEveryWriteAndItsReader) {
   EXPECT_TRUE(rc::check([] {
     const auto setup = random_setup();
-    RC_ASSERT(!has_hazard(make_plan(setup.problem, setup.shape, setup.limits)));
+    RC_ASSERT(!has_hazard(make_plan(setup.problem, setup.tiling, setup.limits)));
   }));
 }
 
 Limits large_gpu() { return {std::uint64_t{80} << 30, (std::uint64_t{4} << 30) - (2 << 20), 0x7FFFFFFF}; }
 
 TEST(Plan, NeedsEachOfItsBarriers) {
-  for (const Shape shape : {Shape{Schedule::Recursive, 16}, Shape{Schedule::SinglePass, 16, 4, 8}}) {
-    const Plan plan = make_plan({Type::U32, Op::Add, Mode::Inclusive, 5000}, shape, large_gpu());
+  for (const Tiling tiling : {Tiling{Schedule::Recursive, 16}, Tiling{Schedule::SinglePass, 16, 4, 8}}) {
+    const Plan plan = make_plan({Type::U32, Op::Add, Mode::Inclusive, 5000}, tiling, large_gpu());
     ASSERT_TRUE(plan.steps.back().barrier_before);
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
       Plan broken = plan;

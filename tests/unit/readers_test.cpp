@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "notation/json.h"
+#include "base/json.h"
 #include "results/result_file.h"
 
 namespace scanbench {
@@ -40,9 +40,9 @@ TEST(Readers, RefuseOrAcceptDamagedFilesButNeverCrash) {
 }
 
 TEST(ResultFile, IsStrictJsonWithOneSampleAndAnyDeviceName) {
-  Results results = parse_results(fixture("result.json"));
+  ResultFile results = parse_results(fixture("result.json"));
   results.provenance.device.name = "a \"quoted\" \\ \n \xFF name";
-  Row row = results.rows.at(0);
+  CaseResult row = results.rows.at(0);
   std::get<Measured>(row.outcome).samples_ns = {781.25};
   ResultText text;
   text.add(row);

@@ -1,4 +1,4 @@
-#include "scan/reference.h"
+#include "reference/reference.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "scan/operators.h"
+#include "problem/operators.h"
 
 namespace scanbench {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 template <typename T>
 std::vector<T> values_of(const Data& data, const Problem& problem) {
   std::vector<T> values(problem.n);
-  read_in_parallel(data.read, problem.element_bytes(), 0, std::as_writable_bytes(std::span(values)));
+  read_in_parallel(data.read, problem.input_bytes(), 0, std::as_writable_bytes(std::span(values)));
   return values;
 }
 

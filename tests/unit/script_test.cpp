@@ -1,4 +1,4 @@
-#include "kernel/script.h"
+#include "plan/script.h"
 
 #include <gtest/gtest.h>
 
@@ -7,12 +7,12 @@
 #include <map>
 #include <random>
 
-#include "kernel/plan_sizes.h"
+#include "base/error.h"
 #include "kernel/sources.h"
-#include "notation/error.h"
-#include "scan/failure.h"
+#include "plan/plan_sizes.h"
+#include "problem/failure.h"
 #include "shader/arguments.h"
-#include "shader/shipped.h"
+#include "shader/standalone.h"
 
 namespace scanbench {
 namespace {
@@ -98,7 +98,7 @@ class PlanChecker {
 
  private:
   const Needs& needs_of(const Kernel& kernel, const Shader& shader, const Params& params) {
-    if (!needs_.contains(shader)) needs_[shader] = read_shipped(places_of(kernel), shader, params).needs;
+    if (!needs_.contains(shader)) needs_[shader] = read_standalone(places_of(kernel), shader, params).needs;
     return needs_[shader];
   }
 
@@ -175,7 +175,8 @@ TEST(Plans, AndManifestsAreRefusedOrSoundHoweverTheyAreDamaged) {
                               1 + (random() >> (8 + random() % 24))};
         if (!goes_with(problem.type, problem.op)) continue;
         checker.check(kernel,
-                      {kernel.plan, read_source(copy / kernel.plan), combinations(kernel.parameters, 1).at(0), 32},
+                      {kernel.planned()->plan, read_source(copy / kernel.planned()->plan),
+                       combinations(kernel.parameters, 1).at(0), 32},
                       problem);
         ++sound;
       } catch (const Error&) {

@@ -1,12 +1,12 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include "device/driver_figures.h"
+#include "execution/watchdog.h"
 #include "kernel/catalog.h"
-#include "kernel/driver_figures.h"
-#include "kernel/script.h"
 #include "kernel/spills.h"
-#include "scan/failure.h"
-#include "worker/watchdog.h"
+#include "plan/script.h"
+#include "problem/failure.h"
 
 namespace scanbench {
 namespace {

@@ -1,15 +1,15 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "worker/measure.h"
-#include "worker/trial_plan.h"
+#include "timing/measure.h"
+#include "verify/edge_sizes.h"
 
 namespace scanbench {
 namespace {
 
 std::size_t warnings_for(const char* kernel, Cache cache, double fraction_of_copy) {
-  std::vector<Row> rows{{.id = {.kernel = kernel, .cache = cache},
-                         .outcome = Measured{.samples_ns = {1}, .fraction_of_copy = fraction_of_copy}}};
+  std::vector<CaseResult> rows{{.id = {.kernel = kernel, .cache = cache},
+                                .outcome = Measured{.samples_ns = {1}, .fraction_of_copy = fraction_of_copy}}};
   warn_of_incredible_rates(rows);
   return rows[0].measured()->warnings.size();
 }

@@ -1,4 +1,4 @@
-#include "scan/wide_double.h"
+#include "reference/wide_double.h"
 
 #include <gtest/gtest.h>
 

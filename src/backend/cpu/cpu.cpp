@@ -1,0 +1,139 @@
+// The standard library's scan on one core.
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstring>
+#include <functional>
+#include <string_view>
+
+#include "backend/baselines.h"
+#include "backend/cpu/cpu_scan.h"
+#include "base/parallel.h"
+#include "platform/system.h"
+#include "problem/failure.h"
+#include "problem/init.h"
+
+namespace scanbench {
+namespace {
+
+constexpr std::size_t kStagingBytes = std::size_t{16} << 20;
+
+class HostBlock final : public Block {
+ public:
+  explicit HostBlock(std::uint64_t data_bytes) : size_(guarded_bytes(data_bytes)), bytes_(new std::byte[size_]) {}
+
+  [[nodiscard]] std::byte* data() const { return &bytes_[kGuardBytes]; }
+
+  void upload(std::uint64_t offset, std::span<std::byte> bytes) override {
+    std::memcpy(&bytes_[offset], bytes.data(), bytes.size());
+  }
+  void download(std::uint64_t offset, std::span<std::byte> bytes) override {
+    std::memcpy(bytes.data(), &bytes_[offset], bytes.size());
+  }
+
+  void fill(std::uint32_t word) override {
+    for_each_chunk([&](std::size_t /*chunk*/, std::span<std::byte> bytes) {
+      std::fill_n(reinterpret_cast<std::uint32_t*>(bytes.data()), bytes.size() / sizeof word, word);
+    });
+  }
+
+  std::uint64_t digest() override {
+    std::atomic<std::uint64_t> sum = 0;
+    for_each_chunk([&](std::size_t chunk, std::span<std::byte> bytes) {
+      sum +=
+          std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()}) * (2 * chunk + 1);
+    });
+    return sum;
+  }
+
+ private:
+  void for_each_chunk(const std::function<void(std::size_t, std::span<std::byte>)>& action) const {
+    parallel_for((size_ + kStagingBytes - 1) / kStagingBytes, [&](std::size_t chunk) {
+      action(chunk, {&bytes_[chunk * kStagingBytes], std::min(kStagingBytes, size_ - chunk * kStagingBytes)});
+    });
+  }
+
+  std::size_t size_;
+  std::unique_ptr<std::byte[]> bytes_;  // A vector would zero it, on one core.
+};
+
+class CpuBaseline final : public Runner {
+ public:
+  CpuBaseline(const Problem& problem, std::uint64_t evict_bytes)
+      : problem_(problem),
+        evict_bytes_(evict_bytes),
+        scan_(cpu_scan_for(problem)),
+        init_(init_element(problem)),
+        staging_(kStagingBytes) {
+    auto input = std::make_unique<HostBlock>(problem.n * problem.input_bytes());
+    auto output = std::make_unique<HostBlock>(problem.n * problem.output_bytes());
+    auto heads = problem.segments.head_bytes() > 0
+                     ? std::make_unique<HostBlock>(problem.n * problem.segments.head_bytes())
+                     : nullptr;
+    auto count = problem.mode == Mode::Select ? std::make_unique<HostBlock>(sizeof(std::uint32_t)) : nullptr;
+    input_ = input->data();
+    memory_ = {problem.placement == Placement::InPlace ? output->data() : input_, output->data(),
+               heads ? heads->data() : nullptr, init_.empty() ? nullptr : init_.data(),
+               count ? count->data() : nullptr};
+    arrays_.count = std::move(count);
+    arrays_.staging = staging_;
+    arrays_.pieces.push_back({0, problem.n, std::move(input), std::move(output), std::move(heads)});
+    facts.on_device = false;
+  }
+
+  Arrays& arrays() override { return arrays_; }
+
+  Timing run(std::uint32_t warm_ups, Cache cache) override {
+    for (std::uint32_t i = 0; i < warm_ups; ++i) {
+      restore();
+      scan_(problem_, memory_);
+    }
+    restore();
+    if (cache == Cache::Cold) evict();
+    const auto start = std::chrono::steady_clock::now();
+    scan_(problem_, memory_);
+    const double ns = std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+    return {ns > 0 ? std::optional(ns) : std::nullopt, ns};
+  }
+
+ private:
+  // In place, each scan begins with the input in the output.
+  void restore() const {
+    if (memory_.input != input_) std::memcpy(memory_.output, input_, problem_.n * problem_.input_bytes());
+  }
+
+  // Touches each cache line: memset would write around the caches. The buffer serves every case of the process.
+  void evict() const {
+    constexpr std::size_t kLineBytes = 64;
+    static std::vector<std::uint8_t> victim;
+    victim.resize(evict_bytes_);
+    for (std::size_t at = 0; at < victim.size(); at += kLineBytes) ++victim[at];
+  }
+
+  Problem problem_;
+  std::uint64_t evict_bytes_;
+  CpuScan scan_;
+  std::vector<std::byte> init_;
+  std::vector<std::byte> staging_;
+  Arrays arrays_;
+  const std::byte* input_;
+  CpuMemory memory_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes) {
+  if (problem.is_custom()) throw Failure(Status::Unsupported, "an operator folder has no C++ for cpu to run");
+  if (problem.mode == Mode::Select && problem.n > UINT32_MAX) {
+    throw Failure(Status::Unsupported, "the count of select is a u32, so n must be below 2^32");
+  }
+  const std::uint64_t needed = problem.array_bytes() + evict_bytes;
+  const std::uint64_t available = host_memory_bytes() / 4 * 3;
+  if (needed > available) {
+    throw Failure(Status::Unsupported, "it needs {} bytes of host memory, and {} bytes are available", needed,
+                  available);
+  }
+  return std::make_unique<CpuBaseline>(problem, evict_bytes);
+}
+
+}  // namespace scanbench

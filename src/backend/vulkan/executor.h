@@ -1,0 +1,17 @@
+// Runs plans: the Runner of every shader kernel, whatever its contract.
+#pragma once
+
+#include <memory>
+
+#include "backend/vulkan/kept_buffers.h"
+#include "backend/vulkan/program.h"
+#include "backend/vulkan/workspace.h"
+
+namespace scanbench {
+
+// Executors that are given the same `kept` share one state. Otherwise each has its own.
+std::unique_ptr<Runner> make_executor(Workspace& workspace, const Program& program, const Problem& problem,
+                                      const Limits& limits,
+                                      std::shared_ptr<KeptBuffers> kept = std::make_shared<KeptBuffers>());
+
+}  // namespace scanbench

@@ -1,0 +1,57 @@
+#include "backend/vulkan/program.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernel/spills.h"
+#include "problem/failure.h"
+
+namespace scanbench {
+
+Program::Program(const Device& device, Variant compiled) : variant(std::move(compiled)), device_(device) {
+  for (const auto& [shader, code] : variant.shaders) add(shader, code);
+}
+
+const Pipeline& Program::add(const Shader& shader, const CompiledShader& compiled) const {
+  const bool is_pinned = compiled.needs.uses_subgroups() || variant.pins_subgroups;
+  if (is_pinned) require_subgroups(compiled.needs, variant.subgroup_size, device_.limits());
+  return pipelines_.try_emplace(shader, device_, compiled, is_pinned ? variant.subgroup_size : 0, shader.robust)
+      .first->second;
+}
+
+const Pipeline& Program::pipeline(const Step& step, const Limits& limits) const {
+  const Shader& shader = std::get<Dispatch>(step.action).shader;
+  return pipelines_.contains(shader) ? pipelines_.at(shader) : add(shader, compile_for(variant, step, limits));
+}
+
+std::optional<std::uint64_t> Program::spills() const {
+  std::optional<std::uint64_t> most;
+  for (const auto& [shader, each] : pipelines_) most = std::max(most, spills_in(each.figures()));
+  return most;
+}
+
+std::unique_ptr<Program> build_program(const Device& device, const Kernel& kernel, const Problem& problem,
+                                       const Choice& choice, const Limits& limits) {
+  auto first = std::make_unique<Program>(device, compile_variant(kernel, problem, choice, limits));
+  if (choice.smallest || !choice.preferred.empty()) return first;
+
+  const Params usual = first->variant.params;
+  std::map<Params, std::unique_ptr<Program>> built;
+  built[usual] = std::move(first);
+  const auto spills_of = [&](const Params& params) -> std::optional<std::uint64_t> {
+    Choice exact = choice;
+    exact.pinned = params;
+    try {
+      if (!built[params])
+        built[params] = std::make_unique<Program>(device, compile_variant(kernel, problem, exact, limits));
+    } catch (const Failure&) {
+      return std::nullopt;
+    }
+    return built[params]->spills();
+  };
+  std::vector<Parameter> open = kernel.parameters;
+  std::erase_if(open, [&](const Parameter& each) { return choice.pinned.contains(each.name); });
+  return std::move(built.at(with_fewest_spills(usual, open, spills_of)));
+}
+
+}  // namespace scanbench

@@ -1,0 +1,40 @@
+// A variant with its pipelines.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "backend/vulkan/api/pipeline.h"
+#include "shader/variant.h"
+
+namespace scanbench {
+
+class Program {
+ public:
+  // Any thread may build one.
+  Program(const Device& device, Variant compiled);
+
+  // A plan may call for a shader at one size only, so what the variant lacks is compiled now. Throws a Failure.
+  const Pipeline& pipeline(const Step& step, const Limits& limits) const;
+
+  // Those that it has so far.
+  [[nodiscard]] const std::map<Shader, Pipeline>& pipelines() const { return pipelines_; }
+
+  // The most of any of them; nothing if the driver does not say.
+  [[nodiscard]] std::optional<std::uint64_t> spills() const;
+
+  const Variant variant;
+
+ private:
+  const Pipeline& add(const Shader& shader, const CompiledShader& compiled) const;
+
+  const Device& device_;
+  mutable std::map<Shader, Pipeline> pipelines_;
+};
+
+// The variant that compile_variant chooses; or, where that is a default and spills, a smaller one. Throws a Failure.
+std::unique_ptr<Program> build_program(const Device& device, const Kernel& kernel, const Problem& problem,
+                                       const Choice& choice, const Limits& limits);
+
+}  // namespace scanbench

@@ -1,0 +1,201 @@
+#include "data/input_files.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <functional>
+#include <memory>
+#include <numeric>
+#include <vector>
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+namespace scanbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+static_assert(std::endian::native == std::endian::little, "input files and device memory are read as they are");
+
+void read_bytes(const fs::path& path, std::uint64_t offset, std::span<std::byte> bytes) {
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(offset));
+  file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+  if (!file) throw usage_error("cannot read {} at byte {}", path.string(), offset);
+}
+
+// A raw file, described as an .npy file would be.
+NpyHeader raw_header(const fs::path& path, std::uint32_t bytes_each, const std::string& what) {
+  if (!find_name(path.extension().string(), {".bin", ".raw"})) {
+    throw usage_error("{} must be an .npy file, or a raw array named .bin or .raw, as numpy's tofile writes it",
+                      path.string());
+  }
+  std::error_code error;
+  const std::uint64_t bytes = file_size(path, error);
+  if (error) throw usage_error("cannot read {}: {}", path.string(), error.message());
+  const std::uint64_t n = bytes / bytes_each;
+  if (n == 0 || n > kMaxSize || bytes % bytes_each != 0) {
+    throw usage_error("{} has {} bytes, which is not 1 to 2^40 whole {} elements of {} bytes", path.string(), bytes,
+                      what, bytes_each);
+  }
+  std::string start(std::min<std::uint64_t>(bytes, 6), '\0');
+  read_bytes(path, 0, std::as_writable_bytes(std::span(start)));
+  if (start == "\x93NUMPY")
+    throw usage_error("{} has a .npy header, so name it .npy, or write it with numpy's tofile", path.string());
+  return {.scalar_bytes = bytes_each, .shape = {n}, .scalars = n};
+}
+
+NpyHeader values_header(const fs::path& path, const Problem& problem) {
+  return is_npy(path) ? read_npy_header(path) : raw_header(path, problem.input_bytes(), problem.type_name());
+}
+
+NpyHeader heads_header(const fs::path& path, const Problem& problem) {
+  const std::string& what = name_of(problem.segments.by);
+  if (!is_npy(path)) return raw_header(path, problem.segments.head_bytes(), what);
+  NpyHeader header = read_npy_header(path);
+  if (std::string_view("biu").find(header.dtype[0]) == std::string::npos || header.scalar_bytes > 8) {
+    throw usage_error("{} has the dtype {}, and {} must be integers or booleans", path.string(), header.dtype, what);
+  }
+  return header;
+}
+
+// Where the scalar with this index in C's order stands in Fortran's.
+std::uint64_t fortran_index(std::uint64_t index, const Dimensions& shape) {
+  std::uint64_t place = 0;
+  for (auto size = shape.rbegin(); size != shape.rend(); index /= *size++) place = place * *size + index % *size;
+  return place;
+}
+
+// Gives scalars in C's order, little-endian. Only a file in Fortran's order is held in memory.
+Reader scalars_of(const fs::path& path, const NpyHeader& header) {
+  const std::size_t size = header.scalar_bytes;
+  const auto whole = std::make_shared<std::vector<std::byte>>(header.is_fortran ? header.scalars * size : 0);
+  if (header.is_fortran) read_bytes(path, header.offset, *whole);
+  return [=](std::uint64_t first, std::span<std::byte> bytes) {
+    if (!header.is_fortran) read_bytes(path, header.offset + first * size, bytes);
+    for (std::size_t at = 0; header.is_fortran && at < bytes.size(); at += size)
+      std::memcpy(&bytes[at], &(*whole)[fortran_index(first + at / size, header.shape) * size], size);
+    for (std::size_t at = 0; header.is_big_endian && at < bytes.size(); at += size)
+      std::ranges::reverse(bytes.subspan(at, size));
+  };
+}
+
+std::vector<std::uint64_t> read_integers(const Reader& read, std::size_t size, std::uint64_t first, std::size_t count) {
+  std::vector<std::byte> bytes(count * size);
+  read(first, bytes);
+  std::vector<std::uint64_t> values(count);
+  for (std::size_t i = 0; i < count; ++i) std::memcpy(&values[i], &bytes[i * size], size);
+  return values;
+}
+
+Reader heads_in(const fs::path& path, const Problem& problem) {
+  const NpyHeader header = heads_header(path, problem);
+  return [read = scalars_of(path, header), size = header.scalar_bytes, wanted = problem.segments.head_bytes()](
+             std::uint64_t first, std::span<std::byte> bytes) {
+    std::byte* next = bytes.data();
+    for (const std::uint64_t value : read_integers(read, size, first, bytes.size() / wanted)) {
+      const std::uint64_t head = wanted == 1 && value != 0 ? 1 : value;
+      std::memcpy(std::exchange(next, next + wanted), &head, wanted);
+    }
+  };
+}
+
+// Keys are cut to 32 bits, which does no harm as long as neighbours stay apart.
+void inspect_heads(const fs::path& path, const Problem& problem, std::uint64_t n) {
+  const NpyHeader header = heads_header(path, problem);
+  const std::string& what = name_of(problem.segments.by);
+  if (header.scalars != n)
+    throw usage_error("{} has {} {}, and the input has {} elements", path.string(), header.scalars, what, n);
+  if (problem.segments.by != Segmenting::Keys || header.scalar_bytes <= 4) return;
+  const Reader read = scalars_of(path, header);
+  for (std::uint64_t first = 0; first < n; first += kChunkBytes) {
+    const auto keys =
+        read_integers(read, header.scalar_bytes, first, std::min<std::uint64_t>(kChunkBytes + 1, n - first));
+    const auto merged = std::ranges::adjacent_find(keys, [](auto a, auto b) { return a != b && (a ^ b) << 32 == 0; });
+    if (merged == keys.end()) continue;
+    throw usage_error("{}: keys have 32 bits, and the one at index {} differs from the next only above them",
+                      path.string(), first + (merged - keys.begin()));
+  }
+}
+
+template <typename T>
+void refuse_nan(const fs::path& path, const Reader& read, std::uint64_t n, std::size_t lanes) {
+  std::vector<T> values;
+  for (std::uint64_t first = 0; first < n; first += values.size() / lanes) {
+    values.resize(std::min<std::uint64_t>(kChunkBytes, n - first) * lanes);
+    read(first, std::as_writable_bytes(std::span(values)));
+    const auto nan = std::ranges::find_if(values, [](T value) { return std::isnan(static_cast<double>(value)); });
+    if (nan != values.end()) {
+      throw usage_error("{} holds a NaN at index {}", path.string(), first * lanes + (nan - values.begin()));
+    }
+  }
+}
+
+}  // namespace
+
+Type type_in(const fs::path& path) {
+  const std::string dtype = read_npy_header(path).dtype;
+  if (const auto type = type_of(dtype)) return *type;
+  throw usage_error("{} has the dtype {}; save it as 32-bit or 64-bit integers, or as floats of 16 to 64 bits",
+                    path.string(), dtype);
+}
+
+Dimensions shape_in(const fs::path& path, const Problem& problem) {
+  NpyHeader header = values_header(path, problem);
+  if (!is_npy(path)) return header.shape;
+  if (header.dtype != dtype_of(problem.element().input.component)) {
+    throw usage_error("{} holds {}, so it cannot be scanned as {}; leave --type out, or convert the array",
+                      path.string(), name_of(type_in(path)), problem.type_name());
+  }
+  if (problem.element().input.components == 1) return header.shape;
+  if (header.shape.empty() || header.shape.back() != problem.element().input.components) {
+    throw usage_error("{} has {} lanes, so that must be the last dimension of {}", problem.type_name(),
+                      problem.element().input.components, path.string());
+  }
+  header.shape.pop_back();
+  return header.shape;
+}
+
+std::uint64_t inspect_input(const InputFiles& files, const Problem& problem) {
+  const Dimensions shape = shape_in(files.values, problem);
+  const std::uint64_t n = std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies());
+  if (!files.heads.empty()) inspect_heads(files.heads, problem, n);
+  if (!problem.element().is_float) return n;
+  visit_stored(problem.type, [&]<typename T>(T /*zero*/) {
+    if constexpr (!std::is_integral_v<T>)
+      refuse_nan<T>(files.values, file_data({files.values}, problem).read, n, problem.element().input.components);
+  });
+  return n;
+}
+
+Data file_data(const InputFiles& files, const Problem& problem) {
+  const NpyHeader header = values_header(files.values, problem);
+  const auto read = [scalars = scalars_of(files.values, header), each = problem.input_bytes() / header.scalar_bytes](
+                        std::uint64_t first, std::span<std::byte> elements) { scalars(first * each, elements); };
+  return {read, !problem.rounds(), false, files.heads.empty() ? Reader() : heads_in(files.heads, problem)};
+}
+
+std::string output_header(const fs::path& path, const InputFiles& files, const Problem& problem,
+                          std::uint64_t outputs) {
+  if (!is_npy(path)) return {};
+  const bool has_rows = problem.segments.are_rows();
+  const std::uint64_t length = problem.segments.length;
+  Dimensions shape = is_npy(files.values) ? shape_in(files.values, problem) : Dimensions{problem.n};
+  if (has_rows && shape.size() == 1 && problem.n % length == 0) shape = {problem.n / length, length};
+  if (problem.mode == Mode::Reduce && !has_rows) {
+    shape.clear();
+  } else if (problem.mode == Mode::Reduce && outputs * length == problem.n && !shape.empty() &&
+             shape.back() == length) {
+    shape.pop_back();
+  } else if (problem.mode == Mode::Select || problem.mode == Mode::Reduce) {
+    shape = {outputs};
+  }
+  const ElementFormat format = problem.element().output;
+  if (format.components > 1) shape.push_back(format.components);
+  return npy_header(format.component, shape);
+}
+
+}  // namespace scanbench

@@ -1,0 +1,136 @@
+#include "execution/group_run.h"
+
+#include <algorithm>
+
+#include "backend/baselines.h"
+#include "platform/system.h"
+
+namespace scanbench {
+
+GroupRun::GroupRun(Worker& worker, const Group& group, std::shared_ptr<KeptBuffers> kept)
+    : worker_(worker),
+      group_(group),
+      limits_(lowered(worker.limits, group.ceilings)),
+      workspace_(worker.harness(), workload().problem, limits_, workload().cache),
+      kept_(std::move(kept)) {
+  for (const Job& job : group.jobs) runs_.push_back({&job, repeat_command(worker.settings, group, job, job.id.params)});
+  for (CaseRun& run : runs_) attempt(run, [&] { prepare(run); });
+}
+
+void GroupRun::prepare(CaseRun& run) {
+  const Job& job = *run.job;
+  const Problem& problem = job.id.problem;
+  if (is_shader(job.id.role())) {
+    const Program& program = worker_.program(job);
+    run.variant = facts_of(program);
+    run.repeat_command = repeat_command(worker_.settings, group_, job, program.variant.params);
+    workspace_.require_room(0);
+    Case unsized = job.id;
+    unsized.problem.n = kEdgeSizes;
+    worker_.watchdog().admit(unsized.name() + program.variant.hash, problem.n,
+                             [&](std::uint64_t n) { return seconds_for_smaller(program, n); });
+    run.runner = make_executor(workspace_, program, problem, limits_, kept_ ? kept_ : std::make_shared<KeptBuffers>());
+  } else if (job.id.role() == Role::Cub) {
+    run.runner = make_cub_baseline(problem, worker_.settings.evict_bytes, worker_.description().uuid);
+  } else {
+    run.runner = make_cpu_baseline(problem, worker_.settings.evict_bytes);
+  }
+  run.variant.scratch_bytes = run.runner->facts.scratch_bytes;
+  run.variant.registers = run.runner->facts.registers;
+}
+
+// The quicker of two, since a pipeline's first scan can be far slower. A plan may refuse that size, and so tell
+// nothing.
+double GroupRun::seconds_for_smaller(const Program& program, std::uint64_t n) {
+  Problem smaller = workload().problem;
+  smaller.n = n;
+  Workspace workspace(worker_.harness(), smaller, limits_, workload().cache);
+  std::unique_ptr<Runner> runner;
+  try {
+    runner = make_executor(workspace, program, smaller, limits_);
+  } catch (const Failure&) {
+    return 0;
+  }
+  for (const Piece& piece : runner->arrays().pieces) piece.input->fill(1);
+  announcer().activity.scanning = true;
+  announcer().show_life();
+  const double ns = std::min(runner->run(0, Cache::Warm).host_ns, runner->run(0, Cache::Warm).host_ns);
+  announcer().activity.scanning = false;
+  announcer().show_life();
+  return ns / 1e9;
+}
+
+void GroupRun::renew(CaseRun& run) {
+  kept_.reset();
+  const std::string command = run.repeat_command;  // Under --vary-n it is that of the whole series.
+  prepare(run);
+  run.repeat_command = command;
+}
+
+std::vector<CaseRun*> GroupRun::live() {
+  std::vector<CaseRun*> runs;
+  for (CaseRun& run : runs_) {
+    if (!run.failure) runs.push_back(&run);
+  }
+  return runs;
+}
+
+void GroupRun::attempt(CaseRun& run, const std::function<void()>& action) {
+  Activity& activity = announcer().activity;
+  activity.job = run.job->index;
+  activity.n = workload().problem.n;
+  activity.repeat_command = run.repeat_command;
+  announcer().show_life();
+  try {
+    action();
+    worker_.check_validation();
+  } catch (const Failure& failure) {
+    run.failure = {failure.status, failure.what()};
+    if (failure.status != Status::Unsupported)
+      run.failure->reason += fmt::format("\n{}{}", kRepeatLabel, run.repeat_command);
+  }
+  activity.job.reset();
+  activity.scanning = false;
+  announcer().show_life();
+}
+
+void GroupRun::attempt_each(const std::function<void(CaseRun&)>& action) {
+  const std::vector<CaseRun*> runs = live();
+  for (CaseRun* run : runs) {
+    const Stage stage(announcer(), 1.0 / static_cast<double>(runs.size()));
+    attempt(*run, [&] { action(*run); });
+  }
+}
+
+Timing GroupRun::scan(CaseRun& run, std::uint32_t warm_ups) {
+  announcer().activity.scanning = true;
+  announcer().show_life();
+  const double start = wall_seconds();
+  Timing timing = run.runner->run(warm_ups, workload().cache);
+  announcer().activity.scanning = false;
+  announcer().show_life();
+  if (warm_ups > 0) return timing;
+
+  run.last_scan_seconds = wall_seconds() - start;
+  if (timing.host_ns / 1e9 > worker_.settings.timeout_seconds) {
+    throw Failure(Status::Timeout, "one scan took {:.3g} s, and --timeout is {} s", timing.host_ns / 1e9,
+                  worker_.settings.timeout_seconds);
+  }
+  return timing;
+}
+
+std::vector<CaseResult> GroupRun::rows() const {
+  std::vector<CaseResult> rows;
+  for (const CaseRun& run : runs_) {
+    CaseResult& row = rows.emplace_back(CaseResult{run.job->id, run.variant, run.verified});
+    if (row.variant.params.empty()) row.variant.params = row.id.params;
+    if (run.failure) {
+      row.outcome = *run.failure;
+    } else if (run.measured) {
+      row.outcome.emplace<Measured>(*run.measured).verified = run.verified;
+    }
+  }
+  return rows;
+}
+
+}  // namespace scanbench

@@ -1,0 +1,76 @@
+// Which cases a kernel's manifest claims.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "kernel/adapter.h"
+#include "kernel/manifest.h"
+
+namespace scanbench {
+namespace {
+
+template <typename Enum>
+std::string unless_claimed(const std::vector<Enum>& claims, Enum wanted, const char* what) {
+  if (claims.empty() || std::ranges::count(claims, wanted) > 0) return {};
+  Names names;
+  for (const Enum claim : claims) names.push_back(name_of(claim));
+  return fmt::format("only the {}{} {}", what, names.size() > 1 ? "s" : "", joined(names));
+}
+
+std::string unless_claimed(const Kernel& kernel, const Problem& problem) {
+  if (problem.is_custom() && !kernel.types.empty()) return "a list of types";
+  for (const std::string& reason :
+       {unless_claimed(kernel.types, problem.type, "type"), unless_claimed(kernel.ops, problem.op, "operator"),
+        unless_claimed(kernel.modes, problem.mode, "mode")}) {
+    if (!reason.empty()) return reason;
+  }
+  return {};
+}
+
+// A plan carries out one kind of scan, for any length of segments and any initial value.
+std::string beyond_contract(const Kernel& /*kernel*/, const Planned& planned, const Problem& problem) {
+  const auto claim = [&](const char* key, const std::string& otherwise) {
+    return planned.family.contains(key) ? split(planned.family.at(key), ':').at(0) : otherwise;
+  };
+  const Problem plain;
+  if (const std::string by = claim("segments", "none"); by != name_of(problem.segments.by))
+    return by == "none" ? "no segments" : "only segments by " + by;
+  if (const std::string way = claim("direction", name_of(plain.direction)); way != name_of(problem.direction))
+    return "only the direction " + way;
+  if (const std::string where = claim("placement", name_of(plain.placement)); where != name_of(problem.placement))
+    return "only the placement " + where;
+  if (planned.family.contains("init") != problem.init.empty()) return {};
+  return problem.init.empty() ? "only scans with --init" : "no initial value";
+}
+
+// The adapter serves any kernel that can scan what it is given.
+std::string beyond_contract(const Kernel& kernel, const Scheduled& scheduled, const Problem& problem) {
+  if (const std::string reason = unless_claimed(kernel, like_pairs(problem)); has_pairs(problem) && !reason.empty())
+    return fmt::format("{}, and segments need {} affine on u32x2", reason, name_of(like_pairs(problem).mode));
+  if (problem.mode == Mode::Select) {
+    Problem counting = as_scanned(problem);
+    counting.mode = problem.mode;
+    if (const std::string reason = unless_claimed(kernel, counting); !reason.empty())
+      return reason + ", and select counts in u32";
+  }
+  // A single pass that never waits can only get another tile's total by reading its input.
+  const bool may_read_others = scheduled.schedule == Schedule::SinglePass && !kernel.needs_forward_progress;
+  if (problem.placement == Placement::InPlace && may_read_others && !scheduled.safe_in_place)
+    return R"(a single pass that may read other tiles, and no "safe_in_place")";
+  return {};
+}
+
+std::string beyond_contract(const Kernel& /*kernel*/, const Native& /*native*/, const Problem& /*problem*/) {
+  return {};
+}
+
+}  // namespace
+
+std::string Kernel::declines(const Problem& problem) const {
+  if (problem.scope == Scope::Workgroup && (scheduled() == nullptr || scheduled()->workgroup.empty()))
+    return R"(no "workgroup" shader)";
+  if (std::string reason = unless_claimed(*this, problem); !reason.empty()) return reason;
+  return std::visit([&](const auto& each) { return beyond_contract(*this, each, problem); }, contract);
+}
+
+}  // namespace scanbench

@@ -1,0 +1,110 @@
+#include "verify/diagnosis.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace scanbench {
+namespace {
+
+// Where the first wrong element lies.
+struct Place {
+  explicit Place(const Symptoms& seen) {
+    const std::uint64_t index = seen.findings.first_bad;
+    const std::uint64_t in_piece = seen.piece > 0 ? index % seen.piece : index;
+    piece = seen.piece > 0 ? index / seen.piece : 0;
+    tile = seen.tile > 0 ? in_piece / seen.tile : 0;
+    offset = seen.tile > 0 ? in_piece % seen.tile : in_piece;
+  }
+
+  std::uint64_t piece;
+  std::uint64_t tile;
+  std::uint64_t offset;
+};
+
+std::string account(const Symptoms& seen) {
+  const Findings& found = seen.findings;
+  const Place at(seen);
+  std::string place;
+  if (seen.tile > 0 && seen.outputs == seen.problem.n) {
+    place = fmt::format(" (tile {}{})", at.tile, seen.piece > 0 ? fmt::format(" of piece {}", at.piece) : "");
+  }
+  return fmt::format("{} of {} elements {} wrong; the first is index {}{}: expected {}, actual {}", found.bad_elements,
+                     seen.outputs, found.bad_elements == 1 ? "is" : "are", found.first_bad, place, found.expected,
+                     found.actual);
+}
+
+std::string cause_in_rounding(const Symptoms& seen) {
+  const Findings& found = seen.findings;
+  if (!seen.problem.rounds() || found.near_misses < found.bad_elements - found.bad_elements / 10) return "";
+  if (seen.is_exact) return "The leading digits are right, and this data cannot round: look for lost precision.";
+  return fmt::format(
+      "Only the rounding bound is exceeded, by up to {:.3g} times; data that cannot round passed. Look for a narrower "
+      "type, a subtraction, or a long chain of steps.",
+      found.worst_over_allowed);
+}
+
+std::string cause_in_place(const Symptoms& seen) {
+  if (seen.is_other_scan) {
+    return fmt::format(
+        R"(That is the {} scan of this data. If the kernel has no other, say so under "modes" in its manifest.)",
+        seen.problem.mode == Mode::Exclusive ? "inclusive" : "exclusive");
+  }
+  const Place at(seen);
+  const bool reduces = seen.outputs < seen.problem.n;
+  if (seen.tiles_per_dispatch > 0 && at.tile == seen.tiles_per_dispatch && at.offset == 0) {
+    return "It goes wrong where a pass's second dispatch begins: number tiles with workgroup_tile(), not "
+           "gl_WorkGroupID.";
+  }
+  if (seen.is_unwritten) return "That element was never written.";
+  if (seen.piece > 0 && (reduces || (at.piece > 0 && at.tile == 0))) {
+    return "A long array is scanned in pieces, and the carry between them seems lost: `top` must start from "
+           "carry_in(), and give store_total() a total that includes it.";
+  }
+  if (seen.tile > 1 && at.tile > 0 && at.offset == 0 && seen.problem.scope == Scope::Device) {
+    return "That element begins a tile, so the carry from the tiles before it is missing or wrong.";
+  }
+  return "";
+}
+
+std::string cause(const Symptoms& seen) {
+  if (seen.loop_cap > 0) return cause_in_place(seen);  // What follows would accuse a kernel that may be right.
+  if (seen.replay == Replay::RightAfresh) {
+    return "It passed on other data first, and passes on this data from a fresh start: look for state that is kept "
+           "between scans.";
+  }
+  const std::string rounding = cause_in_rounding(seen);
+  if (seen.replay == Replay::Varies && (seen.is_exact || rounding.empty())) {
+    return "The same data gave different outputs: look for a race, such as a missing barrier, or for memory that is "
+           "read before it is written.";
+  }
+  return rounding.empty() ? cause_in_place(seen) : rounding;
+}
+
+}  // namespace
+
+bool may_have_looped_long(const Symptoms& seen) {
+  constexpr std::uint64_t kLong = 16'000;  // A few loops share the cap.
+  const bool reduces = seen.outputs < seen.problem.n;
+  const std::uint64_t index = reduces || seen.is_unwritten ? seen.problem.n : seen.findings.first_bad;
+  if (seen.tile <= 1) return index >= kLong;
+  const bool has_long_tile = seen.tile >= 2 * kLong && std::min(seen.tile, seen.problem.n) >= kLong;
+  return has_long_tile || index / seen.tile >= kLong;
+}
+
+std::string describe(const Symptoms& symptoms) {
+  Names lines{account(symptoms)};
+  if (!symptoms.pattern.empty() && symptoms.replay == Replay::Same) {
+    lines.push_back(fmt::format("It passed on ordinary data, and fails on {}.", symptoms.pattern));
+  }
+  if (const std::string line = cause(symptoms); !line.empty()) lines.push_back(line);
+  if (symptoms.loop_cap > 0) {
+    lines.push_back(fmt::format(
+        "This driver has a loop cap: it silently ends a shader's loops after {} iterations in all (lavapipe does, "
+        "before Mesa 25). If one invocation loops that often, the driver is at fault.",
+        symptoms.loop_cap));
+  }
+  return joined(lines, "\n");
+}
+
+}  // namespace scanbench

@@ -1,0 +1,14 @@
+// The trials of a contract 2 kernel. It declares no tile and no schedule, so its edge-case sizes come from its plan.
+#pragma once
+
+#include <vector>
+
+#include "shader/variant.h"
+#include "verify/edge_sizes.h"
+
+namespace scanbench {
+
+// In order of size.
+std::vector<Trial> plan_trials(const Variant& variant, const Problem& problem, const Limits& limits);
+
+}  // namespace scanbench

@@ -1,0 +1,63 @@
+#include "verify/transfer.h"
+
+#include <algorithm>
+#include <future>
+#include <vector>
+
+namespace scanbench {
+namespace {
+
+struct Batch {
+  Block& block;
+  std::uint64_t offset;  // In the block.
+  std::uint64_t first;   // In the array.
+  std::span<std::byte> bytes;
+};
+
+// Batches take turns in the two halves of the staging memory.
+std::vector<Batch> batches_of(const Transfer& transfer) {
+  const std::uint64_t bytes = transfer.element_bytes;
+  const std::uint64_t half = transfer.arrays.staging.size() / 2 / bytes * bytes;
+  std::vector<Batch> batches;
+  for (auto& piece : transfer.arrays.pieces) {
+    const std::uint64_t end = std::min(transfer.count, piece.first + piece.count);
+    for (std::uint64_t first = piece.first; first < end; first += half / bytes) {
+      batches.push_back(
+          {*(piece.*transfer.side), kGuardBytes + (first - piece.first) * bytes, first,
+           transfer.arrays.staging.subspan(batches.size() % 2 * half, std::min(half, (end - first) * bytes))});
+    }
+  }
+  return batches;
+}
+
+// The device is driven from this thread alone.
+std::future<void> start(const HostWork& work, const Batch& batch) {
+  return std::async(std::launch::async, std::cref(work), batch.first, batch.bytes);
+}
+
+}  // namespace
+
+void upload_array(const Transfer& transfer, const HostWork& produce) {
+  const std::vector<Batch> batches = batches_of(transfer);
+  produce(batches[0].first, batches[0].bytes);
+  for (std::size_t i = 0; i < batches.size(); ++i) {
+    auto next = i + 1 < batches.size() ? start(produce, batches[i + 1]) : std::future<void>();
+    batches[i].block.upload(batches[i].offset, batches[i].bytes);
+    if (next.valid()) next.get();
+    transfer.reach(static_cast<double>(i + 1) / static_cast<double>(batches.size()));
+  }
+}
+
+void download_array(const Transfer& transfer, const HostWork& consume) {
+  const std::vector<Batch> batches = batches_of(transfer);
+  if (batches.empty()) return;
+  for (std::size_t i = 0; i < batches.size(); ++i) {
+    auto last = i > 0 ? start(consume, batches[i - 1]) : std::future<void>();
+    batches[i].block.download(batches[i].offset, batches[i].bytes);
+    if (last.valid()) last.get();
+    transfer.reach(static_cast<double>(i + 1) / static_cast<double>(batches.size()));
+  }
+  consume(batches.back().first, batches.back().bytes);
+}
+
+}  // namespace scanbench

@@ -1,0 +1,58 @@
+// Runs trials of one case, one after another until it fails.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "verify/check.h"
+#include "verify/edge_sizes.h"
+
+namespace scanbench {
+
+// Ordinary data, and for floats real values too. It is how every trial begins.
+void check_ordinary_data(GroupRun& group, Checker& checker);
+
+class Trials {
+ public:
+  // The trials have generated data, and the group's seed and limits.
+  Trials(Worker& worker, const Group& group);
+
+  // Runs these on the job's variant, as the next `share` of the work. A wrong result is narrowed to a smaller size.
+  void run(const Job& job, const std::vector<Trial>& trials, double share);
+
+  // Compiles the job's variant. Nothing, if the trials have failed, or it cannot be compiled.
+  std::optional<VariantFacts> prepare(const Job& job);
+
+  // Its size is in at_n.
+  [[nodiscard]] const std::optional<CaseResult>& failed() const { return failed_; }
+  [[nodiscard]] bool driver_may_be_at_fault() const { return driver_may_be_at_fault_; }
+
+  // Sums up all trials. It is `unsupported` if none could run, and notes the sizes that did not.
+  [[nodiscard]] CaseResult row(const Job& job) const;
+
+ private:
+  struct Result {
+    CaseResult row;
+    bool ran = false;  // Or else this size is beyond the kernel or the device.
+    std::optional<Symptoms> symptoms;
+    bool failed_at_once = false;  // On the first set of data.
+  };
+
+  Result run_one(Job job, const Trial& trial, bool replays);
+  Result narrow(const Job& job, Trial trial, std::uint64_t passed, Result wrong);
+  void add(const CaseResult& passed);
+
+  Worker& worker_;
+  Group group_;
+  std::optional<CaseResult> passed_;  // The first, with what all have found.
+  std::optional<CaseResult> failed_;
+  std::optional<CaseResult> refused_;  // The first that could not run.
+  Params params_;                      // Of the variant that was prepared last.
+  std::map<Params, std::set<std::uint64_t>> too_large_;
+  std::set<std::uint64_t> unsupported_;
+  bool driver_may_be_at_fault_ = false;
+};
+
+}  // namespace scanbench

@@ -1,0 +1,80 @@
+#include "verify/vary_n.h"
+
+#include <algorithm>
+#include <memory>
+#include <random>
+
+#include "verify/check.h"
+
+namespace scanbench {
+namespace {
+
+constexpr std::size_t kScans = 200;
+constexpr std::uint64_t kUsualBytes = std::uint64_t{2} << 20;
+constexpr std::uint64_t kLongestBytes = std::uint64_t{8} << 20;
+constexpr std::uint64_t kTiles = 40;
+
+// The user's --n, or else enough for dozens of tiles.
+std::uint64_t longest_n(const CaseResult& row) {
+  if (row.id.has_size()) return row.id.problem.n;
+  const std::uint64_t bytes = row.id.problem.input_bytes();
+  return std::clamp(kTiles * row.variant.tile, kUsualBytes / bytes, kLongestBytes / bytes);
+}
+
+// The longest comes first, so that the state never has to grow. Long scans then leave tiles out for a few scans, and
+// short ones for many.
+std::vector<std::uint64_t> lengths(std::uint64_t longest, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::vector<std::uint64_t> all{longest, 1, longest};
+  while (all.size() < kScans) {
+    const std::uint64_t halvings = random() % 3 == 0 ? random() % 16 : 0;
+    all.push_back(1 + (random() % longest >> halvings));
+  }
+  return all;
+}
+
+// A size that the kernel does not support is passed over.
+std::optional<Failed> first_failure(Worker& worker, const Group& order, const Job& job, const CaseResult& row) {
+  const auto kept = std::make_shared<KeptBuffers>();
+  Group one = order;
+  one.files = {};
+  std::size_t scans = 0;
+  std::uint64_t last_n = 0;
+  for (const std::uint64_t n : lengths(longest_n(row), order.seed)) {
+    const Stage stage(worker.announcer, 1.0 / kScans, "varying n");
+    one.jobs = {job.resized(n)};
+    ++one.seed;
+    GroupRun group(worker, one, kept);
+    for (CaseRun* run : group.live()) {
+      run->repeat_command = repeat_command(worker.settings, order, job, row.variant.params);
+    }
+    Checker(group).check_fresh_data();
+
+    const CaseResult scanned = group.rows()[0];
+    if (scanned.unsupported()) continue;
+    ++scans;
+    if (scanned.failed()) {
+      const Failed& failure = *scanned.failure();
+      return Failed{
+          failure.status,
+          fmt::format("in scan {} on one state, with n = {} after n = {}: {}", scans, n, last_n, failure.reason),
+          job.id.has_size() ? 0 : n};
+    }
+    last_n = n;
+  }
+  if (scans > 1) return std::nullopt;
+  return Failed{Status::Unsupported, "it supports too few sizes for --vary-n"};
+}
+
+}  // namespace
+
+std::vector<CaseResult> vary_n(Worker& worker, const Group& group, std::vector<CaseResult> rows) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Stage stage(worker.announcer, 1.0 / static_cast<double>(rows.size()));
+    if (rows[i].failure() != nullptr || !is_shader(rows[i].id.role())) continue;
+    if (auto failure = first_failure(worker, group, group.jobs[i], rows[i])) rows[i].outcome = std::move(*failure);
+  }
+  return rows;
+}
+
+}  // namespace scanbench
