@@ -20,23 +20,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// By their place in the new folder.
-using Files = std::map<fs::path, std::string>;
-
 fs::path target_folder(const std::string& folder) {
   if (trimmed(folder).empty()) throw usage_error("new needs a name for the kernel's folder");
   require_own_name(kernel_name(folder));
   return folder;
 }
 
-bool is_free(const fs::path& folder) { return !exists(folder) || (is_directory(folder) && is_empty(folder)); }
-
 // Written afresh, not copied, so that the files are the user's even where the installation is read-only.
-void write_files(const fs::path& target, const Files& files) {
-  for (const auto& [name, text] : files) {
-    write_file(target / name, text);
-    print_text(fmt::format("{}\n", (target / name).string()));
-  }
+void write_files(const fs::path& target, const FolderFiles& files) {
+  write_folder(target, files);
+  for (const auto& [name, text] : files) print_text(fmt::format("{}\n", (target / name).string()));
 }
 
 std::string as_argument(const std::string& folder) {
@@ -57,8 +50,8 @@ Kernel source_kernel(const std::string& from) {
   return kernels[0];
 }
 
-Files files_in(const fs::path& folder) {
-  Files files;
+FolderFiles files_in(const fs::path& folder) {
+  FolderFiles files;
   for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
     if (is_dot_file(entry->path())) {
       entry.disable_recursion_pending();
@@ -124,7 +117,7 @@ fs::path common_folder(std::vector<fs::path> files, const Folders& folders) {
 int new_command(const std::string& folder, const std::string& from) {
   const fs::path target = target_folder(folder);
   const Kernel source = source_kernel(from);
-  if (!is_free(target)) throw usage_error("{} exists already; choose another name", folder);
+  if (!is_vacant(target)) throw usage_error("{} exists already; choose another name", folder);
   write_files(target, files_in(source.folder));
   print_next_steps(folder, source.scheduled() != nullptr ? " --type f32,u32x2 --op add,affine --mode all" : "");
   return kPassed;
@@ -132,7 +125,7 @@ int new_command(const std::string& folder, const std::string& from) {
 
 int new_operator_command(const std::string& folder) {
   const fs::path target = target_folder(folder);
-  if (!is_free(target)) throw usage_error("{} exists already; choose another name", folder);
+  if (!is_vacant(target)) throw usage_error("{} exists already; choose another name", folder);
   write_files(target, files_in(resources_folder() / "templates" / "operator"));
   print_text(
       fmt::format("\nCheck it:  scanbench verify --op {0}\nRace it:   scanbench --op {0}\n", as_argument(folder)));
@@ -157,7 +150,7 @@ int new_from_shaders_command(const std::string& folder, const Names& shader_path
   // Shaders that are in the folder already stay where they are. Others are copied, each where its includes expect it.
   const bool in_place =
       std::ranges::all_of(shaders, [&](const auto& each) { return is_within(each.path, whole_path(target)); });
-  if (in_place ? exists(target / kManifestName) || exists(target / "plan.lua") : !is_free(target))
+  if (in_place ? exists(target / kManifestName) || exists(target / "plan.lua") : !is_vacant(target))
     throw usage_error("{} exists already; choose another name", in_place ? "a kernel in " + folder : folder);
   const std::vector<fs::path> sources = sources_of(shaders, include_folders);
   include_folders = folders_in_use(include_folders, sources);
@@ -166,7 +159,7 @@ int new_from_shaders_command(const std::string& folder, const Names& shader_path
   for (const auto& each : include_folders) include_names.push_back(each.lexically_relative(root).generic_string());
   for (ShaderFile& shader : shaders) shader.name = shader.path.lexically_relative(root).generic_string();
 
-  Files files{{kManifestName, draft_manifest(defines, include_names)}};
+  FolderFiles files{{kManifestName, draft_manifest(defines, include_names)}};
   try {
     files["plan.lua"] = draft_plan(shaders, defines, include_folders);
   } catch (const Failure& failure) {

@@ -1,6 +1,7 @@
 #include "platform/output_file.h"
 
 #include <cerrno>
+#include <algorithm>
 
 #include "base/error.h"
 #include "platform/libuv.h"
@@ -30,6 +31,43 @@ void flush_to_disk(const std::filesystem::path& path) {
   check_uv(flushed, "fsync");
 }
 
+// The claim on a folder has this name, and so its lock and its drafts have hidden ones.
+constexpr const char* kFolderClaim = "scanbench";
+
+// Renames files, and takes every step back unless it is told to keep them.
+class Moves {
+ public:
+  Moves() = default;
+  Moves(const Moves&) = delete;
+  Moves& operator=(const Moves&) = delete;
+  ~Moves() {
+    std::error_code ignored;
+    for (; !done_.empty(); done_.pop_back()) rename(done_.back().second, done_.back().first, ignored);
+    for (; !new_folders_.empty(); new_folders_.pop_back()) remove(new_folders_.back(), ignored);
+  }
+
+  void move(const std::filesystem::path& from, const std::filesystem::path& to) {
+    make_folder(to.parent_path());
+    rename_over(from, to);
+    done_.emplace_back(from, to);
+  }
+  void keep() {
+    done_.clear();
+    new_folders_.clear();
+  }
+
+ private:
+  void make_folder(const std::filesystem::path& folder) {
+    if (exists(folder)) return;
+    make_folder(folder.parent_path());
+    create_directory(folder);
+    new_folders_.push_back(folder);
+  }
+
+  std::vector<std::pair<std::filesystem::path, std::filesystem::path>> done_;
+  std::vector<std::filesystem::path> new_folders_;
+};
+
 }  // namespace
 
 OutputClaim::OutputClaim(const std::filesystem::path& path) {
@@ -48,7 +86,7 @@ OutputClaim::OutputClaim(const std::filesystem::path& path) {
 
 OutputClaim::~OutputClaim() {
   std::error_code ignored;
-  remove(draft_, ignored);  // Of a worker that was killed while writing.
+  remove_all(draft_, ignored);  // Of a worker that was killed while writing.
   lock_.reset();
   for (const auto& folder : new_folders_) remove(folder, ignored);  // Only an empty one goes.
 }
@@ -86,6 +124,39 @@ void replace_file(const std::filesystem::path& path, std::string_view contents) 
 void write_file(const std::filesystem::path& path, std::string_view contents) {
   const OutputClaim claim(path);
   replace_file(path, contents);
+}
+
+// Only renames follow the last write, and those need no room on the disk.
+void write_folder(const std::filesystem::path& folder, const FolderFiles& files, const std::vector<std::filesystem::path>& obsolete) {
+  const OutputClaim claim(folder / kFolderClaim);
+  const auto aside = hidden_beside(folder / kFolderClaim, "draft");
+  writing_to(folder, [&] {
+    remove_all(aside);
+    std::vector<std::filesystem::path> replaced = obsolete;
+    for (const auto& [name, contents] : files) {
+      if (is_directory(folder / name)) throw usage_error("cannot write {}: it is a folder", (folder / name).string());
+      const auto draft = aside / "new" / name;
+      create_directories(draft.parent_path());
+      std::ofstream stream(draft, std::ios::binary);
+      if (!stream.write(contents.data(), std::ssize(contents)).flush()) throw std::system_error(errno, std::generic_category());
+      stream.close();
+      flush_to_disk(draft);
+      replaced.push_back(name);
+    }
+    Moves moves;
+    for (const auto& name : replaced) {
+      if (exists(symlink_status(folder / name))) moves.move(folder / name, aside / "old" / name);
+    }
+    for (const auto& [name, contents] : files) moves.move(aside / "new" / name, absolute(folder / name));
+    moves.keep();
+  });
+}
+
+bool is_vacant(const std::filesystem::path& folder) {
+  if (!is_directory(folder)) return !exists(folder);
+  return std::all_of(std::filesystem::directory_iterator(folder), {}, [](const auto& entry) {
+    return entry.path().filename().string().starts_with(fmt::format(".{}.", kFolderClaim));
+  });
 }
 
 std::filesystem::path hidden_beside(const std::filesystem::path& path, const char* ending) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string_view>
 #include <vector>
+#include <map>
 
 #include "platform/native.h"
 
@@ -47,6 +48,15 @@ class Draft {
 // For a file that is claimed already; and for one that is not.
 void replace_file(const std::filesystem::path& path, std::string_view contents);
 void write_file(const std::filesystem::path& path, std::string_view contents);
+
+// Contents, by their path in a folder.
+using FolderFiles = std::map<std::filesystem::path, std::string>;
+
+// Writes all of the files and removes the `obsolete` ones, or else leaves the folder as it was. Other files stay.
+void write_folder(const std::filesystem::path& folder, const FolderFiles& files, const std::vector<std::filesystem::path>& obsolete = {});
+
+// Whether it is missing, or holds nothing but what a killed write_folder left.
+bool is_vacant(const std::filesystem::path& folder);
 
 // "results/.run.json.draft" for "results/run.json" and "draft".
 std::filesystem::path hidden_beside(const std::filesystem::path& path, const char* ending);

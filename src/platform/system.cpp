@@ -46,6 +46,14 @@ std::filesystem::path data_folder() {
 
 std::filesystem::path resources_folder() { return data_folder() / "resources"; }
 
+std::filesystem::path cache_folder() {
+  Environment variables = own_environment();
+  for (const auto& [name, below] : {std::pair("XDG_CACHE_HOME", ""), {"LOCALAPPDATA", ""}, {"HOME", ".cache"}}) {
+    if (!variables[name].empty()) return std::filesystem::path(variables[name]) / below / "scanbench";
+  }
+  return {};
+}
+
 double wall_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }

@@ -18,6 +18,9 @@ std::filesystem::path data_folder();
 // The tool's own shaders, Lua and templates.
 std::filesystem::path resources_folder();
 
+// scanbench's folder among the user's caches. Empty if the user has none.
+std::filesystem::path cache_folder();
+
 // Steady, from an arbitrary start.
 double wall_seconds();
 

@@ -19,14 +19,6 @@ std::string_view bytes_of(const Spirv& spirv) {
   return {reinterpret_cast<const char*>(spirv.data()), spirv.size() * sizeof spirv[0]};
 }
 
-std::filesystem::path cache_folder() {
-  Environment variables = own_environment();
-  for (const auto& [name, below] : {std::pair("XDG_CACHE_HOME", ""), {"LOCALAPPDATA", ""}, {"HOME", ".cache"}}) {
-    if (!variables[name].empty()) return std::filesystem::path(variables[name]) / below / "scanbench" / "spirv";
-  }
-  return {};
-}
-
 // A file holds the question's hash and length, the answer's hash, and the answer.
 std::string contents(const std::string& question, std::string_view answer) {
   return question + hash_text(answer) + std::string(answer);
@@ -58,7 +50,7 @@ Spirv remembered(const Spirv& input, const std::string& recipe, const std::funct
   if (folder.empty()) return work();
   const std::string hash = hash_text(recipe + std::string(bytes_of(input)));
   const std::string question = fmt::format("{} {} ", hash, input.size());
-  const auto path = folder / hash.substr(hash.size() / 2, kNameDigits);
+  const auto path = folder / "spirv" / hash.substr(hash.size() / 2, kNameDigits);
 
   Spirv answer = unless_refused([&] { return recall(path, question); }, {});
   if (!answer.empty()) return answer;

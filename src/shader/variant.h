@@ -30,6 +30,8 @@ struct Variant {
   std::map<Shader, CompiledShader> shaders;  // Under contract 2, those that its plan called for at one size.
   std::variant<Tiling, Scripted> planner;    // Under contract 1, or 2.
   std::string hash;
+  std::string compiler;  // Its name and version.
+  Names warnings;        // The compiler's.
 
   [[nodiscard]] std::uint64_t tile() const {
     return std::visit([](const auto& each) { return each.tile; }, planner);
