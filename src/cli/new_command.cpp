@@ -1,46 +1,17 @@
-#include <algorithm>
-#include <cctype>
-#include <map>
-
 #include "base/error.h"
-#include "base/quoting.h"
 #include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/kernel_options.h"
+#include "cli/new_folder.h"
 #include "kernel/catalog.h"
 #include "kernel/sources.h"
-#include "platform/output_file.h"
 #include "platform/streams.h"
 #include "platform/system.h"
-#include "problem/failure.h"
-#include "shader/draft.h"
 
 namespace scanbench {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path target_folder(const std::string& folder) {
-  if (trimmed(folder).empty()) throw usage_error("new needs a name for the kernel's folder");
-  require_own_name(kernel_name(folder));
-  return folder;
-}
-
-// Written afresh, not copied, so that the files are the user's even where the installation is read-only.
-void write_files(const fs::path& target, const FolderFiles& files) {
-  write_folder(target, files);
-  for (const auto& [name, text] : files) print_text(fmt::format("{}\n", (target / name).string()));
-}
-
-std::string as_argument(const std::string& folder) {
-  return shell_command({fs::path(folder).has_parent_path() ? folder : "./" + folder});
-}
-
-void print_next_steps(const std::string& folder, const std::string& verify_flags) {
-  const std::string path = as_argument(folder);
-  print_text(fmt::format("\nCheck it:  scanbench verify --kernel {}{}\n", path, verify_flags));
-  print_text(fmt::format("Race it:   scanbench --kernel {},lookback\n", path));
-}
 
 Kernel source_kernel(const std::string& from) {
   if (from.empty()) return load_kernel(resources_folder() / "templates" / "starter");
@@ -62,56 +33,6 @@ FolderFiles files_in(const fs::path& folder) {
   return files;
 }
 
-Defines read_defines(const Names& given) {
-  Defines defines;
-  for (const auto& text : given) {
-    const auto [name, value] = in_context("--define", [&] { return split_pair(text); });
-    const std::string macro = trimmed(name);
-    const auto in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-    if (macro.empty() || std::isdigit(static_cast<unsigned char>(macro[0])) != 0 ||
-        !std::ranges::all_of(macro, in_word))
-      throw usage_error(R"(--define: "{}" is no name for a macro)", macro);
-    defines[macro] = trimmed(value);
-  }
-  return defines;
-}
-
-fs::path whole_path(const fs::path& path) { return absolute(path).lexically_normal(); }
-
-bool is_within(const fs::path& file, const fs::path& folder) {
-  return file.root_name() == folder.root_name() && *file.lexically_relative(folder).begin() != "..";
-}
-
-// The shaders and their own includes; those of the tool are found from anywhere.
-std::vector<fs::path> sources_of(const std::vector<ShaderFile>& shaders, const Folders& include_folders) {
-  std::vector<fs::path> sources;
-  for (const ShaderFile& shader : shaders) {
-    for (const auto& file : with_includes(shader.path, include_folders)) {
-      if (file == shader.path || !is_within(whole_path(file), whole_path(kernels_folder() / "include")))
-        sources.push_back(whole_path(file));
-    }
-  }
-  return sources;
-}
-
-// Those that hold none of the sources would not be among the copies.
-Folders folders_in_use(Folders folders, const std::vector<fs::path>& sources) {
-  std::erase_if(folders, [&](const fs::path& folder) {
-    return std::ranges::none_of(sources, [&](const fs::path& file) { return is_within(file, folder); });
-  });
-  return folders;
-}
-
-fs::path common_folder(std::vector<fs::path> files, const Folders& folders) {
-  fs::path folder = files.at(0).parent_path();
-  files.insert(files.end(), folders.begin(), folders.end());
-  for (const auto& file : files) {
-    if (file.root_name() != folder.root_name()) throw usage_error("the shaders must all be on one drive");
-    while (!is_within(file, folder)) folder = folder.parent_path();
-  }
-  return folder;
-}
-
 }  // namespace
 
 int new_command(const std::string& folder, const std::string& from) {
@@ -129,53 +50,6 @@ int new_operator_command(const std::string& folder) {
   write_files(target, files_in(resources_folder() / "templates" / "operator"));
   print_text(
       fmt::format("\nCheck it:  scanbench verify --op {0}\nRace it:   scanbench --op {0}\n", as_argument(folder)));
-  return kPassed;
-}
-
-int new_from_shaders_command(const std::string& folder, const Names& shader_paths, const Names& macros,
-                             const Names& include_paths) {
-  const fs::path target = target_folder(folder);
-  const Defines defines = read_defines(macros);
-  Folders include_folders;
-  for (const auto& path : include_paths) {
-    if (!fs::is_directory(path)) throw usage_error("--include: there is no folder {}", path);
-    include_folders.push_back(whole_path(fs::path(path) / "").parent_path());
-  }
-  std::vector<ShaderFile> shaders;
-  for (const auto& path : shader_paths) {
-    if (!is_dot_file(path)) shaders.push_back({whole_path(path)});
-  }
-  if (shaders.empty()) throw usage_error("--from-shaders needs a shader's file");
-
-  // Shaders that are in the folder already stay where they are. Others are copied, each where its includes expect it.
-  const bool in_place =
-      std::ranges::all_of(shaders, [&](const auto& each) { return is_within(each.path, whole_path(target)); });
-  if (in_place ? exists(target / kManifestName) || exists(target / "plan.lua") : !is_vacant(target))
-    throw usage_error("{} exists already; choose another name", in_place ? "a kernel in " + folder : folder);
-  const std::vector<fs::path> sources = sources_of(shaders, include_folders);
-  include_folders = folders_in_use(include_folders, sources);
-  const fs::path root = in_place ? whole_path(target) : common_folder(sources, include_folders);
-  Names include_names;
-  for (const auto& each : include_folders) include_names.push_back(each.lexically_relative(root).generic_string());
-  for (ShaderFile& shader : shaders) shader.name = shader.path.lexically_relative(root).generic_string();
-
-  FolderFiles files{{kManifestName, draft_manifest(defines, include_names)}};
-  try {
-    files["plan.lua"] = draft_plan(shaders, defines, include_folders);
-  } catch (const Failure& failure) {
-    const bool may_lack_macro =
-        std::string_view(failure.what()).find("error:") != std::string::npos || failure.status == Status::Unsupported;
-    throw usage_error(
-        "{}{}", failure.what(),
-        may_lack_macro ? "\nIf your build passes -D or -I, give each as --define NAME=VALUE or --include DIR." : "");
-  }
-  for (const auto& file : in_place ? std::vector<fs::path>() : sources)
-    files[file.lexically_relative(root)] = read_file(file, kMaxSpirvBytes);
-  write_files(target, files);
-  print_text(fmt::format(
-      "\nReplace each FILL_IN in plan.lua. In {}, say what the scan does: for now, inclusive sums of u32.\n",
-      kManifestName));
-  print_next_steps(folder, " --device cpu");
   return kPassed;
 }
 
