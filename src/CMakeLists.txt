@@ -42,7 +42,7 @@ add_folder(protocol results cereal::cereal)
 
 add_folder(backend/vulkan/api shader volk)
 add_folder(backend/vulkan backend_vulkan_api results)
-add_folder(backend/cpu results)
+add_folder(backend/cpu results plan)
 add_subdirectory(backend/cub)
 
 add_folder(execution protocol backend_vulkan backend_cpu backend_cub)

@@ -49,7 +49,7 @@ struct Arrays {
 
 struct Timing {
   std::optional<double> sample_ns;  // Nothing if the timestamps made no sense.
-  double host_ns = 0;               // From submit to fence. With no lead-in, that leaves the eviction out.
+  double host_ns = 0;               // From submit to fence. With no warm-up scan, that leaves the eviction out.
 };
 
 class Runner {
@@ -67,6 +67,9 @@ class Runner {
   // Throws a Failure if anything but the output showed a fault since the last call.
   virtual void check_health() {}
 
+  // After how many iterations its driver silently ends a loop; 0 if it lets loops finish.
+  virtual std::uint32_t loop_cap() { return 0; }
+
   // What its timer gives for an interval with no work in it. Nothing if it has no timer on the device.
   virtual std::optional<double> time_nothing(Cache /*cache*/) { return std::nullopt; }
 
@@ -75,10 +78,11 @@ class Runner {
   struct Facts {
     std::uint64_t tile = 1;
     std::uint64_t scratch_bytes = 0;
-    std::uint32_t registers = 0;  // 0 if the driver does not say.
-    bool copies = false;          // Its right output is its input.
-    bool on_device = true;
-    std::string caveat;  // Anything that makes the comparison unfair.
+    std::uint32_t registers = 0;           // 0 if the driver does not say.
+    bool copies = false;                   // Its right output is its input.
+    std::uint64_t tiles_per_dispatch = 0;  // Where the tool cuts a pass into several dispatches; else 0.
+    std::string timer;                     // Whose timestamps it reads, such as "Vulkan". Empty for the host's clock.
+    std::string caveat;                    // Anything that makes the comparison unfair.
   };
   Facts facts;
 };

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "base/quoting.h"
-
 namespace scanbench {
 
 Choice Job::choice() const {
@@ -20,7 +18,7 @@ Job Job::resized(std::uint64_t n) const {
   return job;
 }
 
-std::string repeat_command(const Settings& settings, const Group& group, const Job& job, const Params& params) {
+Names repeat_command(const Settings& settings, const Group& group, const Job& job, const Params& params) {
   Names words{"scanbench"};
   const auto add = [&](const std::string& flag, const auto& value) {
     words.insert(words.end(), {"--" + flag, fmt::format("{}", value)});
@@ -51,7 +49,7 @@ std::string repeat_command(const Settings& settings, const Group& group, const J
   if (settings.watchdog_seconds) add("watchdog", *settings.watchdog_seconds);
   if (settings.validate) words.emplace_back("--validate");
   if (settings.vary_n) words.emplace_back("--vary-n");
-  return shell_command(words);
+  return words;
 }
 
 }  // namespace scanbench

@@ -49,7 +49,7 @@ struct Group {
 SCANBENCH_FIELDS(InputFiles, values, heads)
 SCANBENCH_FIELDS(Group, task, seed, files, ceilings, jobs)
 
-// The command that runs this case alone, with these parameters.
-std::string repeat_command(const Settings& settings, const Group& group, const Job& job, const Params& params);
+// The words of the command that runs this case alone, with these parameters.
+Names repeat_command(const Settings& settings, const Group& group, const Job& job, const Params& params);
 
 }  // namespace scanbench

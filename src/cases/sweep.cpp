@@ -269,6 +269,8 @@ std::string sweep_hash(const std::vector<Group>& groups, const Settings& setting
   std::ranges::sort(names);
   names.push_back(fmt::format("{} {} {} {}", groups.at(0).task == Task::Verify, groups[0].seed, settings.evict_bytes,
                               settings.validate));
+  if (settings.repeat > 1) names.push_back(fmt::format("repeat {}", settings.repeat));
+  if (settings.extra_load > 0) names.push_back(fmt::format("extra-load {}", settings.extra_load));
   if (settings.vary_n) names.emplace_back("vary-n");
   for (const auto& [name, value] : settings.ceilings) names.push_back(fmt::format("{}={}", name, value));
   return hash_text(joined(names));

@@ -1,6 +1,7 @@
 // The commands that only list things: devices and kernels.
 #include <algorithm>
 
+#include "backend/vulkan/vulkan_backend.h"
 #include "base/json.h"
 #include "base/numbers.h"
 #include "cli/commands.h"

@@ -202,6 +202,8 @@ std::vector<Option> plain_options() {
 
       {"a", Pairs, "NAME=VALUE", kAb, "An environment variable for the base side", store_variables(FIELD(variables_a))},
       {"b", Pairs, "NAME=VALUE", kAb, "Likewise for the new side", store_variables(FIELD(variables_b))},
+      {"extra-load", Single, "PERCENT", kAb, "Makes side b scan this much more than its rows say, to test a gate",
+       store(FIELD(extra_load), [](const std::string& text) { return parse_percentage(text, 1e6); })},
       {"out", Single, "DIR", kAb, "Where to write a.json and b.json (default: nowhere)", store_path(FIELD(out))},
       {"force", Switch, "", kAb, "Compares different devices, and lets --out replace any files", turn_on(FIELD(force))},
       {"bisect", Switch, "", kAb, "Exit codes for git bisect run: 0 good, 1 bad, 125 cannot tell",
@@ -295,6 +297,8 @@ Request make_request(Command command, const GivenOptions& flags, const Config& c
   }
   take_axes_from_files(request.sweep);
   take_defaults_from_kernels(request.sweep);
+  if (request.extra_load > 0 && !request.sweep.files.values.empty())
+    throw usage_error("--extra-load cannot lengthen an --input file");
   if (request.resume && (request.out.empty() || request.out == "-")) {
     throw usage_error("--resume needs --out FILE: the file to continue");
   }

@@ -27,9 +27,6 @@ struct Description {
   [[nodiscard]] bool is_cpu() const { return type == "cpu"; }
 };
 
-// Throws an Error that says what to install if there is no loader or no driver.
-std::vector<Description> list_devices();
-
 // `wanted` is an index, part of a name, `gpu`, `cpu`, or empty for the best.
 std::size_t choose_device(const std::vector<Description>& devices, const std::string& wanted);
 

@@ -2,17 +2,12 @@
 
 #include <algorithm>
 
-#include "backend/baselines.h"
 #include "platform/system.h"
 
 namespace scanbench {
 
-GroupRun::GroupRun(Worker& worker, const Group& group, std::shared_ptr<KeptBuffers> kept)
-    : worker_(worker),
-      group_(group),
-      limits_(lowered(worker.limits, group.ceilings)),
-      workspace_(worker.harness(), workload().problem, limits_, workload().cache),
-      kept_(std::move(kept)) {
+GroupRun::GroupRun(Worker& worker, const Group& group, std::shared_ptr<KeptState>* kept)
+    : worker_(worker), group_(group), limits_(lowered(worker.limits(), group.ceilings)), kept_(kept) {
   for (const Job& job : group.jobs) runs_.push_back({&job, repeat_command(worker.settings, group, job, job.id.params)});
   for (CaseRun& run : runs_) attempt(run, [&] { prepare(run); });
 }
@@ -20,34 +15,35 @@ GroupRun::GroupRun(Worker& worker, const Group& group, std::shared_ptr<KeptBuffe
 void GroupRun::prepare(CaseRun& run) {
   const Job& job = *run.job;
   const Problem& problem = job.id.problem;
-  if (is_shader(job.id.role())) {
-    const Program& program = worker_.program(job);
-    run.variant = facts_of(program);
-    run.repeat_command = repeat_command(worker_.settings, group_, job, program.variant.params);
-    workspace_.require_room(0);
+  const Runnable runnable = worker_.compiled(job);
+  run.variant = runnable.program.facts();
+  run.runs_on_device = runnable.program.runs_on_device();
+  run.repeat = repeat_command(worker_.settings, group_, job, run.variant.params);
+  std::unique_ptr<Workspace>& workspace = workspaces_[&runnable.backend];
+  if (!workspace) workspace = runnable.backend.open(problem, workload().cache, limits_);
+  workspace->require_room();
+  if (run.runs_on_device) {
     Case unsized = job.id;
     unsized.problem.n = kEdgeSizes;
-    worker_.watchdog().admit(unsized.name() + program.variant.hash, problem.n,
-                             [&](std::uint64_t n) { return seconds_for_smaller(program, n); });
-    run.runner = make_executor(workspace_, program, problem, limits_, kept_ ? kept_ : std::make_shared<KeptBuffers>());
-  } else if (job.id.role() == Role::Cub) {
-    run.runner = make_cub_baseline(problem, worker_.settings.evict_bytes, worker_.description().uuid);
-  } else {
-    run.runner = make_cpu_baseline(problem, worker_.settings.evict_bytes);
+    worker_.watchdog().admit(unsized.name() + run.variant.shader_hash, problem.n,
+                             [&](std::uint64_t n) { return seconds_for_smaller(runnable, n); });
   }
+  std::shared_ptr<KeptState> fresh;
+  run.runner = workspace->make_runner(runnable.program, kept_ != nullptr ? *kept_ : fresh);
   run.variant.scratch_bytes = run.runner->facts.scratch_bytes;
   run.variant.registers = run.runner->facts.registers;
 }
 
 // The quicker of two, since a pipeline's first scan can be far slower. A plan may refuse that size, and so tell
 // nothing.
-double GroupRun::seconds_for_smaller(const Program& program, std::uint64_t n) {
+double GroupRun::seconds_for_smaller(const Runnable& runnable, std::uint64_t n) {
   Problem smaller = workload().problem;
   smaller.n = n;
-  Workspace workspace(worker_.harness(), smaller, limits_, workload().cache);
+  const auto workspace = runnable.backend.open(smaller, workload().cache, limits_);
+  std::shared_ptr<KeptState> state;
   std::unique_ptr<Runner> runner;
   try {
-    runner = make_executor(workspace, program, smaller, limits_);
+    runner = workspace->make_runner(runnable.program, state);
   } catch (const Failure&) {
     return 0;
   }
@@ -61,10 +57,10 @@ double GroupRun::seconds_for_smaller(const Program& program, std::uint64_t n) {
 }
 
 void GroupRun::renew(CaseRun& run) {
-  kept_.reset();
-  const std::string command = run.repeat_command;  // Under --vary-n it is that of the whole series.
+  kept_ = nullptr;
+  const Names command = run.repeat;  // Under --vary-n it is that of the whole series.
   prepare(run);
-  run.repeat_command = command;
+  run.repeat = command;
 }
 
 std::vector<CaseRun*> GroupRun::live() {
@@ -79,15 +75,14 @@ void GroupRun::attempt(CaseRun& run, const std::function<void()>& action) {
   Activity& activity = announcer().activity;
   activity.job = run.job->index;
   activity.n = workload().problem.n;
-  activity.repeat_command = run.repeat_command;
+  activity.repeat = run.repeat;
   announcer().show_life();
   try {
     action();
-    worker_.check_validation();
+    worker_.check_findings();
   } catch (const Failure& failure) {
     run.failure = {failure.status, failure.what()};
-    if (failure.status != Status::Unsupported)
-      run.failure->reason += fmt::format("\n{}{}", kRepeatLabel, run.repeat_command);
+    if (failure.status != Status::Unsupported) run.failure->repeat = run.repeat;
   }
   activity.job.reset();
   activity.scanning = false;

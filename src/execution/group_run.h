@@ -10,13 +10,11 @@
 
 namespace scanbench {
 
-// Begins the last line of a failure's reason.
-constexpr std::string_view kRepeatLabel = "Repeat it with: ";
-
 // One case while it runs. Its outcome is the failure if there is one, else what the checks and the timing found.
 struct CaseRun {
   const Job* job;
-  std::string repeat_command;
+  Names repeat;  // As in Failed.
+  bool runs_on_device = true;
   VariantFacts variant;
   std::unique_ptr<Runner> runner;
   double last_scan_seconds = 0;  // Wall time, with the eviction.
@@ -29,7 +27,7 @@ struct CaseRun {
 class GroupRun {
  public:
   // With `kept`, the group's one case finds the state that earlier groups left there.
-  GroupRun(Worker& worker, const Group& group, std::shared_ptr<KeptBuffers> kept = nullptr);
+  GroupRun(Worker& worker, const Group& group, std::shared_ptr<KeptState>* kept = nullptr);
 
   [[nodiscard]] Worker& worker() const { return worker_; }
   [[nodiscard]] Announcer& announcer() const { return worker_.announcer; }
@@ -59,13 +57,13 @@ class GroupRun {
 
  private:
   void prepare(CaseRun& run);
-  double seconds_for_smaller(const Program& program, std::uint64_t n);
+  double seconds_for_smaller(const Runnable& runnable, std::uint64_t n);
 
   Worker& worker_;
   const Group& group_;
   Limits limits_;
-  Workspace workspace_;
-  std::shared_ptr<KeptBuffers> kept_;
+  std::map<Backend*, std::unique_ptr<Workspace>> workspaces_;
+  std::shared_ptr<KeptState>* kept_;
   std::vector<CaseRun> runs_;
 };
 

@@ -13,12 +13,20 @@ constexpr std::uint64_t kSafeElements = 1 << 14;  // At any pace.
 // A scan slows down once it outgrows the caches, so a time is trusted only for this many times the size.
 constexpr double kFarthestGuess = 64;
 
+// NVIDIA's driver times out work on any card that can drive a display. These cannot.
+bool has_no_display(const Description& device) {
+  static const Names cards{"A30",   "A100", "A800", "H20",  "H100",  "H200", "H800",
+                           "GH200", "B100", "B200", "B300", "GB200", "GB300"};
+  const Names words = split(joined(split(device.name, '-'), " "), ' ');
+  return device.driver == "NVIDIA" && std::ranges::find_first_of(words, cards) != words.end();
+}
+
 }  // namespace
 
 double usual_watchdog_seconds(const Description& device, const std::string& system) {
   if (device.is_cpu()) return 0;
   if (!system.starts_with("Linux") || device.vendor == "AMD") return 2;
-  if (device.vendor == "NVIDIA") return 0;
+  if (device.vendor == "NVIDIA") return has_no_display(device) ? 0 : 2;
   return device.vendor == "Intel" ? 0.64 : 0.5;
 }
 

@@ -1,5 +1,8 @@
 #include "execution/worker.h"
 
+#include "backend/cpu/cpu.h"
+#include "backend/cub/cub.h"
+#include "backend/vulkan/vulkan_backend.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "kernel/catalog.h"
@@ -19,83 +22,71 @@ Problem unsized(Problem problem) {
 Worker::Worker(Settings run_settings, Announcer to_supervisor)
     : settings(std::move(run_settings)),
       announcer(std::move(to_supervisor)),
-      instance_(settings.validate, settings.ceilings),
-      device_(instance_.devices()[choose_device(instance_.descriptions(), settings.device)]),
-      limits(
-          lowered(lowered(device_.limits(), settings.ceilings), {{"memory_bytes", memory_budget(device_.physical())}})),
+      device_(make_vulkan_backend(settings)),
       watchdog_(settings.watchdog_seconds.value_or(usual_watchdog_seconds(description(), os_description()))) {
-  if (settings.only_compiles) return;
-  probes_.emplace(harness_.emplace(device_, limits, settings.evict_bytes));
-  if (description().is_cpu() || limits.timestamp_bits == 0) return;
-  clock_.emplace(
-      GpuClock::Probes{[this] { return harness().control_ns(); }, [this] { harness().load(); }, wall_seconds});
+  native_[kCubBaseline] = make_cub_backend(description(), settings.evict_bytes);
+  native_[kCpuBaseline] = make_cpu_backend(settings.evict_bytes);
+  if (description().is_cpu() || limits().timestamp_bits == 0) return;
+  clock_.emplace(GpuClock::Probes{[this] { return device_->control_ns(); }, [this] { device_->load(); }, wall_seconds});
+}
+
+Libraries Worker::libraries() const {
+  Libraries all;
+  for (const auto& [kernel, backend] : native_) all[kernel] = backend->libraries();
+  return all;
 }
 
 Worker::Build& Worker::place_of(const Job& job) {
   const Problem last = std::exchange(compiled_for_, job.id.problem);
-  if (unsized(last) != unsized(compiled_for_)) compiled_.clear();
+  if (unsized(last) != unsized(compiled_for_)) builds_.clear();
   if (unsized(last) != unsized(compiled_for_) || last.segments != compiled_for_.segments) places_.clear();
   Choice choice = job.choice();
   Build*& place = places_[{job.id.kernel, choice}];
   choice.n = 0;
-  if (place == nullptr) place = &compiled_[{job.id.kernel, choice, defaults_of(job)}];
+  if (place == nullptr) place = &builds_[{job.id.kernel, choice, defaults_of(job)}];
   return *place;
 }
 
 Defaults Worker::defaults_of(const Job& job) const {
   try {
-    return defaults_for(load_kernel_of(job), job.id.problem, job.choice(), limits);
+    return defaults_for(load_kernel_of(job), job.id.problem, job.choice(), limits());
   } catch (const std::runtime_error&) {
     return {};
   }
 }
 
-void Worker::compile(const Job& job, Build& compiled) const {
-  if (compiled.program || compiled.failure) return;
+void Worker::compile(const Job& job, Build& build) const {
+  if (build.program || build.failure) return;
   try {
-    compiled.program = build_program(device_, load_kernel_of(job), job.id.problem, job.choice(), limits);
+    const Kernel kernel = load_kernel_of(job);
+    build.backend = kernel.native() != nullptr ? native_.at(kernel.name).get() : device_.get();
+    build.program = build.backend->compile(kernel, job.id.problem, job.choice());
   } catch (const Failure& failure) {
-    compiled.failure = failure;
+    build.failure = failure;
   } catch (const Error& error) {  // The manifest has changed since the run began.
-    compiled.failure = Failure(Status::CompileError, "{}", error.what());
+    build.failure = Failure(Status::CompileError, "{}", error.what());
   }
 }
 
 void Worker::precompile(const std::vector<Job>& jobs) {
   std::map<Build*, const Job*> wanted;
   for (const auto& job : jobs) {
-    if (!is_shader(job.id.role())) continue;
-    Build& compiled = place_of(job);
-    if (!compiled.program && !compiled.failure) wanted[&compiled] = &job;
+    Build& build = place_of(job);
+    if (!build.program && !build.failure) wanted[&build] = &job;
   }
   const std::vector builds(wanted.begin(), wanted.end());
   parallel_for(builds.size(), [&](std::size_t i) { compile(*builds[i].second, *builds[i].first); });
 }
 
-const Program& Worker::program(const Job& job) {
-  Build& compiled = place_of(job);
-  compile(job, compiled);
-  if (compiled.failure) throw Failure(*compiled.failure);
-  return *compiled.program;
+Runnable Worker::compiled(const Job& job) {
+  Build& build = place_of(job);
+  compile(job, build);
+  if (build.failure) throw Failure(*build.failure);
+  return {*build.program, *build.backend};
 }
 
 Kernel load_kernel_of(const Job& job) {
   return job.folder.empty() ? built_in_kernel(job.id.kernel) : load_kernel(job.folder);
-}
-
-VariantFacts facts_of(const Program& program) {
-  const Variant& variant = program.variant;
-  return {.params = variant.params,
-          .subgroup_size = variant.subgroup_size,
-          .tile = variant.tile(),
-          .shader_hash = variant.hash,
-          .spills = program.spills(),
-          .bindings = variant.bindings};
-}
-
-void Worker::check_validation() {
-  const std::string finding = instance_.take_finding();
-  if (!finding.empty()) throw Failure(Status::Wrong, "the validation layers report: {}", finding);
 }
 
 }  // namespace scanbench

@@ -1,4 +1,4 @@
-// What a worker keeps from one group to the next: the device, its clock, and the compiled variants.
+// What a worker keeps from one group to the next: its back ends, the device's clock, and the compiled variants.
 #pragma once
 
 #include <map>
@@ -6,73 +6,64 @@
 #include <optional>
 #include <tuple>
 
-#include "backend/vulkan/api/instance.h"
-#include "backend/vulkan/executor.h"
-#include "backend/vulkan/probes.h"
+#include "backend/backend.h"
 #include "execution/announcer.h"
 #include "execution/clock.h"
 #include "execution/watchdog.h"
+#include "plan/script.h"
 
 namespace scanbench {
+
+// A job's program, and the back end that made it.
+struct Runnable {
+  const Program& program;
+  Backend& backend;
+};
 
 class Worker {
  public:
   Worker(Settings run_settings, Announcer to_supervisor);
 
-  [[nodiscard]] const Description& description() const { return device_.physical().description; }
-  [[nodiscard]] Harness& harness() { return harness_.value(); }
-  [[nodiscard]] DriverProbes& probes() { return probes_.value(); }
+  [[nodiscard]] const Description& description() const { return device_->description(); }
+  [[nodiscard]] const Limits& limits() const { return device_->limits(); }
+  [[nodiscard]] Libraries libraries() const;
   [[nodiscard]] Watchdog& watchdog() { return watchdog_; }
-
   // Null where the clock cannot be watched: on a CPU, or without timestamps.
   [[nodiscard]] GpuClock* clock() { return clock_ ? &*clock_ : nullptr; }
 
   // Compiles the jobs' variants on all cores, ahead of their use.
   void precompile(const std::vector<Job>& jobs);
-
   // Compiled once. Throws the variant's Failure.
-  const Program& program(const Job& job);
-
+  Runnable compiled(const Job& job);
   // Nothing if the kernel's rule fails, which compiling reports.
   [[nodiscard]] Defaults defaults_of(const Job& job) const;
-
   // Throws a Failure if the validation layers have found anything since the last call.
-  void check_validation();
+  void check_findings() { device_->check_findings(); }
 
   const Settings settings;
   Announcer announcer;
 
  private:
   struct Build {
+    Backend* backend = nullptr;
     std::unique_ptr<Program> program;
     std::optional<Failure> failure;
   };
 
   Build& place_of(const Job& job);
-  void compile(const Job& job, Build& compiled) const;
+  void compile(const Job& job, Build& build) const;
 
-  Instance instance_;
-  Device device_;
-
- public:
-  const Limits limits;  // The device's, lowered by the settings and by what other programs leave of its memory.
-
- private:
+  std::unique_ptr<DeviceBackend> device_;
+  std::map<std::string, std::unique_ptr<Backend>> native_;  // By the name of their kernel.
   Watchdog watchdog_;
-  std::optional<Harness> harness_;  // Unless it only compiles.
-  std::optional<DriverProbes> probes_;
   std::optional<GpuClock> clock_;
-
   // Sweeps change the size fastest, so only the variants for the current problem, at any size, are kept.
   Problem compiled_for_;
-  std::map<std::tuple<std::string, Choice, Defaults>, Build> compiled_;  // With no count in the choice.
-  std::map<std::pair<std::string, Choice>, Build*> places_;              // So that a rule runs once for each count.
+  std::map<std::tuple<std::string, Choice, Defaults>, Build> builds_;  // With no count in the choice.
+  std::map<std::pair<std::string, Choice>, Build*> places_;            // So that a rule runs once for each count.
 };
 
 // Throws an Error if the manifest has gone bad since the run began.
 Kernel load_kernel_of(const Job& job);
-
-// As far as they are known before it runs.
-VariantFacts facts_of(const Program& program);
 
 }  // namespace scanbench

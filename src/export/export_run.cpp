@@ -98,8 +98,7 @@ class Check {
     id.problem.n = indirect ? kIndirectBytes / info(id.problem.type).bytes : kEdgeSizes;
     group_.ceilings = {{"int64_atomics", build.int64_atomics ? 1 : 0}};
     const CaseResult row = supervisor_.run(group_).at(0);
-    if (row.failure() != nullptr)
-      last_reason = row.failure()->reason.substr(0, row.failure()->reason.find("\nRepeat it"));
+    if (row.failure() != nullptr) last_reason = row.failure()->reason;
     if (row.failed()) throw Failure(row.failure()->status, "with {}: {}", describe(build), last_reason);
     return !row.unsupported();
   }
@@ -181,9 +180,10 @@ Names run_export(const Request& request, const std::function<void(const std::str
       throw Error(kNothingRan, fmt::format("{} cannot be exported: {}", job.id.kernel, failure.what()));
     }
     job.id.problem.n = kEdgeSizes;
-    throw Error(kFailed,
-                fmt::format("nothing was written, because the export is not right: {}\nCheck the kernel with: {}",
-                            failure.what(), repeat_command(settings, group, job, subject.variant.params)));
+    throw Error(
+        kFailed,
+        fmt::format("nothing was written, because the export is not right: {}\nCheck the kernel with: {}",
+                    failure.what(), shell_command(repeat_command(settings, group, job, subject.variant.params))));
   }
 }
 

@@ -5,7 +5,12 @@
 
 namespace scanbench {
 
-enum class Role { Scan, Copy, Cub, Cpu };
+enum class Role {
+  Scan,
+  Copy,
+  Library,  // A baseline on the same device.
+  Cpu
+};
 
 constexpr const char* kCopyBaseline = "copy";
 constexpr const char* kCubBaseline = "cub";
@@ -13,11 +18,10 @@ constexpr const char* kCpuBaseline = "cpu";
 
 constexpr Role role_of(std::string_view kernel) {
   if (kernel == kCopyBaseline) return Role::Copy;
-  if (kernel == kCubBaseline) return Role::Cub;
+  if (kernel == kCubBaseline) return Role::Library;
   return kernel == kCpuBaseline ? Role::Cpu : Role::Scan;
 }
 
 constexpr bool is_baseline(std::string_view kernel) { return role_of(kernel) != Role::Scan; }
-constexpr bool is_shader(Role role) { return role == Role::Scan || role == Role::Copy; }
 
 }  // namespace scanbench

@@ -18,9 +18,12 @@ namespace scanbench {
 
 constexpr const char* kWorkerArgument = "--worker";
 
+// For each kernel that calls libraries: their versions, by name.
+using Libraries = std::map<std::string, std::map<std::string, std::string>>;
+
 struct Ready {
   Description device;  // Its identity, memory_bytes and timestamp_bits: all that the supervisor needs.
-  std::map<std::string, std::string> libraries;
+  Libraries libraries;
 };
 SCANBENCH_FIELDS(Ready, device, libraries)
 
@@ -34,12 +37,12 @@ SCANBENCH_FIELDS(Order, group, one_at_a_time)
 struct Activity {
   std::optional<std::size_t> job;  // Its index. Nothing for work in no one case's name.
   std::uint64_t n = 0;             // The size under way.
-  std::string repeat_command;
+  Names repeat;                    // As in Failed.
   bool scanning = false;
   std::string stage;  // "checking"
   double done = 0;    // The share of the group's work, from 0 to 1.
 };
-SCANBENCH_FIELDS(Activity, job, n, repeat_command, scanning, stage, done)
+SCANBENCH_FIELDS(Activity, job, n, repeat, scanning, stage, done)
 
 // An Error that ends the whole run.
 struct Refusal {

@@ -2,9 +2,14 @@
 
 #include <algorithm>
 
+#include "base/quoting.h"
 #include "results/statistics.h"
 
 namespace scanbench {
+
+std::string Failed::in_full() const {
+  return repeat.empty() ? reason : reason + "\nRepeat it with: " + shell_command(repeat);
+}
 
 double Measured::median_ns() const { return summarize(samples_ns).median; }
 
@@ -14,6 +19,13 @@ std::vector<double> Measured::process_times() const {
 
 const Verified* CaseResult::verified() const {
   return measured() != nullptr ? &measured()->verified : std::get_if<Verified>(&outcome);
+}
+
+std::vector<Warning> CaseResult::notes() const {
+  std::vector<Warning> all;
+  for (const std::string& warning : variant.warnings) all.push_back({"compiler_warning", warning});
+  if (verified() != nullptr) all.insert(all.end(), verified()->notes.begin(), verified()->notes.end());
+  return all;
 }
 
 Case CaseResult::shown() const {

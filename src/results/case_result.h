@@ -35,16 +35,23 @@ struct VariantFacts {
   std::string shader_hash;
   std::optional<std::uint64_t> spills;
   Bindings bindings = Bindings::Addresses;
+  std::string compiler;
+  Names warnings;  // The compiler's.
 };
-SCANBENCH_FIELDS(VariantFacts, params, subgroup_size, tile, scratch_bytes, registers, shader_hash, spills, bindings)
+SCANBENCH_FIELDS(VariantFacts, params, subgroup_size, tile, scratch_bytes, registers, shader_hash, spills, bindings,
+                 compiler, warnings)
 
 // It did not pass, or could not run.
 struct Failed {
   Status status = Status::Unsupported;
   std::string reason;
   std::uint64_t at_n = 0;  // For a case of edge-case sizes: the one at which it failed.
+  Names repeat;            // The words of a command that repeats the failure.
+
+  // The reason, with that command as its last line.
+  [[nodiscard]] std::string in_full() const;
 };
-SCANBENCH_FIELDS(Failed, status, reason, at_n)
+SCANBENCH_FIELDS(Failed, status, reason, at_n, repeat)
 
 // It passed every check. Floats have more to tell.
 struct Verified {
@@ -100,6 +107,9 @@ struct CaseResult {
 
   [[nodiscard]] bool unsupported() const { return failure() != nullptr && failure()->status == Status::Unsupported; }
   [[nodiscard]] bool failed() const { return failure() != nullptr && !unsupported(); }
+
+  // The compiler's warnings, and what the checks noted.
+  [[nodiscard]] std::vector<Warning> notes() const;
 
   // The case as it is shown: one that failed at one of its edge-case sizes has that size.
   [[nodiscard]] Case shown() const;

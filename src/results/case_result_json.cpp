@@ -41,7 +41,6 @@ void write_verified(Json& json, const Verified& verified) {
   if (verified.max_error) json["max_error"] = *verified.max_error;
   if (verified.reproducible) json["reproducible"] = *verified.reproducible;
   if (!verified.output_hash.empty()) json["output_hash"] = verified.output_hash;
-  for (const auto& note : verified.notes) json["notes"].push_back({{"code", note.code}, {"message", note.message}});
 }
 
 void write_measured(Json& json, const CaseResult& row, const Measured& measured) {
@@ -91,6 +90,7 @@ VariantFacts read_variant(const Json& json) {
                        count("scratch_bytes", UINT64_MAX),
                        static_cast<std::uint32_t>(count("registers", UINT32_MAX)),
                        json.value("shader_hash", "")};
+  variant.compiler = json.value("compiler", "");
   if (json.contains("spills")) variant.spills = count("spills", UINT64_MAX);
   if (json.contains("bindings")) variant.bindings = read_name<Bindings>(json, "bindings");
   const Json params = json.value("params", Json::object());
@@ -146,10 +146,12 @@ Measured read_measured(const Json& json) {
 void to_json(Json& json, const CaseResult& row) {
   write_case(json, row.shown());
   json["params"] = row.variant.params;
+  if (!row.variant.compiler.empty()) json["compiler"] = row.variant.compiler;
+  for (const auto& note : row.notes()) json["notes"].push_back({{"code", note.code}, {"message", note.message}});
   if (const Failed* failure = row.failure()) {
     if (!row.id.has_size()) json["awkward_sizes"] = true;
     json["status"] = name_of(failure->status);
-    json["reason"] = failure->reason;
+    json["reason"] = failure->in_full();
     return;
   }
   write_variant(json, row.variant);

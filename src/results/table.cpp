@@ -45,7 +45,7 @@ std::string figures(const CaseResult& row) {
 
 std::string verdict(const CaseResult& row) {
   if (const Failed* failure = row.failure()) {
-    return name_of(failure->status) + "\n    " + joined(split(failure->reason, '\n'), "\n    ");
+    return name_of(failure->status) + "\n    " + joined(split(failure->in_full(), '\n'), "\n    ");
   }
   const Verified& verified = *row.verified();
   std::string text = "verified";
@@ -54,7 +54,6 @@ std::string verdict(const CaseResult& row) {
   if (const Measured* measured = row.measured()) {
     for (const auto& warning : measured->warnings) text += " [" + warning.code + "]";
   }
-  for (const auto& note : verified.notes) text += "\n    note: " + note.message;
   return text;
 }
 
@@ -106,6 +105,7 @@ std::string Table::lines(const std::vector<CaseResult>& rows) const {
     text += padded(cells_of(row.shown())) + (timed_ ? figures(row) : "") + verdict(row);
     if (std::ranges::count(best, &row) > 0) text += best.size() > 1 ? "  * fastest (tie)" : "  * fastest";
     text += '\n';
+    for (const auto& note : row.notes()) text += "    note: " + note.message + '\n';
     if (row.measured() == nullptr) continue;
     std::size_t name_width = 7;
     for (const auto& pass : row.measured()->passes) name_width = std::max(name_width, pass.name.size());

@@ -24,7 +24,7 @@ Names warnings_about(const Provenance& a, const Provenance& b, bool force) {
   }
   Names warnings;
   for (const Difference& difference : differences(a, b)) {
-    if (!difference.is_in({Aspect::Driver, Aspect::Variables})) warnings.push_back(describe(difference));
+    if (!difference.is_in({Aspect::Driver, Aspect::Sweep, Aspect::Variables})) warnings.push_back(describe(difference));
   }
   return warnings;
 }
@@ -36,20 +36,22 @@ const CaseResult* AbRun::Side::row_of(const Job& job) const {
   return row == rows.end() ? nullptr : &row->second;
 }
 
-AbRun::Side AbRun::make_side(const std::string& name, const Environment& variables) const {
+AbRun::Side AbRun::make_side(const std::string& name, const Environment& variables, double extra_load) const {
   if (request_.out == "-") throw usage_error("ab writes two files, so its --out is a folder");
-  return {name, variables, store_for(request_, request_.out.empty() ? "" : request_.out / (name + ".json"))};
+  Settings settings = request_.settings;
+  settings.extra_load = extra_load;
+  return {name, settings, variables, store_for(request_, request_.out.empty() ? "" : request_.out / (name + ".json"))};
 }
 
-void AbRun::start(const Side& side, std::optional<Supervisor>& supervisor) const {
-  in_context("side " + side.name, [&] { supervisor.emplace(request_.settings, side.variables); });
+void AbRun::start(const Side& side, std::optional<Supervisor>& supervisor) {
+  in_context("side " + side.name, [&] { supervisor.emplace(side.settings, side.variables); });
 }
 
 AbRun::AbRun(const Request& request)
     : request_(request),
       deadline_(wall_seconds() + request.budget_seconds),
       groups_(expand(request.sweep)),
-      sides_{make_side("a", request.variables_a), make_side("b", request.variables_b)} {
+      sides_{make_side("a", request.variables_a, 0), make_side("b", request.variables_b, request.extra_load)} {
   std::optional<Profile> profile;  // One for both sides, so that they run the same code.
   for (Side& side : sides_) {
     std::optional<Supervisor> supervisor;
@@ -60,6 +62,9 @@ AbRun::AbRun(const Request& request)
     for (const CaseResult& row : side.store.begin(side.provenance)) side.rows[row.id.name()] = row;
   }
   warnings_ = warnings_about(sides_[0].provenance, sides_[1].provenance, request.force);
+  for (const auto& what : left_out(request.sweep)) warnings_.push_back("left out, " + what);
+  if (request.extra_load > 0)
+    warnings_.push_back(fmt::format("side b has an --extra-load of {:g}%", 100 * request.extra_load));
   groups_ = shard_of(std::move(groups_), request.shard, request.shards);
   for (Group& group : groups_) apply_profile(*profile, group);
   criteria_ = criteria_for_rounds(request.threshold, std::max<std::size_t>(1, count_jobs(groups_)));

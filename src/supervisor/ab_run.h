@@ -31,6 +31,7 @@ class AbRun {
  private:
   struct Side {
     std::string name;
+    Settings settings;
     Environment variables;
     ResultStore store;
     Provenance provenance;
@@ -39,8 +40,8 @@ class AbRun {
     [[nodiscard]] const CaseResult* row_of(const Job& job) const;
   };
 
-  [[nodiscard]] Side make_side(const std::string& name, const Environment& variables) const;
-  void start(const Side& side, std::optional<Supervisor>& supervisor) const;
+  [[nodiscard]] Side make_side(const std::string& name, const Environment& variables, double extra_load) const;
+  static void start(const Side& side, std::optional<Supervisor>& supervisor);
   [[nodiscard]] Change change_of(const Job& job) const;
   [[nodiscard]] std::vector<Group> undecided_groups() const;
   void take_turn(Side& side, const std::vector<Group>& groups, const Watcher& watcher);

@@ -36,6 +36,7 @@ struct Request {
   bool ignore_params = false;
   Names filters;
   Environment variables_a, variables_b;
+  double extra_load = 0;  // Of side b.
   bool bisect = false;
 };
 

@@ -124,11 +124,8 @@ std::vector<CaseResult> Supervisor::run(Group group) {
     const auto is_blamed = [&](const Job& job) { return last.job.value_or(job.index) == job.index; };
     for (const Job& job : remaining) {
       if (!is_blamed(job)) continue;
-      const std::string command =
-          last.job ? last.repeat_command : repeat_command(settings_, order.group, job, job.id.params);
-      rows[job.index] = {job.id,
-                         {job.id.params},
-                         Failed{death.status, death.reason + "\nRepeat it with: " + command, last.job ? last.n : 0}};
+      const Names command = last.job ? last.repeat : repeat_command(settings_, order.group, job, job.id.params);
+      rows[job.index] = {job.id, {job.id.params}, Failed{death.status, death.reason, last.job ? last.n : 0, command}};
     }
     std::erase_if(remaining, is_blamed);
   }

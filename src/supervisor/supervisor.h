@@ -22,8 +22,9 @@ class Supervisor {
   // with `variables` on top.
   explicit Supervisor(Settings settings, const Environment& variables = {});
 
+  [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Description& device() const { return ready_.device; }
-  [[nodiscard]] const std::map<std::string, std::string>& libraries() const { return ready_.libraries; }
+  [[nodiscard]] const Libraries& libraries() const { return ready_.libraries; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
 
   // One row for each job, in order.

@@ -52,7 +52,7 @@ Provenance provenance_of(const Request& request, const std::vector<Group>& group
                  .os = os_description(),
                  .cpus = std::max(1U, std::thread::hardware_concurrency()),
                  .suite = request.suite,
-                 .sweep_hash = sweep_hash(groups, request.settings),
+                 .sweep_hash = sweep_hash(groups, supervisor.settings()),
                  .shard = request.shard,
                  .shards = request.shards,
                  .profile_name = profile.name,
@@ -65,7 +65,8 @@ Provenance provenance_of(const Request& request, const std::vector<Group>& group
   for (const auto& word : request.command) run.command.push_back(without_private_names(word));
   for (const auto& kernel : request.sweep.kernels) {
     if (!kernel.folder.empty()) run.kernel_hashes[kernel.name] = source_hash(kernel);
-    if (role_of(kernel.name) == Role::Cub) run.libraries = supervisor.libraries();
+    const auto used = supervisor.libraries().find(kernel.name);
+    if (used != supervisor.libraries().end()) run.libraries.insert(used->second.begin(), used->second.end());
   }
   for (const Group& group : groups) {
     const CustomOperator& own = group.workload().problem.custom;

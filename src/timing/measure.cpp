@@ -1,6 +1,7 @@
 #include "timing/measure.h"
 
 #include <algorithm>
+#include <set>
 
 #include "results/statistics.h"
 #include "timing/rounds.h"
@@ -33,8 +34,10 @@ void time_passes(GroupRun& group, CaseRun& run, Measured& measured) {
 
 // CUDA's events and Vulkan's timestamps each add something of their own to a time.
 void check_timers(GroupRun& group) {
-  const std::vector<CaseRun*> runs = group.live();
-  if (std::ranges::none_of(runs, [](const CaseRun* run) { return run->job->id.role() == Role::Cub; })) return;
+  std::set<std::string> timers;
+  for (const CaseRun* run : group.live()) timers.insert(run->runner->facts.timer);
+  timers.erase("");
+  if (timers.size() < 2) return;
   group.attempt_each([&](CaseRun& run) {
     std::vector<double> samples;
     for (std::size_t i = 0; i < kEmptySamples; ++i) {

@@ -54,7 +54,7 @@ std::vector<double> repeat([[maybe_unused]] std::uint32_t repetitions,
 }
 
 void sample(GroupRun& group, CaseRun& run, std::uint32_t earlier_scans, Turn& turn) {
-  const bool has_timestamps = group.worker().limits.timestamp_bits > 0;
+  const bool has_timestamps = group.worker().limits().timestamp_bits > 0;
   const double scan_seconds = run.last_scan_seconds;
   const bool warms_up = has_timestamps && warm_ups_for(scan_seconds, 0) > 0;
   const std::uint32_t scans = has_timestamps ? samples_in_turn(scan_seconds) : 1;
@@ -70,7 +70,7 @@ void sample(GroupRun& group, CaseRun& run, std::uint32_t earlier_scans, Turn& tu
 }
 
 Turn take_turn(GroupRun& group, CaseRun& run, std::uint32_t earlier_scans) {
-  GpuClock* clock = run.runner->facts.on_device ? group.worker().clock() : nullptr;
+  GpuClock* clock = run.runs_on_device ? group.worker().clock() : nullptr;
   Turn turn;
   if (clock != nullptr) turn.control_ns = clock->bring_up();
   const double start = wall_seconds();

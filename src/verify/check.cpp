@@ -63,15 +63,6 @@ void Checker::check_patterns(CaseRun& run, Coverage coverage, std::string_view o
 }
 
 void Checker::check(CaseRun& run, bool is_own) {
-  try {
-    scan_and_compare(run, is_own);
-  } catch (const Failure&) {
-    require_claimed_subgroups(run);
-    throw;
-  }
-}
-
-void Checker::scan_and_compare(CaseRun& run, bool is_own) {
   arrays_.scan(run);
   arrays_.check_input(run);
   run.runner->check_health();
@@ -107,18 +98,6 @@ void Checker::require_range(const Findings& findings) const {
       findings.actual);
 }
 
-void Checker::require_claimed_subgroups(const CaseRun& run) const {
-  if (!is_shader(run.job->id.role())) return;
-  const Variant& variant = group_.worker().program(*run.job).variant;
-  const auto uses_subgroups = [](const auto& shader) { return shader.second.needs.uses_subgroups(); };
-  if (std::ranges::none_of(variant.shaders, uses_subgroups)) return;
-  const std::uint32_t real = group_.worker().probes().subgroup_size(variant.subgroup_size);
-  if (real == variant.subgroup_size) return;
-  throw Failure(Status::Unsupported,
-                "the driver is at fault: it claims a subgroup size of {} and runs {}, so this kernel cannot work on it",
-                variant.subgroup_size, real);
-}
-
 Symptoms Checker::examine(CaseRun& run, const Findings& findings) {
   const auto& pieces = run.runner->arrays().pieces;
   Symptoms seen{.problem = problem_,
@@ -126,14 +105,12 @@ Symptoms Checker::examine(CaseRun& run, const Findings& findings) {
                 .outputs = arrays_.outputs(run),
                 .tile = run.variant.tile,
                 .piece = pieces.size() > 1 ? pieces[0].count : 0,
+                .tiles_per_dispatch = run.runner->facts.tiles_per_dispatch,
                 .pattern = pattern_,
                 .is_exact = arrays_.contents().data.exact,
                 .is_unwritten = arrays_.holds_poison(run, findings.first_bad),
                 .is_other_scan = arrays_.holds_other_scan(run)};
-  if (!is_shader(run.job->id.role())) return seen;
-  if (!std::holds_alternative<Scripted>(group_.worker().program(*run.job).variant.planner))
-    seen.tiles_per_dispatch = group_.limits().workgroups;
-  if (may_have_looped_long(seen)) seen.loop_cap = group_.worker().probes().loop_cap();
+  if (may_have_looped_long(seen)) seen.loop_cap = run.runner->loop_cap();
   if (replays) seen.replay = replay(run);
   return seen;
 }
@@ -157,6 +134,7 @@ Replay Checker::replay(CaseRun& run) {
   bool is_right_afresh = false;
   if (previous_ || group_.inherits_state()) {
     group_.renew(run);
+    arrays_.use(failed);  // A new runner may have new arrays.
     arrays_.scan(run);
     is_right_afresh = digests.insert(output_digest(run)).second && arrays_.check_output(run).bad_elements == 0;
   }

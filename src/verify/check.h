@@ -38,9 +38,7 @@ class Checker {
   void use(Data data, std::uint32_t number, std::string_view pattern = {});
   void check_all(Data data, bool is_own);
   void check(CaseRun& run, bool is_own);
-  void scan_and_compare(CaseRun& run, bool is_own);
   void require_range(const Findings& findings) const;
-  void require_claimed_subgroups(const CaseRun& run) const;
   Symptoms examine(CaseRun& run, const Findings& findings);
   Replay replay(CaseRun& run);
   [[nodiscard]] Data fresh_data() const;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/quoting.h"
 #include "kernel/adapter.h"
 #include "verify/plan_trials.h"
 #include "verify/trials.h"
@@ -14,9 +15,7 @@ namespace {
 constexpr std::uint64_t kCheapLevelBytes = std::uint64_t{5} << 20;
 constexpr std::uint64_t kLargestRuleCount = std::uint64_t{1} << 32;
 
-// Blank for a baseline that is no shader.
 Kernel kernel_of(const Job& job) {
-  if (!is_shader(job.id.role())) return {};
   try {
     return load_kernel_of(job);
   } catch (const Error&) {  // The manifest has changed since the run began, which compiling reports.
@@ -45,24 +44,24 @@ Failed found_elsewhere(Failed failure) {
   return failure;
 }
 
-bool has_plan(Worker& worker, const Job& job) {
-  return is_shader(job.id.role()) && std::holds_alternative<Scripted>(worker.program(job).variant.planner);
+Outline outline_of(Worker& worker, const Job& job) {
+  return worker.compiled(job).program.outline(job.id.problem, worker.limits());
 }
 
 // What every variant gets, in `verify` and in a timing run alike.
 std::vector<Trial> trials_of(Worker& worker, const Job& job, const VariantFacts& variant) {
-  if (has_plan(worker, job)) return plan_trials(worker.program(job).variant, job.id.problem, worker.limits);
   const Problem& problem = job.id.problem;
+  const Outline outline = outline_of(worker, job);
+  if (outline.plan_at) return plan_trials(outline.plan_at, problem, variant.tile);
   std::vector<Trial> trials = tail_trials(problem, tile_to_try(variant.tile));
-  if (variant.tile == 0 || problem.scope == Scope::Workgroup) return trials;
+  if (!outline.schedule || problem.scope == Scope::Workgroup) return trials;
   trials.push_back(piece_trial(problem, variant.tile));
 
   // Levels are left to the smallest variant, where they cost least. Only a top that loops has edges of its own.
-  const Tiling& tiling = std::get<Tiling>(worker.program(job).variant.planner);
   const bool has_all_levels = is_smallest(job, variant.params);
-  for (const Trial& level : level_trials(problem, tiling)) {
+  for (const Trial& level : level_trials(problem, *outline.schedule, variant.tile)) {
     const bool is_cheap = level.n <= kCheapLevelBytes / problem.input_bytes();
-    if (has_all_levels || (is_cheap && tiling.schedule == Schedule::ThreeStep)) trials.push_back(level);
+    if (has_all_levels || (is_cheap && outline.schedule == Schedule::ThreeStep)) trials.push_back(level);
   }
   return trials;
 }
@@ -75,11 +74,12 @@ void try_variant(Worker& worker, Trials& trials, const Job& job, double share) {
 void try_smallest(Worker& worker, Trials& trials, Job job, double share) {
   job.smallest = true;
   const auto variant = trials.prepare(job);
-  if (variant && has_plan(worker, job)) return try_variant(worker, trials, job, share);
-  if (!variant || variant->tile == 0) return;
+  if (!variant) return;
+  const std::optional<Schedule> schedule = outline_of(worker, job).schedule;
+  if (!schedule) return try_variant(worker, trials, job, share);
   const Problem& problem = job.id.problem;
   trials.run(job, {{.n = 1}, {.n = variant->tile + 1}, pattern_trial(problem, tile_to_try(variant->tile))}, share / 2);
-  trials.run(job, level_trials(problem, std::get<Tiling>(worker.program(job).variant.planner)), share / 2);
+  trials.run(job, level_trials(problem, *schedule, variant->tile), share / 2);
 }
 
 // The variants that the job would have at other sizes: those of the profile, or else of the kernel's defaults.
@@ -205,7 +205,7 @@ std::vector<Warning> Conformance::try_swapped_operands(const Group& group, Job j
       {"swapped_operands",
        fmt::format("{} is wrong under an operator that does not commute, so it seems to swap operands: the "
                    "earlier one must go left. See: {}",
-                   job.id.kernel, split(failure->reason, '\n').back().substr(kRepeatLabel.size()))}};
+                   job.id.kernel, shell_command(failure->repeat))}};
   return found->second;
 }
 
@@ -220,7 +220,7 @@ Conformance::Verdict Conformance::screen_variant(const Group& group, const Job& 
   if (!trials.failed()) return {};
   const Failed failure = found_elsewhere(*trials.failed()->failure());
   if (!trials.driver_may_be_at_fault()) return {failure};
-  return {std::nullopt, {{"driver_fault", joined(split(failure.reason, '\n'), " ")}}};
+  return {std::nullopt, {{"driver_fault", joined(split(failure.in_full(), '\n'), " ")}}};
 }
 
 void Conformance::screen(const Group& group, std::vector<CaseResult>& rows) {

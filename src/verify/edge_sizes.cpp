@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "backend/runner.h"
+#include "device/guards.h"
 
 namespace scanbench {
 namespace {
@@ -64,10 +64,10 @@ Trial piece_trial(const Problem& problem, std::uint64_t tile) {
   return trial;
 }
 
-std::vector<Trial> level_trials(const Problem& problem, const Tiling& tiling) {
-  const std::uint64_t t = std::clamp<std::uint64_t>(tiling.tile, 2, 1 << 20);
+std::vector<Trial> level_trials(const Problem& problem, Schedule schedule, std::uint64_t tile) {
+  const std::uint64_t t = std::clamp<std::uint64_t>(tile, 2, 1 << 20);
   const auto telling = [&](std::uint64_t n) { return trial_at(problem, n, kMostTellingBytes); };
-  switch (tiling.schedule) {
+  switch (schedule) {
     case Schedule::Recursive:
       return {telling(t * t + 1), trial_at(problem, t * t - 1), trial_at(problem, t * t),
               trial_at(problem, t * t * t + 1)};

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "data/patterns.h"
-#include "plan/schedule.h"
+#include "device/limits.h"
+#include "kernel/manifest.h"
 
 namespace scanbench {
 
@@ -35,6 +36,6 @@ std::vector<Trial> tail_trials(const Problem& problem, std::uint64_t tile);
 Trial piece_trial(const Problem& problem, std::uint64_t tile);
 
 // Where a schedule needs another level, or its top has many totals to scan.
-std::vector<Trial> level_trials(const Problem& problem, const Tiling& tiling);
+std::vector<Trial> level_trials(const Problem& problem, Schedule schedule, std::uint64_t tile);
 
 }  // namespace scanbench

@@ -19,9 +19,7 @@ void require_halves_agree(Worker& worker, const Problem& problem) {
   checker.check_fresh_data();
   const CaseResult row = group.rows()[0];
   if (!row.failed()) return;
-  const std::string& reason = row.failure()->reason;
-  if (!checker.symptoms())
-    throw usage_error("the operator {}: {}", plain.custom.name, reason.substr(0, reason.find(kRepeatLabel) - 1));
+  if (!checker.symptoms()) throw usage_error("the operator {}: {}", plain.custom.name, row.failure()->reason);
   const Findings& findings = checker.symptoms()->findings;
   throw usage_error(
       "the operator {}: operator.glsl and operator.lua disagree on {}: the Lua gives {}, and the GLSL {}",

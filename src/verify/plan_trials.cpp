@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "plan/plan_sizes.h"
 #include "problem/failure.h"
 
 namespace scanbench {
@@ -28,20 +27,19 @@ std::uint64_t steps_at(const PlanAt& plan_at, std::uint64_t n) {
 
 }  // namespace
 
-std::vector<Trial> plan_trials(const Variant& variant, const Problem& problem, const Limits& limits) {
-  const PlanAt plan_at = plans_of(variant, problem, limits);
+std::vector<Trial> plan_trials(const PlanAt& plan_at, const Problem& problem, std::uint64_t inferred_tile) {
   const std::uint64_t bytes = problem.input_bytes();
-  const std::uint64_t tile = tile_to_try(variant.tile());
+  const std::uint64_t tile = tile_to_try(inferred_tile);
 
   std::map<std::uint64_t, Trial> trials;
   for (const Trial& trial : tail_trials(problem, tile)) trials.emplace(trial.n, trial);
 
   // A pass of one workgroup may run out of room with no sign of it in the plan.
   const Schedule likeness = steps_at(plan_at, kPrimeBeyondAnyTile) > 2 ? Schedule::ThreeStep : Schedule::SinglePass;
-  for (const Trial& trial : level_trials(problem, {likeness, tile})) trials.emplace(trial.n, trial);
+  for (const Trial& trial : level_trials(problem, likeness, tile)) trials.emplace(trial.n, trial);
 
   std::set<std::uint64_t> sizes = sizes_around_changes(plan_at, kMostSearchedBytes / bytes);
-  if (variant.tile() == 0) sizes.insert(kPrimeBeyondAnyTile);
+  if (inferred_tile == 0) sizes.insert(kPrimeBeyondAnyTile);
   for (const std::uint64_t n : sizes) {
     const std::uint64_t work = n * bytes * std::max(steps_at(plan_at, n), kFewestStepsCounted);
     trials.emplace(n, Trial{.n = n, .is_brief = true, .is_too_large = work > kMostWorkBytes});

@@ -3,12 +3,12 @@
 
 #include <vector>
 
-#include "shader/variant.h"
+#include "plan/plan_sizes.h"
 #include "verify/edge_sizes.h"
 
 namespace scanbench {
 
 // In order of size.
-std::vector<Trial> plan_trials(const Variant& variant, const Problem& problem, const Limits& limits);
+std::vector<Trial> plan_trials(const PlanAt& plan_at, const Problem& problem, std::uint64_t inferred_tile);
 
 }  // namespace scanbench

@@ -35,7 +35,7 @@ std::vector<std::uint64_t> lengths(std::uint64_t longest, std::uint64_t seed) {
 
 // A size that the kernel does not support is passed over.
 std::optional<Failed> first_failure(Worker& worker, const Group& order, const Job& job, const CaseResult& row) {
-  const auto kept = std::make_shared<KeptBuffers>();
+  std::shared_ptr<KeptState> kept;
   Group one = order;
   one.files = {};
   std::size_t scans = 0;
@@ -44,9 +44,9 @@ std::optional<Failed> first_failure(Worker& worker, const Group& order, const Jo
     const Stage stage(worker.announcer, 1.0 / kScans, "varying n");
     one.jobs = {job.resized(n)};
     ++one.seed;
-    GroupRun group(worker, one, kept);
+    GroupRun group(worker, one, &kept);
     for (CaseRun* run : group.live()) {
-      run->repeat_command = repeat_command(worker.settings, order, job, row.variant.params);
+      run->repeat = repeat_command(worker.settings, order, job, row.variant.params);
     }
     Checker(group).check_fresh_data();
 
@@ -58,7 +58,7 @@ std::optional<Failed> first_failure(Worker& worker, const Group& order, const Jo
       return Failed{
           failure.status,
           fmt::format("in scan {} on one state, with n = {} after n = {}: {}", scans, n, last_n, failure.reason),
-          job.id.has_size() ? 0 : n};
+          job.id.has_size() ? 0 : n, failure.repeat};
     }
     last_n = n;
   }
@@ -71,7 +71,7 @@ std::optional<Failed> first_failure(Worker& worker, const Group& order, const Jo
 std::vector<CaseResult> vary_n(Worker& worker, const Group& group, std::vector<CaseResult> rows) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Stage stage(worker.announcer, 1.0 / static_cast<double>(rows.size()));
-    if (rows[i].failure() != nullptr || !is_shader(rows[i].id.role())) continue;
+    if (rows[i].failure() != nullptr) continue;
     if (auto failure = first_failure(worker, group, group.jobs[i], rows[i])) rows[i].outcome = std::move(*failure);
   }
   return rows;

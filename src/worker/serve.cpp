@@ -2,9 +2,7 @@
 
 #include <cstdlib>
 
-#include "backend/baselines.h"
 #include "base/error.h"
-#include "base/numbers.h"
 #include "platform/process.h"
 #include "timing/measure.h"
 #include "verify/conformance.h"
@@ -20,16 +18,20 @@ void precompile(Worker& worker, const Group& group) {
   worker.precompile(jobs_to_compile(worker, group));
 }
 
-// For testing a gate: with SCANBENCH_TEST_EXTRA_PERCENT=2, every timed case scans 2% more elements than its row says.
+// For testing a gate: every case scans more elements than its row says, and the row has a warning of it.
 std::vector<CaseResult> measure_with_test_load(Worker& worker, Conformance& conformance, const Group& group) {
-  const char* percent = std::getenv("SCANBENCH_TEST_EXTRA_PERCENT");
-  if (percent == nullptr || !group.files.values.empty()) return measure_group(worker, conformance, group);
+  const double share = worker.settings.extra_load;
+  if (share == 0) return measure_group(worker, conformance, group);
   const std::uint64_t n = group.workload().problem.n;
-  const std::uint64_t extra = n * parse_integer(percent, 0, 1'000'000) / 100;
+  const auto extra = static_cast<std::uint64_t>(static_cast<double>(n) * share);
   Group larger = group;
   for (Job& job : larger.jobs) job = job.resized(n + extra);
   std::vector<CaseResult> rows = measure_group(worker, conformance, larger);
-  for (CaseResult& row : rows) row.id.problem.n = n;
+  for (CaseResult& row : rows) {
+    row.id.problem.n = n;
+    if (auto* measured = std::get_if<Measured>(&row.outcome))
+      measured->warnings.push_back({"extra_load", fmt::format("--extra-load made it scan {} elements", n + extra)});
+  }
   return rows;
 }
 
@@ -52,7 +54,7 @@ std::vector<CaseResult> carry_out(Worker& worker, Conformance& conformance, cons
 
 void serve(ParentProcess& parent, const Settings& settings) {
   Worker worker(settings, Announcer([&](const Activity& activity) { parent.send(encode(activity)); }));
-  Ready ready{worker.description(), library_versions()};
+  Ready ready{worker.description(), worker.libraries()};
   ready.device.limits = lowered(ready.device.limits, settings.ceilings);
   parent.send(encode(ready));
   Conformance conformance(worker);

@@ -12,7 +12,6 @@ import pytest
 from tool import BUILD, QUICK, ROOT, measure, read_json, scanbench, with_first_statement
 
 CASE = ["--device", "cpu", "--kernel", "copy", "--n", 20_000, *QUICK]
-SLOWER = "SCANBENCH_TEST_EXTRA_PERCENT=20000"
 LAVAPIPE = next(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json"))
 
 
@@ -23,12 +22,12 @@ def ab(*args, **options):
 
 
 def test_a_slower_side_is_found_and_its_files_are_ordinary_results():
-    case = ab(*CASE, "--b", SLOWER, "--threshold", "50%", "--out", "out", code=1)["copy"]
+    case = ab(*CASE, "--extra-load", "20000%", "--threshold", "50%", "--out", "out", code=1)["copy"]
     assert case["verdict"] == "slower"
     a, b = read_json("out/a.json"), read_json("out/b.json")
     jsonschema.validate(b, read_json(ROOT / "schemas/result.schema.json"))
     assert len(a["benchmarks"][0]["process_ns"]) == len(b["benchmarks"][0]["process_ns"]) == case["processes"] / 2 >= 4
-    assert b["context"]["scanbench"]["environment"]["SCANBENCH_TEST_EXTRA_PERCENT"] == "20000"
+    assert {"code": "extra_load", "message": "--extra-load made it scan 4020000 elements"} in b["benchmarks"][0]["warnings"]
 
     again = scanbench("compare", "out/a.json", "out/b.json", "--threshold", "50%", "--format", "json", code=1).json
     assert again["cases"][0]["ratio_interval"] == pytest.approx(case["ratio_interval"])
@@ -89,10 +88,12 @@ def test_results_record_the_drivers_variables_and_nothing_private(tmp_path):
     }
 
 
-# A driver that does what its commit says, and then hands over to lavapipe.
+# A driver that does what its commit says, and then hands over to lavapipe. It seems slow by stretching its timestamps.
 TOY_DRIVER = """
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
+static unsigned long slowness = 1;
 static void* real(const char* name) {
   %s
   return dlsym(dlopen("%s", RTLD_NOW), name);
@@ -101,8 +102,22 @@ int vk_icdNegotiateLoaderICDInterfaceVersion(unsigned* version) {
   if (*version > 3) *version = 3;
   return ((int (*)(unsigned*))real(__func__))(version);
 }
+static void* (*device_function)(void*, const char*);
+static int read_stamps(void* device, void* pool, int first, int count, size_t size, unsigned long* stamps,
+                       size_t stride, int flags) {
+  __typeof__(&read_stamps) read = device_function(device, "vkGetQueryPoolResults");
+  int result = read(device, pool, first, count, size, stamps, stride, flags);
+  for (int i = count - 1; i >= 0; --i) stamps[i] = stamps[0] + (stamps[i] - stamps[0]) * slowness;
+  return result;
+}
+static void* find_for_device(void* device, const char* name) {
+  return strcmp(name, "vkGetQueryPoolResults") ? device_function(device, name) : read_stamps;
+}
 void* vk_icdGetInstanceProcAddr(void* instance, const char* name) {
-  return ((void* (*)(void*, const char*))real(__func__))(instance, name);
+  void* found = ((void* (*)(void*, const char*))real(__func__))(instance, name);
+  if (strcmp(name, "vkGetDeviceProcAddr")) return found;
+  device_function = found;
+  return find_for_device;
 }
 """
 
@@ -120,7 +135,7 @@ def test_the_documented_recipe_finds_the_slow_commit(monkeypatch):
     git("init", "-q")
     Path("build.sh").write_text(f"#!/bin/sh\n{compile_it} && echo '{json.dumps(manifest)}' > build/icd.json")
     Path("build.sh").chmod(0o755)
-    slow = 'setenv("{}", "{}", 1);'.format(*SLOWER.split("="))
+    slow = "slowness = 200;"
     history = {
         "first": "",
         "second": "",

@@ -41,9 +41,9 @@ class OnTheCpu : public testing::Test {
  protected:
   std::string commands_of(const char* kernel, std::uint64_t n, std::uint32_t warm_ups, bool scans = true) {
     const Problem problem{Type::U32, Op::Add, Mode::Inclusive, n};
-    const Program program(device_, compile_variant(built_in_kernel(kernel), problem, {}, device_.limits()));
-    Workspace workspace(harness_, problem, device_.limits(), Cache::Warm);
-    const auto runner = make_executor(workspace, program, problem, device_.limits());
+    const VulkanProgram program(device_, compile_variant(built_in_kernel(kernel), problem, {}, device_.limits()));
+    SharedBuffers shared(harness_, problem, device_.limits(), Cache::Warm);
+    const auto runner = make_executor(shared, program, problem, device_.limits());
     const Watch<vkCmdFillBuffer, 'f'> fills;
     const Watch<vkCmdDispatch, 'd'> dispatches;
     const Watch<vkCmdPipelineBarrier, '|'> barriers;
@@ -67,7 +67,7 @@ TEST_F(OnTheCpu, TheTimeHoldsThePassesWithABarrierBetweenEachTwoAndNothingElse) 
   EXPECT_EQ(split(commands_of("brent-kung", 5000, 0), 't').at(1), "|f|d");
 }
 
-TEST_F(OnTheCpu, EveryScanOfASubmissionHasItsOutputSpoiltFirst) {
+TEST_F(OnTheCpu, EveryScanOfASubmissionHasItsOutputPoisonedFirst) {
   const Names stretches = split(commands_of("copy", 5000, 2), 't');
   ASSERT_EQ(stretches.size(), 7);
   for (const int untimed : {0, 2, 4}) EXPECT_TRUE(stretches[untimed].ends_with("d|")) << stretches[untimed];

@@ -110,12 +110,20 @@ TEST(Watchdogs, NeverLetAScanReachTheirTimeAndRefuseNoneThatIsFarBelowIt) {
   }));
 }
 
-TEST(Watchdogs, AreAssumedOnDesktopsButNotOnACpuOrNvidiasLinuxDriver) {
+TEST(Watchdogs, AreAssumedUnlessTheDeviceIsKnownToHaveNone) {
   const auto seconds = [](const char* vendor, const char* type, const char* system) {
     return usual_watchdog_seconds({.type = type, .vendor = vendor}, system);
   };
   EXPECT_EQ(seconds("NVIDIA", "discrete", "Windows_NT 10.0"), 2);
-  EXPECT_EQ(seconds("NVIDIA", "discrete", "Linux 6.8"), 0);
+  const auto on_linux = [](const char* name, const char* driver = "NVIDIA") {
+    return usual_watchdog_seconds({.name = name, .type = "discrete", .vendor = "NVIDIA", .driver = driver},
+                                  "Linux 6.8");
+  };
+  for (const char* name : {"NVIDIA GeForce RTX 4090", "NVIDIA RTX A1000", "NVIDIA L40S", ""})
+    EXPECT_EQ(on_linux(name), 2) << name;
+  for (const char* name : {"NVIDIA H200", "NVIDIA H100 80GB HBM3", "NVIDIA A100-SXM4-40GB"})
+    EXPECT_EQ(on_linux(name), 0) << name;
+  EXPECT_EQ(on_linux("NVIDIA H100 (NVK GH100)", "NVK"), 2);
   EXPECT_EQ(seconds("Intel", "integrated", "Linux 6.8"), 0.64);
   EXPECT_EQ(seconds("Mesa", "cpu", "Windows_NT 10.0"), 0);
 }

@@ -29,7 +29,7 @@ TEST(Trials, TryNoDataThatVerifyLeavesOutAtTheirSize) {
     const auto schedule = *rc::gen::element(Schedule::Recursive, Schedule::ThreeStep, Schedule::SinglePass);
     std::vector<Trial> trials = tail_trials({type}, tile);
     trials.push_back(piece_trial({type}, tile));
-    for (const Trial& level : level_trials({type}, {schedule, tile})) trials.push_back(level);
+    for (const Trial& level : level_trials({type}, schedule, tile)) trials.push_back(level);
     for (const Trial& trial : trials) {
       RC_ASSERT(trial.n > 0U);
       RC_ASSERT(trial.coverage <= coverage_at({.type = type, .n = trial.n}, tile));

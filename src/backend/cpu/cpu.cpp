@@ -1,4 +1,5 @@
-// The standard library's scan on one core.
+#include "backend/cpu/cpu.h"
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -6,8 +7,8 @@
 #include <functional>
 #include <string_view>
 
-#include "backend/baselines.h"
 #include "backend/cpu/cpu_scan.h"
+#include "backend/native.h"
 #include "base/parallel.h"
 #include "platform/system.h"
 #include "problem/failure.h"
@@ -78,7 +79,6 @@ class CpuBaseline final : public Runner {
     arrays_.count = std::move(count);
     arrays_.staging = staging_;
     arrays_.pieces.push_back({0, problem.n, std::move(input), std::move(output), std::move(heads)});
-    facts.on_device = false;
   }
 
   Arrays& arrays() override { return arrays_; }
@@ -120,8 +120,6 @@ class CpuBaseline final : public Runner {
   CpuMemory memory_{};
 };
 
-}  // namespace
-
 std::unique_ptr<Runner> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes) {
   if (problem.is_custom()) throw Failure(Status::Unsupported, "an operator folder has no C++ for cpu to run");
   if (problem.mode == Mode::Select && problem.n > UINT32_MAX) {
@@ -134,6 +132,13 @@ std::unique_ptr<Runner> make_cpu_baseline(const Problem& problem, std::uint64_t 
                   available);
   }
   return std::make_unique<CpuBaseline>(problem, evict_bytes);
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend(std::uint64_t evict_bytes) {
+  return std::make_unique<NativeBackend>(
+      [=](const Problem& problem) { return make_cpu_baseline(problem, evict_bytes); }, false);
 }
 
 }  // namespace scanbench

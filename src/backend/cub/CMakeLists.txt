@@ -1,5 +1,5 @@
 add_library(backend_cub STATIC)
-target_link_libraries(backend_cub PUBLIC results)
+target_link_libraries(backend_cub PUBLIC results plan)
 if(with_cub)
   # The static runtime opens the driver at its first call, so the tool starts on machines without CUDA.
   add_library(cuda_kernels STATIC cub_segments.cu cub_scan.cu cub_select.cu cuda_harness.cu)

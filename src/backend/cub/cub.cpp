@@ -3,8 +3,9 @@
 #include <chrono>
 #include <cstring>
 
-#include "backend/baselines.h"
+#include "backend/cub/cub.h"
 #include "backend/cub/cuda_kernels.h"
+#include "backend/native.h"
 #include "kernel/adapter.h"
 #include "problem/failure.h"
 
@@ -177,6 +178,7 @@ class CubBaseline final : public Runner {
     call_.scratch = scratch_.get();
     facts.tile = 512;  // Below any tile of its tunings.
     facts.scratch_bytes = call_.scratch_bytes;
+    facts.timer = "CUDA";
     facts.caveat = context.caveat;
   }
 
@@ -228,7 +230,7 @@ class CubBaseline final : public Runner {
         !call_.has_segments() && !call_.reverse && (!call_.has_init || call_.mode != CubMode::Inclusive);
     const cudaError_t result = (call_.mode == CubMode::Select ? cub_select : is_plain ? cub_scan : cub_segments)(call_);
     if (result == cudaErrorInvalidValue && call_.scratch == nullptr) {
-      throw Failure(Status::Unsupported, "cub lacks this member of the family, or is not built for it with {} on {}",
+      throw Failure(Status::Unsupported, "cub lacks this kind of scan, or is not built for it with {} on {}",
                     problem_.op_name(), problem_.type_name());
     }
     check(result);
@@ -263,8 +265,6 @@ class CubBaseline final : public Runner {
   Owned<void*> scratch_{nullptr, cudaFree};
 };
 
-}  // namespace
-
 std::unique_ptr<Runner> make_cub_baseline(const Problem& problem, std::uint64_t evict_bytes,
                                           const std::array<std::uint8_t, 16>& uuid) {
   if (problem.is_custom()) throw Failure(Status::Unsupported, "an operator folder has no CUDA for cub to run");
@@ -276,6 +276,15 @@ std::map<std::string, std::string> library_versions() {
   const int cub = cub_version();
   return {{"cub", fmt::format("{}.{}.{}", cub / 100000, cub / 100 % 1000, cub % 100)},
           {"cuda", fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10)}};
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cub_backend(const Description& device, std::uint64_t evict_bytes) {
+  const auto make = [=, uuid = device.uuid](const Problem& problem) {
+    return make_cub_baseline(problem, evict_bytes, uuid);
+  };
+  return std::make_unique<NativeBackend>(make, true, library_versions());
 }
 
 }  // namespace scanbench

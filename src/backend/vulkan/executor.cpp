@@ -12,27 +12,30 @@ namespace {
 
 class Executor final : public Runner {
  public:
-  Executor(Workspace& workspace, const Program& program, const Problem& problem, const Limits& limits,
+  Executor(SharedBuffers& shared, const VulkanProgram& program, const Problem& problem, const Limits& limits,
            std::shared_ptr<KeptBuffers> kept)
-      : workspace_(workspace),
-        harness_(workspace.harness()),
+      : shared_(shared),
+        harness_(shared.harness()),
         program_(program),
         problem_(as_answered(problem, program.variant.tile())),
         limits_(limits),
         plan_(plan_of(program.variant, problem, limits)),
         kept_(std::move(kept)) {
-    workspace.admit(plan_, kept_->missing_bytes(plan_));
+    shared.admit(plan_, kept_->missing_bytes(plan_));
     kept_->fit(harness_.device(), plan_);
     record_plan();
+    require_claimed_subgroups();
     scan_->prime(harness_.device());
-    workspace.scratch_user = nullptr;  // An earlier executor may have had this address.
+    shared.scratch_user = nullptr;  // An earlier executor may have had this address.
     facts.tile = std::max<std::uint64_t>(program.variant.tile(), 1);
     facts.copies = plan_.copies;
     facts.scratch_bytes = plan_.copies ? 0 : plan_.scratch_bytes();
+    facts.timer = "Vulkan";
+    if (std::holds_alternative<Tiling>(program.variant.planner)) facts.tiles_per_dispatch = limits.workgroups;
     facts.registers = scan_->registers();
   }
 
-  Arrays& arrays() override { return workspace_.arrays(); }
+  Arrays& arrays() override { return shared_.arrays(); }
 
   Timing run(std::uint32_t warm_ups, Cache cache) override {
     claim_scratch();
@@ -81,8 +84,10 @@ class Executor final : public Runner {
     poisoned_ = true;
   }
 
+  std::uint32_t loop_cap() override { return harness_.probes().loop_cap(); }
+
   void check_health() override {
-    std::vector<Guarded> buffers = workspace_.scratch_user == this ? scratch() : std::vector<Guarded>();
+    std::vector<Guarded> buffers = shared_.scratch_user == this ? scratch() : std::vector<Guarded>();
     buffers.insert(buffers.end(), kept_->all().begin(), kept_->all().end());
     check_guards(harness_, buffers);
     if (plan_.status.buffers == Buffers::None) return;
@@ -127,7 +132,7 @@ class Executor final : public Runner {
 
  private:
   [[nodiscard]] const Buffer& buffer(const Region& region) const {
-    return region.buffers == Buffers::Kept ? *kept_->all().at(region.index).buffer : workspace_.buffer(region);
+    return region.buffers == Buffers::Kept ? *kept_->all().at(region.index).buffer : shared_.buffer(region);
   }
 
   [[nodiscard]] std::vector<Guarded> scratch() const {
@@ -137,18 +142,29 @@ class Executor final : public Runner {
     return buffers;
   }
 
+  // Before any scan, because in subgroups of another size a right shader may hang, or write anywhere.
+  void require_claimed_subgroups() const {
+    const std::uint32_t claimed = program_.variant.subgroup_size;
+    const std::uint32_t real = program_.uses_subgroups() ? harness_.probes().subgroup_size(claimed) : claimed;
+    if (real == claimed) return;
+    throw Failure(
+        Status::Unsupported,
+        "the driver is at fault: it claims a subgroup size of {} and runs {}, so this kernel cannot work on it",
+        claimed, real);
+  }
+
   void record_plan() {
     const BufferOf buffer_of = [this](const Region& region) -> const Buffer& { return buffer(region); };
     before_.emplace(harness_, plan_.before, program_, limits_, buffer_of);
     scan_.emplace(harness_.device(), plan_.steps, program_, limits_, buffer_of);
     after_.emplace(harness_.device(), plan_.after, program_, limits_, buffer_of);
-    generation_ = workspace_.generation();
+    generation_ = shared_.generation();
   }
 
   // Other kernels use the same scratch buffers, and may have had them replaced.
   void claim_scratch() {
-    if (generation_ != workspace_.generation()) record_plan();
-    if (std::exchange(workspace_.scratch_user, this) == this) return;
+    if (generation_ != shared_.generation()) record_plan();
+    if (std::exchange(shared_.scratch_user, this) == this) return;
     poisoned_ = false;
     harness_.device().submit([&](VkCommandBuffer commands) {
       for (const Guarded& guarded : scratch()) write_guards(commands, guarded);
@@ -178,9 +194,9 @@ class Executor final : public Runner {
     }
   }
 
-  Workspace& workspace_;
+  SharedBuffers& shared_;
   Harness& harness_;
-  const Program& program_;
+  const VulkanProgram& program_;
   Problem problem_;
   Limits limits_;
   Plan plan_;
@@ -193,10 +209,9 @@ class Executor final : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_executor(Workspace& workspace, const Program& program, const Problem& problem,
+std::unique_ptr<Runner> make_executor(SharedBuffers& shared, const VulkanProgram& program, const Problem& problem,
                                       const Limits& limits, std::shared_ptr<KeptBuffers> kept) {
-  workspace.require_room(0);  // A size far beyond the device is refused before its plan, which would be long, is made.
-  return std::make_unique<Executor>(workspace, program, problem, limits, std::move(kept));
+  return std::make_unique<Executor>(shared, program, problem, limits, std::move(kept));
 }
 
 }  // namespace scanbench

@@ -6,6 +6,7 @@
 #include "backend/runner.h"
 #include "backend/vulkan/api/timer.h"
 #include "backend/vulkan/harness_shader.h"
+#include "backend/vulkan/probes.h"
 
 namespace scanbench {
 
@@ -23,6 +24,7 @@ class Harness {
   Harness(Device& device, const Limits& limits, std::uint64_t evict_bytes);
 
   [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] DriverProbes& probes() { return probes_; }
   [[nodiscard]] Timer& timer() { return timer_; }
   [[nodiscard]] std::span<std::byte> staging() const { return staging_.mapped(); }
 
@@ -64,6 +66,7 @@ class Harness {
   Buffer staging_, result_;
   std::optional<Buffer> victim_;
   Timer timer_;
+  DriverProbes probes_{*this};
 };
 
 }  // namespace scanbench

@@ -4,11 +4,12 @@
 #include <deque>
 #include <vector>
 
+#include "backend/backend.h"
 #include "backend/vulkan/guards.h"
 
 namespace scanbench {
 
-class KeptBuffers {
+class KeptBuffers final : public KeptState {
  public:
   // Allocates, zeroed, what the plan needs and is missing or too small. To keep one state through scans of several
   // sizes, fit the largest first. A buffer that grows starts afresh, and ends the executors that used it.

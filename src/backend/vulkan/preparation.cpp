@@ -13,8 +13,8 @@ Buffer holding(Device& device, const std::vector<std::uint32_t>& pattern) {
 
 }  // namespace
 
-Preparation::Preparation(Harness& harness, const std::vector<Step>& steps, const Program& program, const Limits& limits,
-                         const BufferOf& buffer_of)
+Preparation::Preparation(Harness& harness, const std::vector<Step>& steps, const VulkanProgram& program,
+                         const Limits& limits, const BufferOf& buffer_of)
     : harness_(harness),
       steps_(steps),
       buffer_of_(buffer_of),

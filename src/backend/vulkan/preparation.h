@@ -12,7 +12,7 @@ namespace scanbench {
 class Preparation {
  public:
   // As for a Recording.
-  Preparation(Harness& harness, const std::vector<Step>& steps, const Program& program, const Limits& limits,
+  Preparation(Harness& harness, const std::vector<Step>& steps, const VulkanProgram& program, const Limits& limits,
               const BufferOf& buffer_of);
 
   void record(VkCommandBuffer commands) const;

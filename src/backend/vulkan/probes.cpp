@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "backend/vulkan/harness.h"
+
 namespace scanbench {
 namespace {
 

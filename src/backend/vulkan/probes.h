@@ -5,9 +5,9 @@
 #include <map>
 #include <optional>
 
-#include "backend/vulkan/harness.h"
-
 namespace scanbench {
+
+class Harness;
 
 class DriverProbes {
  public:

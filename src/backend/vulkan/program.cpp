@@ -8,42 +8,76 @@
 
 namespace scanbench {
 
-Program::Program(const Device& device, Variant compiled) : variant(std::move(compiled)), device_(device) {
+VulkanProgram::VulkanProgram(const Device& device, Variant compiled) : variant(std::move(compiled)), device_(device) {
   for (const auto& [shader, code] : variant.shaders) add(shader, code);
 }
 
-const Pipeline& Program::add(const Shader& shader, const CompiledShader& compiled) const {
+const Pipeline& VulkanProgram::add(const Shader& shader, const CompiledShader& compiled) const {
   const bool is_pinned = compiled.needs.uses_subgroups() || variant.pins_subgroups;
   if (is_pinned) require_subgroups(compiled.needs, variant.subgroup_size, device_.limits());
   return pipelines_.try_emplace(shader, device_, compiled, is_pinned ? variant.subgroup_size : 0, shader.robust)
       .first->second;
 }
 
-const Pipeline& Program::pipeline(const Step& step, const Limits& limits) const {
+const Pipeline& VulkanProgram::pipeline(const Step& step, const Limits& limits) const {
   const Shader& shader = std::get<Dispatch>(step.action).shader;
   return pipelines_.contains(shader) ? pipelines_.at(shader) : add(shader, compile_for(variant, step, limits));
 }
 
-std::optional<std::uint64_t> Program::spills() const {
+VariantFacts VulkanProgram::facts() const {
+  return {.params = variant.params,
+          .subgroup_size = variant.subgroup_size,
+          .tile = variant.tile(),
+          .shader_hash = variant.hash,
+          .spills = spills(),
+          .bindings = variant.bindings,
+          .compiler = variant.compiler,
+          .warnings = variant.warnings};
+}
+
+Outline VulkanProgram::outline(const Problem& problem, const Limits& limits) const {
+  if (const auto* tiling = std::get_if<Tiling>(&variant.planner)) return {.schedule = tiling->schedule};
+  return {.plan_at = plans_of(variant, problem, limits)};
+}
+
+std::vector<ShaderFacts> VulkanProgram::shaders(const Problem& problem, const Limits& limits) const {
+  if (std::holds_alternative<Scripted>(variant.planner)) {  // Its plan may call for other shaders at this size.
+    for (const Step& step : plan_of(variant, problem, limits).steps) {
+      if (std::holds_alternative<Dispatch>(step.action)) pipeline(step, limits);
+    }
+  }
+  std::vector<ShaderFacts> all;
+  for (const auto& [shader, each] : pipelines_) {
+    all.push_back({shader.name + (shader.entry.empty() ? "" : " " + shader.entry), each.needs().invocations,
+                   each.needs().shared_bytes, each.figures()});
+  }
+  return all;
+}
+
+bool VulkanProgram::uses_subgroups() const {
+  return std::ranges::any_of(pipelines_, [](const auto& each) { return each.second.needs().uses_subgroups(); });
+}
+
+std::optional<std::uint64_t> VulkanProgram::spills() const {
   std::optional<std::uint64_t> most;
   for (const auto& [shader, each] : pipelines_) most = std::max(most, spills_in(each.figures()));
   return most;
 }
 
-std::unique_ptr<Program> build_program(const Device& device, const Kernel& kernel, const Problem& problem,
-                                       const Choice& choice, const Limits& limits) {
-  auto first = std::make_unique<Program>(device, compile_variant(kernel, problem, choice, limits));
+std::unique_ptr<VulkanProgram> build_program(const Device& device, const Kernel& kernel, const Problem& problem,
+                                             const Choice& choice, const Limits& limits) {
+  auto first = std::make_unique<VulkanProgram>(device, compile_variant(kernel, problem, choice, limits));
   if (choice.smallest || !choice.preferred.empty()) return first;
 
   const Params usual = first->variant.params;
-  std::map<Params, std::unique_ptr<Program>> built;
+  std::map<Params, std::unique_ptr<VulkanProgram>> built;
   built[usual] = std::move(first);
   const auto spills_of = [&](const Params& params) -> std::optional<std::uint64_t> {
     Choice exact = choice;
     exact.pinned = params;
     try {
       if (!built[params])
-        built[params] = std::make_unique<Program>(device, compile_variant(kernel, problem, exact, limits));
+        built[params] = std::make_unique<VulkanProgram>(device, compile_variant(kernel, problem, exact, limits));
     } catch (const Failure&) {
       return std::nullopt;
     }

@@ -5,21 +5,25 @@
 #include <memory>
 #include <optional>
 
+#include "backend/backend.h"
 #include "backend/vulkan/api/pipeline.h"
 #include "shader/variant.h"
 
 namespace scanbench {
 
-class Program {
+class VulkanProgram final : public Program {
  public:
   // Any thread may build one.
-  Program(const Device& device, Variant compiled);
+  VulkanProgram(const Device& device, Variant compiled);
 
   // A plan may call for a shader at one size only, so what the variant lacks is compiled now. Throws a Failure.
   const Pipeline& pipeline(const Step& step, const Limits& limits) const;
 
-  // Those that it has so far.
-  [[nodiscard]] const std::map<Shader, Pipeline>& pipelines() const { return pipelines_; }
+  [[nodiscard]] VariantFacts facts() const override;
+  [[nodiscard]] Outline outline(const Problem& problem, const Limits& limits) const override;
+  [[nodiscard]] std::vector<ShaderFacts> shaders(const Problem& problem, const Limits& limits) const override;
+
+  [[nodiscard]] bool uses_subgroups() const;
 
   // The most of any of them; nothing if the driver does not say.
   [[nodiscard]] std::optional<std::uint64_t> spills() const;
@@ -34,7 +38,7 @@ class Program {
 };
 
 // The variant that compile_variant chooses; or, where that is a default and spills, a smaller one. Throws a Failure.
-std::unique_ptr<Program> build_program(const Device& device, const Kernel& kernel, const Problem& problem,
-                                       const Choice& choice, const Limits& limits);
+std::unique_ptr<VulkanProgram> build_program(const Device& device, const Kernel& kernel, const Problem& problem,
+                                             const Choice& choice, const Limits& limits);
 
 }  // namespace scanbench

@@ -77,7 +77,7 @@ bool reads_parameters(const Dispatch& dispatch, const Call& call) {
 
 }  // namespace
 
-Recording::Recording(Device& device, const std::vector<Step>& steps, const Program& program, const Limits& limits,
+Recording::Recording(Device& device, const std::vector<Step>& steps, const VulkanProgram& program, const Limits& limits,
                      BufferOf buffer_of)
     : steps_(steps), buffer_of_(std::move(buffer_of)) {
   const AddressOf address_of = [&](const Region& region) {

@@ -18,7 +18,7 @@ using BufferOf = std::function<const Buffer&(const Region&)>;
 class Recording {
  public:
   // The steps, the program and the buffers must outlive it. Throws a Failure if a step does not suit its shader.
-  Recording(Device& device, const std::vector<Step>& steps, const Program& program, const Limits& limits,
+  Recording(Device& device, const std::vector<Step>& steps, const VulkanProgram& program, const Limits& limits,
             BufferOf buffer_of);
 
   // Every step, with the barriers between them.

@@ -113,6 +113,4 @@ VkBool32 Instance::on_finding(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*
   return VK_FALSE;
 }
 
-std::vector<Description> list_devices() { return Instance(false).descriptions(); }
-
 }  // namespace scanbench

@@ -10,10 +10,10 @@
 
 namespace scanbench {
 
-class Workspace {
+class SharedBuffers {
  public:
   // Only cold cases get an eviction buffer.
-  Workspace(Harness& harness, const Problem& problem, const Limits& limits, Cache cache);
+  SharedBuffers(Harness& harness, const Problem& problem, const Limits& limits, Cache cache);
 
   // Throws an `unsupported` Failure unless the arrays fit the device, with this much beside them.
   void require_room(std::uint64_t other_bytes) const;

@@ -1,4 +1,4 @@
-#include "backend/vulkan/workspace.h"
+#include "backend/vulkan/shared_buffers.h"
 
 #include <algorithm>
 #include <numeric>
@@ -26,16 +26,16 @@ class DeviceBlock final : public Block {
 
 }  // namespace
 
-Workspace::Workspace(Harness& harness, const Problem& problem, const Limits& limits, Cache cache)
+SharedBuffers::SharedBuffers(Harness& harness, const Problem& problem, const Limits& limits, Cache cache)
     : harness_(harness), problem_(problem), limits_(limits), cache_(cache), arrays_{{}, harness.staging()} {
   if (cache == Cache::Warm) harness.free_eviction_buffer();
 }
 
-void Workspace::require_room(std::uint64_t other_bytes) const {
+void SharedBuffers::require_room(std::uint64_t other_bytes) const {
   require_memory(harness_.reserved_bytes(cache_) + array_bytes(problem_, limits_) + other_bytes, limits_);
 }
 
-void Workspace::admit(const Plan& plan, std::uint64_t own_bytes) {
+void SharedBuffers::admit(const Plan& plan, std::uint64_t own_bytes) {
   std::vector<std::uint64_t> sizes(std::max(plan.scratch.size(), scratch_.size()));
   for (std::size_t i = 0; i < plan.scratch.size(); ++i) sizes[i] = guarded_bytes(plan.scratch[i].bytes);
   for (std::size_t i = 0; i < scratch_.size(); ++i) sizes[i] = std::max(sizes[i], scratch_[i].bytes());
@@ -52,7 +52,7 @@ void Workspace::admit(const Plan& plan, std::uint64_t own_bytes) {
   own_bytes_ += own_bytes;
 }
 
-void Workspace::allocate_arrays() {
+void SharedBuffers::allocate_arrays() {
   const auto counts = piece_counts(problem_, limits_);
   std::vector<Buffer> input;
   std::vector<Buffer> output;
@@ -77,7 +77,7 @@ void Workspace::allocate_arrays() {
   }
 }
 
-const Buffer& Workspace::buffer(const Region& region) const {
+const Buffer& SharedBuffers::buffer(const Region& region) const {
   if (region.buffers == Buffers::Scratch) return scratch_.at(region.index);
   if (region.buffers == Buffers::Heads) return heads_.at(region.index);
   if (region.buffers == Buffers::Count) return count_.value();
