@@ -9,10 +9,9 @@ namespace scanbench {
 
 int export_command(const Request& request) {
   const auto say = [](const std::string& line) { print_text(line + '\n'); };
-  const Names files = run_export(request, say);
+  const std::size_t files = run_export(request, say);
   const auto path = [&](const char* name) { return shell_command({(request.out / name).string()}); };
-  say(fmt::format("\nWrote {} files to {}. The engine needs only {}.h.", files.size(), request.out.string(),
-                  request.prefix));
+  say(fmt::format("\nWrote {} files to {}. The engine needs only {}.h.", files, request.out.string(), request.prefix));
   say("Read:    " + path("README.md"));
   say(fmt::format("Try it:  cc {} -lvulkan && ./a.out", path("example.c")));
   return kPassed;

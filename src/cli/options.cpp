@@ -76,7 +76,9 @@ void set_profile(Request& request, const Given& given) {
   const std::string& text = given.values[0];
   if (folded(text) == "none") {
     request.profile = Profile();
-  } else if (folded(text) != "auto") {
+  } else if (folded(text) == "auto") {
+    request.profile.reset();
+  } else {
     request.profile = read_profile(file_or_shipped(text, given.base, profiles_folder()));
   }
 }
@@ -132,8 +134,8 @@ std::vector<Option> plain_options() {
       {"param", Pairs, "[KERNEL:]NAME=V,...", kVariants, "Values for a kernel parameter; see scanbench kernels",
        set_params, nullptr, true},
       {"profile", Single, "FILE", kVariants & ~kTune,
-       "Tuned parameters: auto (default), none, a shipped name, or a file from scanbench tune", set_profile,
-       offer_shipped({"auto", "none"}, profiles_folder)},
+       "Tuned parameters: auto (default; export: none), none, a shipped name, or a file from scanbench tune",
+       set_profile, offer_shipped({"auto", "none"}, profiles_folder)},
       {"device", Single, "DEVICE", kVariants, "An index, part of a name, gpu or cpu (default: the best GPU)",
        store(FIELD(settings.device), trimmed), offer({"gpu", "cpu"})},
       {"limit", Pairs, "NAME=V", kVariants, "Lowers a limit or removes a feature of the device; see scanbench devices",
@@ -188,7 +190,7 @@ std::vector<Option> plain_options() {
       {"out", Single, "DIR", kExport, "The folder to write", store_path(FIELD(out))},
       {"name", Single, "PREFIX", kExport, "What the header's file and names begin with (default scan)",
        store(FIELD(prefix), identifier)},
-      {"force", Switch, "", kExport, "Lets --out be a folder that has files, and writes over them",
+      {"force", Switch, "", kExport, "Lets --out be a folder that has files, and replaces an export there",
        turn_on(FIELD(force))},
 
       {"threshold", Single, "PERCENT", kCompare | kAb, "The smallest change that counts (default 3%)",
@@ -222,6 +224,7 @@ Request defaults_for(Command command) {
   if (command == kAb) request.budget_seconds = 300;
   if (command != kCompare) request.sweep.kernels = find_kernels(command == kExport ? "lookback" : "all", {});
   if (command == kExport) request.sweep.defaults.bindings = Bindings::Descriptors;
+  if (command == kExport) request.profile = Profile();  // A profile suits one card, and an export runs on many.
   return request;
 }
 

@@ -1,7 +1,9 @@
 #include "export/builds.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <optional>
+#include <iterator>
 #include <set>
 
 #include "base/parallel.h"
@@ -21,38 +23,33 @@ namespace fs = std::filesystem;
 constexpr const char* kSize = "SUBGROUP_SIZE";
 constexpr const char* kAtomics = "HAS_INT64_ATOMICS";
 
-// The values of the two macros that stay open.
-struct Target {
-  std::uint32_t subgroup_size;
-  bool int64_atomics;
-
-  [[nodiscard]] Macros macros() const { return {{kSize, subgroup_size}, {kAtomics, int64_atomics}}; }
-};
-
 struct PassSource {
   std::string stem;
   Flattened flattened;
-  std::vector<TakenBranches> runs;  // One for each target.
-  std::string text;
-  std::set<std::string> words;   // Of its code.
-  std::uint64_t most_items = 0;  // For each invocation, in any build.
+  std::set<std::string> words;  // Of the code that is exported.
 };
 
-// A tile may grow with the subgroup. Far past what registers hold, compilers take tens of GB over it: ours and
-// drivers'.
-std::uint64_t most_items_beside(const Needs& own, const Problem& problem) {
-  constexpr std::uint64_t kRegisterBytes = 256;
-  return std::max(2 * items_per_invocation(own), kRegisterBytes / problem.accumulator_bytes());
+// The kernel, compiled as it is for one value of each open macro.
+struct Target {
+  Build build;
+  std::map<Slot, TakenBranches> taken;
+  std::uint64_t items = 0;  // Of the tile, for each invocation.
+
+  [[nodiscard]] Macros open_macros() const { return {{kSize, build.subgroup_size}, {kAtomics, build.int64_atomics}}; }
+};
+
+std::string defines_of(const auto& macros) {
+  std::string text;
+  for (const auto& [name, value] : macros) text += fmt::format("#define {} {}\n", name, value);
+  return text;
 }
 
 // The macros that are settled stand at the top, where those that end up unused are dropped with the rest.
 PassSource read_pass(const std::string& stem, const fs::path& file, Macros macros) {
   macros.erase(kSize);
   macros.erase(kAtomics);
-  std::string defines = "// The settings of this export.\n";
-  for (const auto& [name, value] : macros) defines += fmt::format("#define {} {}\n", name, value);
   PassSource pass{stem, flatten(file)};
-  const SourceLines lines = read_lines(defines + "\n");
+  const SourceLines lines = read_lines("// The settings of this export.\n" + defines_of(macros) + "\n");
   pass.flattened.body.insert(pass.flattened.body.begin(), lines.begin(), lines.end());
   return pass;
 }
@@ -64,82 +61,142 @@ class Builder {
         notice_(std::move(notice)),
         folder_(std::move(folder)),
         own_size_(subject.variant.subgroup_size) {
+    const Variant without_params{.subgroup_size = own_size_, .bindings = subject.variant.bindings};
     for (const auto& [slot, file] : subject.kernel.scheduled()->passes) {
       const auto compiled = subject.variant.shaders.find({name_of(slot)});
       if (compiled == subject.variant.shaders.end()) continue;
-      Macros macros = contract_macros(subject.problem, subject.variant, {slot}, subject.limits);
+      Macros macros = contract_macros(subject.problem, without_params, {slot}, subject.limits);
       macros.insert({{"SCANBENCH_EXPORT", 1}, {"SCANBENCH_USES_SUBGROUPS", compiled->second.needs.uses_subgroups()}});
       const bool is_alone = subject.kernel.scheduled()->schedule == Schedule::SinglePass;
       passes_[slot] = read_pass(is_alone ? "scan" : name_of(slot), subject.kernel.folder / file, macros);
-      passes_[slot].most_items = most_items_beside(compiled->second.needs, subject.problem);
+      write_whole(passes_[slot]);
     }
   }
 
   ExportedShaders build() {
     for (const std::uint32_t size : std::set<std::uint32_t>{4, 8, 16, 32, 64, 128, own_size_}) {
-      for (const bool int64_atomics : {true, false}) admit({size, int64_atomics});
+      const Params params = size == own_size_ ? subject_.variant.params : subject_.params_at(size);
+      if (!add_targets(size, params) && params != subject_.variant.params) add_targets(size, subject_.variant.params);
     }
-    for (auto& [slot, pass] : passes_) write_source(pass);
-    compile_modules();
-    for (const Target& target : targets_) add_build(target);
-    std::erase_if(result_.modules, [&](const auto& module) { return !in_use_.contains(module.first); });
+    drop_huge_tiles();
+    for (auto& [slot, pass] : passes_) {
+      std::vector<TakenBranches> runs;
+      for (const Target& target : targets_) runs.push_back(target.taken.at(slot));
+      write_source(pass, parameter_lines(), runs);
+    }
+    add_builds();
     add_prepare();
     return std::move(result_);
   }
 
  private:
-  [[nodiscard]] bool is_own(const Target& target) const {
-    return target.subgroup_size == own_size_ &&
-           target.int64_atomics == (subject_.limits.int64 != 0 && subject_.limits.int64_atomics != 0);
+  void write_whole(const PassSource& pass) const {
+    write_file(folder_ / (pass.stem + ".whole.comp"), "#version 460\n" + text_of(pass.flattened.body));
+    write_file(folder_ / (pass.stem + ".marked.comp"), "#version 460\n" + with_branch_markers(pass.flattened.body));
   }
 
-  [[nodiscard]] TakenBranches branches_taken(const PassSource& pass, const Target& target) const {
+  [[nodiscard]] TakenBranches branches_taken(const PassSource& pass, const Macros& macros) const {
     SourceOptions options;
-    for (const auto& [name, value] : target.macros()) options.defines[name] = std::to_string(value);
-    write_file(folder_ / "marked.comp", "#version 460\n" + with_branch_markers(pass.flattened.body));
-    return read_branch_markers(preprocess_source(folder_, "marked.comp", options));
+    for (const auto& [name, value] : macros) options.defines[name] = std::to_string(value);
+    return read_branch_markers(preprocess_source(folder_, pass.stem + ".marked.comp", options));
   }
 
-  // A kernel refuses a target with #error.
-  void admit(const Target& target) {
-    std::map<Slot, TakenBranches> taken;
-    try {
-      for (const auto& [slot, pass] : passes_) taken[slot] = branches_taken(pass, target);
-    } catch (const Failure&) {
-      if (is_own(target)) throw;
-      return;
+  // Throws a Failure if the kernel refuses the build, or if it does not fit the limits.
+  [[nodiscard]] Target compile_target(const Build& build) const {
+    Target target{build};
+    Macros macros = target.open_macros();
+    macros.insert(build.params.begin(), build.params.end());
+    std::map<Slot, CompiledShader> compiled;
+    for (const auto& [slot, pass] : passes_) {
+      const Needs& needs = compiled[slot].needs =
+          read_needs(compile_shader(folder_, pass.stem + ".whole.comp", macros));
+      // Being right in the subgroups that were verified says nothing of part-filled ones.
+      const bool is_part_filled = needs.uses_subgroups() && needs.invocations % build.subgroup_size != 0;
+      if (build.subgroup_size != own_size_ && (is_part_filled || needs.invocations > subject_.limits.invocations ||
+                                               needs.shared_bytes > subject_.limits.shared_bytes)) {
+        throw Failure(Status::Unsupported, "its workgroup does not suit subgroups of {}", build.subgroup_size);
+      }
+      target.taken[slot] = branches_taken(pass, macros);
+      target.items = std::max(target.items, items_per_invocation(needs));
     }
-    for (auto& [slot, pass] : passes_) pass.runs.push_back(taken[slot]);
-    targets_.push_back(target);
+    target.build.tiling = tiling_of(subject_.kernel, compiled);
+    return target;
+  }
+
+  // False if the kernel takes this size neither with 64-bit atomics nor without.
+  bool add_targets(std::uint32_t size, const Params& params) {
+    const std::size_t before = targets_.size();
+    const bool has_atomics = subject_.limits.int64 != 0 && subject_.limits.int64_atomics != 0;
+    for (const bool int64_atomics : {true, false}) {
+      try {
+        targets_.push_back(compile_target({size, int64_atomics, params}));
+      } catch (const Failure&) {
+        if (size == own_size_ && int64_atomics == has_atomics) throw;
+      }
+    }
+    return targets_.size() > before;
+  }
+
+  // A tile may grow with the subgroup. Far past what registers hold, compilers take tens of GB over it: ours and
+  // drivers'.
+  void drop_huge_tiles() {
+    constexpr std::uint64_t kRegisterBytes = 256;
+    std::uint64_t most = kRegisterBytes / subject_.problem.accumulator_bytes();
+    for (const Target& target : targets_) {
+      if (target.build.subgroup_size <= std::max(32U, own_size_)) most = std::max(most, 2 * target.items);
+    }
+    std::erase_if(targets_, [&](const Target& target) { return target.items > most; });
+  }
+
+  // Those that differ between subgroup sizes stand under a conditional.
+  [[nodiscard]] std::string parameter_lines() const {
+    Params common = targets_.at(0).build.params;
+    for (const Target& target : targets_)
+      std::erase_if(common, [&](const auto& each) { return target.build.params.at(each.first) != each.second; });
+    std::map<Params, std::set<std::uint32_t>> sizes_of;
+    for (const Target& target : targets_) {
+      Params own = target.build.params;
+      std::erase_if(own, [&](const auto& each) { return common.contains(each.first); });
+      if (!own.empty()) sizes_of[own].insert(target.build.subgroup_size);
+    }
+    std::string text;
+    for (const auto& [params, sizes] : sizes_of) {
+      text += fmt::format("#{} SUBGROUP_SIZE == {}\n{}", text.empty() ? "if" : "elif",
+                          fmt::join(sizes, " || SUBGROUP_SIZE == "), defines_of(params));
+    }
+    return fmt::format("// The kernel's parameters.\n{}{}{}\n", defines_of(common), text,
+                       text.empty() ? "" : "#endif\n");
   }
 
   [[nodiscard]] std::string open_macros(const std::set<std::string>& words) const {
     std::set<std::uint32_t> sizes;
-    for (const Target& target : targets_) sizes.insert(target.subgroup_size);
-    Names refusals;
-    for (const std::uint32_t size : sizes) refusals.push_back(fmt::format("{} != {}", kSize, size));
-    const auto own = std::ranges::find_if(targets_.rbegin(), targets_.rend(),
-                                          [&](const Target& target) { return target.subgroup_size == own_size_; });
-    return fill_template("open_macros.glsl.in", {"",
-                                                 {{"NAMES_SIZE", words.contains(kSize)},
-                                                  {"NAMES_ATOMICS", words.contains(kAtomics)},
-                                                  {kSize, own_size_},
-                                                  {kAtomics, own->int64_atomics}},
-                                                 {{"OTHER_SIZE", joined(refusals, " && \\\n    ")}}});
+    for (const Target& target : targets_) sizes.insert(target.build.subgroup_size);
+    const auto own = std::ranges::find_if(targets_.rbegin(), targets_.rend(), [&](const Target& target) {
+      return target.build.subgroup_size == own_size_;
+    });
+    return fill_template(
+        "open_macros.glsl.in",
+        {"",
+         {{"NAMES_SIZE", words.contains(kSize)},
+          {"NAMES_ATOMICS", words.contains(kAtomics)},
+          {kSize, own_size_},
+          {kAtomics, own->build.int64_atomics}},
+         {{"OTHER_SIZE", fmt::format("SUBGROUP_SIZE != {}", fmt::join(sizes, " && \\\n    SUBGROUP_SIZE != "))}}});
   }
 
   void set_text(PassSource& pass, const SourceLines& lines) {
     pass.words.clear();
     for (const SourceLine& line : lines)
       std::ranges::copy(words_in(line.code), std::inserter(pass.words, pass.words.end()));
-    pass.text = text_of(read_lines(fmt::format("{}\n{}\n#version 460\n\n{}\n{}", text_of(pass.flattened.opening),
-                                               notice_, open_macros(pass.words), text_of(without_empty_parts(lines)))));
-    write_file(folder_ / (pass.stem + ".comp"), pass.text);
-    result_.sources[pass.stem + ".comp"] = pass.text;
+    const std::string& text = result_.sources[pass.stem + ".comp"] =
+        text_of(read_lines(fmt::format("{}\n{}\n#version 460\n\n{}\n{}", text_of(pass.flattened.opening), notice_,
+                                       open_macros(pass.words), text_of(without_empty_parts(lines)))));
+    write_file(folder_ / (pass.stem + ".comp"), text);
   }
 
-  void write_source(PassSource& pass) {
-    const SourceLines live = without_dead_branches(pass.flattened.body, pass.runs);
+  void write_source(PassSource& pass, const std::string& parameters, const std::vector<TakenBranches>& runs) {
+    SourceLines live = read_lines(parameters);
+    std::ranges::copy(without_dead_branches(pass.flattened.body, runs), std::back_inserter(live));
     set_text(pass, without_unused(live));
     try {
       compile_shader(folder_, pass.stem + ".comp", {});
@@ -148,82 +205,40 @@ class Builder {
     }
   }
 
-  [[nodiscard]] static std::string module_name(const PassSource& pass, const Target& target) {
-    return fmt::format("{}{}{}.spv", pass.stem,
-                       pass.words.contains(kSize) ? fmt::format("-subgroup{}", target.subgroup_size) : "",
-                       pass.words.contains(kAtomics) && target.int64_atomics ? "-atomic64" : "");
-  }
-
   [[nodiscard]] SpirvFile compile(const std::string& source, const Macros& macros) const {
     const Spirv plain = compile_shader(folder_, source, macros);
-    return {source, plain, read_needs(plain)};
+    return {source, optimize_shader(plain), read_needs(plain)};
   }
 
-  [[nodiscard]] static SpirvFile optimized(SpirvFile file) {
-    file.spirv = optimize_shader(file.spirv);
-    return file;
-  }
-
-  void compile_modules() {
-    struct Task {
-      const PassSource* pass;
-      Target target;
-      std::optional<SpirvFile> module;
-    };
-    std::map<std::string, Task> tasks;
+  // Targets that differ only in a macro which a pass does not name share its module, and so may come to one build.
+  void add_builds() {
+    std::map<std::string, std::pair<std::string, Macros>> wanted;
     for (const Target& target : targets_) {
+      Build build{0, false, target.build.params, target.build.tiling};
       for (const auto& [slot, pass] : passes_) {
-        Task& task = tasks.try_emplace(module_name(pass, target), Task{&pass, target}).first->second;
-        if (is_own(target)) task.target = target;
+        const bool names_size = pass.words.contains(kSize);
+        const bool takes_atomics = pass.words.contains(kAtomics) && target.build.int64_atomics;
+        if (names_size) build.subgroup_size = target.build.subgroup_size;
+        if (takes_atomics) build.int64_atomics = true;
+        build.files[slot] =
+            fmt::format("{}{}{}.spv", pass.stem, names_size ? fmt::format("-subgroup{}", build.subgroup_size) : "",
+                        takes_atomics ? "-atomic64" : "");
+        wanted.try_emplace(build.files[slot], pass.stem + ".comp", target.open_macros());
+        result_.modules.try_emplace(build.files[slot]);
       }
+      if (std::ranges::count(result_.builds, build.files, &Build::files) == 0) result_.builds.push_back(build);
     }
-    parallel_for(tasks.size(), [&](std::size_t i) {
-      Task& task = std::next(tasks.begin(), static_cast<std::ptrdiff_t>(i))->second;
-      try {
-        const SpirvFile plain = compile(task.pass->stem + ".comp", task.target.macros());
-        if (items_per_invocation(plain.needs) <= task.pass->most_items) task.module = optimized(plain);
-      } catch (const Failure&) {
-        if (is_own(task.target)) throw;
-      }
+    parallel_for(wanted.size(), [&](std::size_t i) {
+      const auto& [name, recipe] = *std::next(wanted.begin(), static_cast<std::ptrdiff_t>(i));
+      result_.modules.at(name) = compile(recipe.first, recipe.second);
     });
-    for (auto& [name, task] : tasks) {
-      if (task.module) result_.modules[name] = std::move(*task.module);
-    }
-  }
-
-  void add_build(const Target& target) {
-    Build build;
-    std::map<Slot, CompiledShader> declared;
-    for (const auto& [slot, pass] : passes_) {
-      const std::string& name = build.files[slot] = module_name(pass, target);
-      if (!result_.modules.contains(name)) return;
-      const Needs& needs = declared[slot].needs = result_.modules[name].needs;
-      // Being right in the subgroups that were verified says nothing of part-filled ones.
-      const bool is_part_filled = needs.uses_subgroups() && needs.invocations % target.subgroup_size != 0;
-      if (is_part_filled && target.subgroup_size != own_size_) return;
-      if (pass.words.contains(kSize)) build.subgroup_size = target.subgroup_size;
-      if (pass.words.contains(kAtomics)) build.int64_atomics = target.int64_atomics;
-    }
-    if (std::ranges::count(result_.builds, build.files, &Build::files) > 0) return;
-    try {
-      const Tiling tiling = tiling_of(subject_.kernel, declared);
-      build.tile = tiling.tile;
-      build.state_bytes = tiling.state_bytes;
-      build.state_bytes_per_tile = tiling.state_bytes_per_tile;
-      build.most_workgroups = tiling.most_workgroups;
-    } catch (const Failure&) {
-      if (is_own(target)) throw;
-      return;
-    }
-    for (const auto& [slot, name] : build.files) in_use_.insert(name);
-    result_.builds.push_back(build);
   }
 
   void add_prepare() {
     PassSource pass = read_pass("prepare", export_templates() / "prepare.comp", export_macros(subject_));
-    pass.runs = {branches_taken(pass, targets_.at(0))};
-    write_source(pass);
-    result_.modules[kPrepareModule] = optimized(compile("prepare.comp", {}));
+    write_whole(pass);
+    write_source(pass, "", {branches_taken(pass, {})});
+    result_.modules[kPrepareModule] = compile("prepare.comp", {});
   }
 
   const Subject& subject_;
@@ -232,7 +247,6 @@ class Builder {
   std::uint32_t own_size_;
   std::map<Slot, PassSource> passes_;
   std::vector<Target> targets_;
-  std::set<std::string> in_use_;
   ExportedShaders result_;
 };
 

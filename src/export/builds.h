@@ -8,17 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "shader/variant.h"
+#include "export/subject.h"
 
 namespace scanbench {
-
-// One variant of a contract 1 kernel, as it was chosen for a device.
-struct Subject {
-  Kernel kernel;
-  Problem problem;
-  Variant variant;
-  Limits limits;
-};
 
 struct SpirvFile {
   std::string source;  // The name of its GLSL file.
@@ -29,11 +21,9 @@ struct SpirvFile {
 struct Build {
   std::uint32_t subgroup_size = 0;  // 0 for any.
   bool int64_atomics = false;
+  Params params;
+  Tiling tiling;
   std::map<Slot, std::string> files;  // Of its modules.
-  std::uint64_t tile = 0;
-  std::uint64_t state_bytes = 0;
-  std::uint64_t state_bytes_per_tile = 0;
-  std::uint64_t most_workgroups = 0;
 };
 
 struct ExportedShaders {
@@ -47,8 +37,8 @@ constexpr const char* kPrepareModule = "prepare.spv";
 // The contract's macros for the subject, and those that describe its schedule.
 Macros export_macros(const Subject& subject);
 
-// `notice` goes on top of each file, as a comment. The compiler's files go in `folder`. Throws a Failure if the build
-// for the subject's own device cannot be made; another is left out.
+// `notice` goes on top of each file, as a comment. The compiler's files go in `folder`. A subgroup size that the kernel
+// refuses is left out.
 ExportedShaders export_shaders(const Subject& subject, const std::string& notice, const std::filesystem::path& folder);
 
 }  // namespace scanbench

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/quoting.h"
 #include "export/files.h"
+#include "export/folder.h"
 #include "kernel/adapter.h"
 #include "kernel/catalog.h"
 #include "platform/output_file.h"
@@ -68,13 +69,9 @@ void require_free_folder(const Request& request) {
     throw usage_error("--out is the kernel's own folder; choose another");
   }
   if (exists(out) && !is_directory(out)) throw usage_error("--out must be a folder, and {} is a file", out.string());
-  if (exists(out) && !is_empty(out) && !request.force) {
-    throw usage_error("{} is not empty; choose another folder, or let --force write over its files", out.string());
+  if (!is_vacant(out) && !request.force) {
+    throw usage_error("{} is not empty; choose another folder, or add --force", out.string());
   }
-}
-
-void write_files(const fs::path& folder, const Files& files) {
-  for (const auto& [name, contents] : files) write_file(folder / name, contents);
 }
 
 // Checks the exported files themselves, through their plan.
@@ -136,10 +133,10 @@ Names verify_builds(Check check, const Subject& subject, const std::vector<Build
 
 }  // namespace
 
-Names run_export(const Request& request, const std::function<void(const std::string&)>& say) {
+std::size_t run_export(const Request& request, const std::function<void(const std::string&)>& say) {
   Group group = the_one_case(request);
   require_free_folder(request);
-  const OutputClaim claim(request.out / (request.prefix + ".h"));
+  { const OutputClaim can_be_written(request.out / kManifestName); }
 
   Settings settings = request.settings;
   settings.vary_n = true;
@@ -151,10 +148,9 @@ Names run_export(const Request& request, const std::function<void(const std::str
   const Profile profile = profile_for(request, device);
   apply_profile(profile, group);
   Job job = group.jobs[0];
-  Subject subject{request.sweep.kernels[0], job.id.problem, {}, device.limits};
-  subject.limits.converts_f16 = subject.limits.starts_in_order = false;  // An export is for other devices too.
+  Subject subject;
   try {
-    subject.variant = compile_variant(subject.kernel, subject.problem, job.choice(), subject.limits);
+    subject = choose_subject(request.sweep.kernels[0], job.id.problem, job.choice(), device.limits);
     say(fmt::format("Exporting {} {}, with profile {}, on {}", job.id.kernel, format_params(subject.variant.params),
                     profile.name, device.name));
     if (subject.kernel.scheduled()->keeps_state && !subject.kernel.scheduled()->any_count) {
@@ -163,27 +159,26 @@ Names run_export(const Request& request, const std::function<void(const std::str
 
     const TemporaryFolder aside;
     const fs::path folder = aside.path / kernel_name(request.out);
-    const ExportedShaders shaders = export_shaders(subject, shader_notice(subject), folder);
-    write_files(folder, export_files(subject, shaders, request.prefix, ""));
+    const ExportedShaders shaders = export_shaders(subject, shader_notice(subject), aside.path / ".work");
+    write_folder(folder, export_files(subject, shaders, request.prefix, ""));
     const Names builds = verify_builds({supervisor, group, folder}, subject, shaders.builds, say);
 
-    const Files files =
+    const FolderFiles files =
         export_files(subject, shaders, request.prefix, fmt::format("{}, for {}", device.name, joined(builds, "; ")));
-    for (const auto& [name, contents] : files) {
-      (name == request.prefix + ".h" ? replace_file : write_file)(request.out / name, contents);
-    }
-    Names names;
-    for (const auto& file : files) names.push_back(file.first);
-    return names;
+    for (const std::string& remark : replace_export(request.out, files)) say(remark);
+    return files.size();
   } catch (const Failure& failure) {
     if (failure.status == Status::Unsupported) {
       throw Error(kNothingRan, fmt::format("{} cannot be exported: {}", job.id.kernel, failure.what()));
     }
     job.id.problem.n = kEdgeSizes;
+    const bool may_need_addresses = failure.status == Status::CompileError && job.id.bindings == Bindings::Descriptors;
     throw Error(
         kFailed,
-        fmt::format("nothing was written, because the export is not right: {}\nCheck the kernel with: {}",
-                    failure.what(), shell_command(repeat_command(settings, group, job, subject.variant.params))));
+        fmt::format(
+            "nothing was written, because the export is not right: {}\n{}Check the kernel with: {}", failure.what(),
+            may_need_addresses ? "A kernel that works out addresses of its own needs --bindings addresses.\n" : "",
+            shell_command(repeat_command(settings, group, job, subject.variant.params))));
   }
 }
 

@@ -1,6 +1,7 @@
 // `export`: chooses one variant, builds its folder aside, has a worker verify that folder, and only then writes it.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <string>
 
@@ -8,7 +9,7 @@
 
 namespace scanbench {
 
-// `say` gets a line for the user at each step. Returns the names of the files, or throws an Error with nothing written.
-Names run_export(const Request& request, const std::function<void(const std::string&)>& say);
+// `say` gets a line for the user at each step. Returns the number of files, or throws an Error with nothing written.
+std::size_t run_export(const Request& request, const std::function<void(const std::string&)>& say);
 
 }  // namespace scanbench

@@ -30,8 +30,8 @@ const std::map<std::uint32_t, Features> kFeatures{
     {spv::CapabilityFloat64, {{"SHADER_FLOAT64", "shaderFloat64"}}},
     {spv::CapabilityStorageBuffer16BitAccess, {{"STORAGE_BUFFER_16_BIT_ACCESS", "storageBuffer16BitAccess"}}},
     {spv::CapabilityPhysicalStorageBufferAddresses, {{"BUFFER_DEVICE_ADDRESS", "bufferDeviceAddress"}}},
-    {spv::CapabilityVulkanMemoryModel, {{"VULKAN_MEMORY_MODEL", "vulkanMemoryModel"}}},
-    {spv::CapabilityVulkanMemoryModelDeviceScope, {{"VULKAN_MEMORY_MODEL", "vulkanMemoryModel"}}},
+    {spv::CapabilityVulkanMemoryModel, {{"VULKAN_MEMORY_MODEL", "vulkanMemoryModelDeviceScope"}}},
+    {spv::CapabilityVulkanMemoryModelDeviceScope, {{"VULKAN_MEMORY_MODEL", "vulkanMemoryModelDeviceScope"}}},
 };
 
 // As VkSubgroupFeatureFlags, whose bits are in the order of SPIR-V's capabilities.
@@ -169,19 +169,22 @@ struct BuildLines {
       macros.push_back(fmt::format("{}_{}", macro_name(prefix), macro));
       if (!name.empty()) names.push_back('`' + name + '`');
     }
-    header.push_back(fmt::format("    {{{}, {}, {}, {}, {}, {}u,\n     {{{}}}}},", build.subgroup_size,
-                                 macros.empty() ? "0" : joined(macros, " | "), build.tile, build.state_bytes,
-                                 build.state_bytes_per_tile, build.most_workgroups, joined(in_header, ",\n      ")));
+    header.push_back(fmt::format("    {{{}, {:d}, {}, {}, {}, {}, {}u,\n     {{{}}}}},", build.subgroup_size,
+                                 build.subgroup_size != 0 && subject.narrows_to(build.subgroup_size),
+                                 macros.empty() ? "0" : joined(macros, " | "), build.tiling.tile,
+                                 build.tiling.state_bytes, build.tiling.state_bytes_per_tile,
+                                 build.tiling.most_workgroups, joined(in_header, ",\n      ")));
     plan.push_back(fmt::format(
         "  {{ size = {}, atomic64 = {}, tile = {}, state = {}, state_per_tile = {}, most_groups = {},\n    {} }},",
-        build.subgroup_size, build.int64_atomics ? 1 : 0, build.tile, build.state_bytes, build.state_bytes_per_tile,
-        build.most_workgroups, joined(in_plan)));
+        build.subgroup_size, build.int64_atomics ? 1 : 0, build.tiling.tile, build.tiling.state_bytes,
+        build.tiling.state_bytes_per_tile, build.tiling.most_workgroups, joined(in_plan)));
     readme.push_back(fmt::format(
-        "| {} | {} | {}{} | {} + {} a tile | {} |",
+        "| {} | {} | {}{} | {} + {} a tile | {} | {} |",
         build.subgroup_size == 0 ? "Any" : std::to_string(build.subgroup_size), names.empty() ? "None" : joined(names),
-        build.tile,
-        build.most_workgroups < UINT32_MAX ? fmt::format("; at most {} workgroups", build.most_workgroups) : "",
-        build.state_bytes, build.state_bytes_per_tile, joined(files)));
+        build.tiling.tile,
+        build.tiling.most_workgroups < UINT32_MAX ? fmt::format("; at most {} workgroups", build.tiling.most_workgroups)
+                                                  : "",
+        build.tiling.state_bytes, build.tiling.state_bytes_per_tile, joined(files), format_params(build.params)));
   }
 };
 
@@ -209,9 +212,9 @@ std::string shader_notice(const Subject& subject) {
                                            summary(subject), in_comment(credit(subject)), licence()));
 }
 
-Files export_files(const Subject& subject, const ExportedShaders& shaders, const std::string& prefix,
-                   const std::string& verified) {
-  Files files = shaders.sources;
+FolderFiles export_files(const Subject& subject, const ExportedShaders& shaders, const std::string& prefix,
+                         const std::string& verified) {
+  FolderFiles files(shaders.sources.begin(), shaders.sources.end());
   Names arrays;
   for (const auto& [name, module] : shaders.modules) {
     files[name] = {reinterpret_cast<const char*>(module.spirv.data()), module.spirv.size() * sizeof(std::uint32_t)};
@@ -226,7 +229,6 @@ Files export_files(const Subject& subject, const ExportedShaders& shaders, const
                          {"SUMMARY", summary(subject)},
                          {"CREDIT", in_comment(credit(subject))},
                          {"CREDIT_IN_MARKDOWN", in_markdown(credit(subject))},
-                         {"PARAMS", subject.variant.params.empty() ? "none" : format_params(subject.variant.params)},
                          {"VERIFIED", in_markdown(verified)},
                          {"LICENCE", licence()},
                          {"LICENCE_IN_C", each_line_after(" *", licence())},

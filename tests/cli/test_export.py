@@ -217,7 +217,7 @@ def test_a_kernel_that_is_wrong_for_a_changing_count_is_not_written():
         (["--out", "lookback"], 2, "built-in kernel"),
         (["--out", "full"], 2, "--force"),
         (["--out", "full/notes.txt"], 2, "is a file"),
-        (["--kernel", RELEASED_LOOKBACK, "--param", "ROWS=1"], 3, "--bindings addresses"),
+        (["--kernel", RELEASED_LOOKBACK, "--param", "ROWS=1"], 1, "--bindings addresses"),
         (["--type", "u64", "--limit", "int64=0"], 3, "shaderInt64"),
     ],
 )

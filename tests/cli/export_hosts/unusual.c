@@ -8,6 +8,7 @@ static Gpu gpu;
 static void (*pretend)(VkPhysicalDeviceProperties2*, VkPhysicalDeviceSubgroupProperties*,
                        VkPhysicalDeviceSubgroupSizeControlPropertiesEXT*);
 static uint32_t pinned_size;
+static int lacks_device_scope;
 
 static void* find_in_chain(void* head, VkStructureType type) {
   VkBaseOutStructure* link = head;
@@ -38,7 +39,15 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_function(VkDevice dev
   return vkGetDeviceProcAddr(device, name);
 }
 
+static VKAPI_ATTR void VKAPI_CALL get_features(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2* all) {
+  vkGetPhysicalDeviceFeatures2(physical, all);
+  VkPhysicalDeviceVulkanMemoryModelFeatures* model =
+      find_in_chain(all, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES);
+  model->vulkanMemoryModelDeviceScope &= !lacks_device_scope;
+}
+
 static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_function(VkInstance instance, const char* name) {
+  if (strcmp(name, "vkGetPhysicalDeviceFeatures2") == 0) return (PFN_vkVoidFunction)get_features;
   if (strcmp(name, "vkGetPhysicalDeviceProperties2") == 0) return (PFN_vkVoidFunction)get_properties;
   if (strcmp(name, "vkGetDeviceProcAddr") == 0) return (PFN_vkVoidFunction)get_device_function;
   return vkGetInstanceProcAddr(instance, name);
@@ -57,6 +66,14 @@ DEVICE(lying, (subgroups->subgroupSize = sizes->minSubgroupSize = sizes->maxSubg
 DEVICE(several_sizes, (sizes->minSubgroupSize = 4, sizes->maxComputeWorkgroupSubgroups = 64))
 DEVICE(only_when_pinned, (subgroups->subgroupSize = sizes->minSubgroupSize = 4, sizes->maxComputeWorkgroupSubgroups = 32))
 DEVICE(cannot_pin, (sizes->minSubgroupSize = 4, sizes->requiredSubgroupSizeStages = 0))
+#define RANGE(least, usual) \
+  (strcpy(all->properties.deviceName, "GPU"), sizes->minSubgroupSize = least, \
+   subgroups->subgroupSize = sizes->maxSubgroupSize = usual, sizes->maxComputeWorkgroupSubgroups = 64)
+DEVICE(intel, RANGE(8, 32))
+DEVICE(intel_xe2, RANGE(16, 32))
+DEVICE(amd, RANGE(32, 64))
+DEVICE(apple, strcpy(all->properties.deviceName, "Apple M2"))
+DEVICE(mali, (all->properties.vendorID = 0x13B5))
 
 static Buffer data, scratch;
 static Frame* frame;
@@ -140,9 +157,33 @@ static void* map(Buffer buffer) {
   return mapped;
 }
 
-int main(void) {
+#define CREATE_ON(device, features) (pretend = device, create(features))
+
+/* lavapipe cannot run these, so they only create the pipelines. */
+static int say_choices(void) {
+#define CHOOSE_ON(device)                                     \
+  do {                                                        \
+    const scan_error error = CREATE_ON(device, gpu.features); \
+    if (error != NULL) say(#device, error);                   \
+    if (error == NULL) printf(#device ": pinned %u\n", pinned_size); \
+  } while (0)
+  CHOOSE_ON(intel);
+  CHOOSE_ON(intel_xe2);
+  CHOOSE_ON(amd);
+  CHOOSE_ON(apple);
+  CHOOSE_ON(mali);
+  say("no device scope", CREATE_ON(NULL, SCAN_VULKAN_MEMORY_MODEL_WITHOUT_DEVICE_SCOPE));
+  lacks_device_scope = 1;
+  say("a device without it", CREATE_ON(NULL, SCAN_VULKAN_MEMORY_MODEL));
+  return 0;
+}
+
+/* With an argument, it only says which build other vendors' devices get. */
+int main(int argc, char** argv) {
+  (void)argv;
   choose_device(&gpu, 0);
   create_device(&gpu);
+  if (argc > 1) return say_choices();
   const VkMemoryPropertyFlags on_host = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   data = create_buffer(&gpu, sizeof(Frame), SCAN_BUFFER_USAGE, on_host);
   scratch = create_buffer(&gpu, sizeof(Frame), SCAN_SCRATCH_USAGE, on_host);
@@ -163,7 +204,6 @@ int main(void) {
   require(create(0));
   scan_and_say("no features", CAPACITY, 70001);
 
-#define CREATE_ON(device, features) (pretend = device, create(features))
   require(CREATE_ON(small_grid, gpu.features));
   scan_and_say("small grid", 90000, 70001);
   require(CREATE_ON(several_sizes, gpu.features));
