@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(scanbench VERSION 0.1.0 DESCRIPTION "Verified benchmarks of GPU prefix scans through Vulkan" LANGUAGES C CXX)
+file(STRINGS version.txt version) # The Python package reads it too.
+project(scanbench VERSION ${version} DESCRIPTION "Verified benchmarks of GPU prefix scans through Vulkan" LANGUAGES C CXX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS version.txt)
 
 option(SCANBENCH_CUB "Build the cub baseline if nvcc is found" ON)
 option(SCANBENCH_TESTS "Build the C++ tests" OFF)
@@ -35,7 +37,7 @@ endif()
 
 # The build tree finds its data files where an installation would.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/scanbench")
-foreach(name kernels configs resources)
+foreach(name kernels configs resources scripts)
   set(places "${PROJECT_SOURCE_DIR}/${name}" "${PROJECT_BINARY_DIR}/share/scanbench/${name}")
   if(CMAKE_HOST_WIN32) # There, a link takes a privilege.
     add_custom_target(copy_${name} ALL "${CMAKE_COMMAND}" -E copy_directory ${places} VERBATIM)

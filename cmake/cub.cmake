@@ -2,12 +2,6 @@
 # not built for this machine's cards. Whatever goes wrong here costs that baseline alone.
 include("${CMAKE_CURRENT_LIST_DIR}/cub-choice.cmake")
 
-# Version 0.1.0 cached its own guess under this help text, however bad. Only the user's choice may stay.
-get_property(help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
-if(help STREQUAL "The cards for which cub is built")
-  unset(CMAKE_CUDA_ARCHITECTURES CACHE)
-endif()
-
 # Sets nvcc: the user's or the last one, while it exists; else the one in CUDACXX, on the PATH or under CUDA_PATH.
 function(find_nvcc)
   find_program(found NAMES ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX} nvcc PATHS ENV CUDA_PATH PATH_SUFFIXES bin NO_CACHE)

@@ -10,7 +10,7 @@ set_target_properties(scanbench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(DIRECTORY kernels configs resources examples schemas DESTINATION share/scanbench)
 
 # The manual lies beside the files that it links to.
-install(FILES README.md LICENSE DESTINATION share/scanbench)
+install(FILES README.md CHANGELOG.md LICENSE version.txt DESTINATION share/scanbench)
 install(DIRECTORY docs DESTINATION share/scanbench)
 install(DIRECTORY results/reference DESTINATION share/scanbench/results)
 

@@ -115,11 +115,8 @@ def test_a_missing_compiler_is_looked_for_again():
     assert "CUDA 11.8" in last_line_of_build()
 
 
-def test_the_first_release_s_guess_is_dropped_and_the_user_s_choice_kept():
+def test_the_user_s_choice_of_architecture_is_kept():
     nvcc("11.8")
-    Path("old.cmake").write_text('set(CMAKE_CUDA_ARCHITECTURES 5806 CACHE STRING "The cards for which cub is built")')
-    last_line_of_build("-C", "old.cmake")
-    assert "5806" not in Path("build/CMakeCache.txt").read_text()
     last_line_of_build("-DCMAKE_CUDA_ARCHITECTURES=86")
     last_line_of_build()
     assert "CMAKE_CUDA_ARCHITECTURES:UNINITIALIZED=86" in Path("build/CMakeCache.txt").read_text()
