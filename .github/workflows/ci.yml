@@ -36,24 +36,32 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { system: linux-x86-64, runner: ubuntu-22.04 }
+          # A package runs where glibc is as new as the builder's, so this one is built on an older system.
+          - { system: linux-x86-64, runner: ubuntu-24.04, container: "ubuntu:22.04" }
           - { system: linux-arm64, runner: ubuntu-24.04-arm }
           - { system: macos, runner: macos-15 }
           - { system: windows, runner: ubuntu-24.04 }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     steps:
+      - name: Install git, for a real checkout, and trust the runner's folder
+        if: matrix.container
+        run: |
+          apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      # One package is compiled file by file, which shows a missing include that the usual build hides.
       - if: matrix.system != 'windows'
-        run: scripts/package
+        run: scripts/package -DSCANBENCH_UNITY=${{ matrix.system == 'linux-arm64' && 'OFF' || 'ON' }}
       - if: matrix.system == 'windows'
         run: |
           scripts/install-packages --and g++-mingw-w64-x86-64-posix
           scripts/package --toolchain "$PWD/cmake/toolchains/windows.cmake" -DSCANBENCH_CUB=OFF \
             "-DSCANBENCH_SOURCES=$(scripts/library-sources)"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: package-${{ matrix.system }}
           path: |
@@ -77,10 +85,10 @@ jobs:
         with:
           persist-credentials: false
       - run: scripts/publish-results
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5
 
   gpu:
     name: Gate on ${{ matrix.runner }}
@@ -103,7 +111,7 @@ jobs:
         run: scripts/gpu-gate "$MACHINE"
         env:
           MACHINE: ${{ matrix.runner }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: gate-${{ matrix.runner }}
@@ -121,14 +129,14 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: gate-*
           merge-multiple: true
           path: build/gate
       - run: scripts/gpu-report
       - run: cat build/gate-report/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: report
           path: build/gate-report
