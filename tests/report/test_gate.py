@@ -31,9 +31,39 @@ def gate(tree, *arguments, status, run_status=0, compare_status=0):
 
 
 @pytest.mark.parametrize("run_status", [0, 1])
-def test_without_a_baseline_only_correctness_counts_and_the_gate_says_so(tree, run_status):
-    assert "speed was not checked" in gate(tree, "h100", run_status=run_status, status=run_status).stdout
+def test_told_of_no_baseline_only_correctness_counts_and_the_gate_says_so(tree, run_status):
+    done = gate(tree, "h100", "--baseline", "none", run_status=run_status, status=run_status)
+    assert "speed was not checked" in done.stdout
     assert f"--config {tree}/configs/ci.json --device gpu " in (tree / "run-arguments").read_text()
+
+
+def test_a_name_with_no_baseline_fails_the_gate_and_leaves_a_file_to_start_from(tree):
+    shutil.copy(tree / "timed.json", tree / ".ci/baselines/h100.json")
+    assert "`h1OO` has no baseline" in gate(tree, "h1OO", status=2).stdout
+    assert (tree / "build/gate/h1OO/h1OO.json").is_file()
+
+
+def test_a_comparison_that_breaks_off_leaves_no_verdict_and_the_summary_says_so(tree):
+    gate(tree, "h100", "--baseline", "timed.json", status=0)
+    gate(tree, "h100", "--baseline", "timed.json", compare_status=2, status=2)
+    assert [path.name for path in (tree / "build/gate/h100").rglob("*") if path.is_file()] == ["h100.json"]
+    (tree / "scripts/plot").write_text("#!/bin/sh\n")
+    run(tree / "scripts/gpu-report")
+    assert (tree / "build/gate-report/summary.md").read_text().startswith("# Gate on h100\n\nFailed: the gate gave no")
+
+
+def test_a_gate_that_decided_nothing_keeps_its_status_and_its_verdicts(tree):
+    gate(tree, "h100", "--baseline", "timed.json", compare_status=4, status=4)
+    assert len(list((tree / "build/gate/h100/compare").iterdir())) == 4
+
+
+def test_plots_that_fail_leave_the_last_report_whole(tree):
+    gate(tree, "h100", "--baseline", "timed.json", status=0)
+    (tree / "out").mkdir()
+    (tree / "out/report.md").write_text("the last one")
+    (tree / "scripts/plot").write_text("#!/bin/sh\nexit 2")
+    run(tree / "scripts/gpu-report", tree / "build/gate", tree / "out", status=2)
+    assert [path.read_text() for path in (tree / "out").iterdir()] == ["the last one"]
 
 
 @pytest.mark.parametrize(
@@ -59,9 +89,10 @@ def test_bad_usage_is_refused_before_anything_runs(tree, arguments, message):
     assert not (tree / "run-arguments").exists()
 
 
-def test_the_gate_does_not_replace_its_own_baseline(tree):
-    gate(tree, "h100", status=0)
-    assert "copy it elsewhere" in gate(tree, "h100", "--baseline", "build/gate/h100/h100.json", status=2).stderr
+@pytest.mark.parametrize("baseline", ["build/gate/h100/h100.json", "build/gate/h100"])
+def test_the_gate_does_not_replace_its_own_baseline(tree, baseline):
+    gate(tree, "h100", "--baseline", "timed.json", status=0)
+    assert "copy it elsewhere" in gate(tree, "h100", "--baseline", baseline, status=2).stderr
     assert (tree / "build/gate/h100/h100.json").exists()
 
 
