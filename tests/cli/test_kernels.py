@@ -54,8 +54,8 @@ def test_a_shipped_profile_applies_and_verifies(profile):
         assert verify(*case, "--profile", profile).row(tuning["kernel"])["params"] == expected
 
 
-@pytest.mark.skipif(not SWIFTSHADER.exists(), reason="SwiftShader comes with Debian's chromium")
 def test_a_second_driver_verifies_and_times_every_kernel():
+    assert SWIFTSHADER.exists(), "this test needs SwiftShader, which comes with Debian's chromium"
     env = {"VK_ICD_FILENAMES": str(SWIFTSHADER)}
     small = ["--param", "ROWS=1", "--n", 5001]
     outcome = verify("--kernel", "all", *small, env=env)

@@ -79,6 +79,8 @@ def output_of(values, *args, kernel="lookback", env=None):
 @functools.cache
 def crashes_in_subgroups_of_16():
     """Whether one harmless line crashes the driver: lavapipe 26.2 overruns its stack while compiling it."""
+    if "Mesa 26." not in scanbench("devices").stdout:
+        return False  # On any other driver, a crash is the tool's, and must fail the test.
     kernel = with_first_statement("packing", "Words(advance(pass.target, 4 * gl_LocalInvocationIndex)).at[0] = 0;")
     case = ["--device", "cpu", "--kernel", kernel, "--n", 512, "--out", "-"]
     env = os.environ | {"LP_NATIVE_VECTOR_WIDTH": "512"}
