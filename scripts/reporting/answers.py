@@ -97,14 +97,14 @@ def _over_all_cases(pair: Pair) -> str:
         return ""
     return (
         f"Over the {units.counted(len(pair.cases), 'case')} that both passed, {pair.name} is "
-        f"{_lead(mean_speed(pair.cases))} on average: clearly faster on {len(pair.clearly('faster')) or 'none'}, "
-        f"and clearly slower on {len(pair.clearly('slower')) or 'none'}."
+        f"{_lead(mean_speed(pair.cases))} on average: clearly faster on {len(pair.with_verdict('faster')) or 'none'}, "
+        f"and clearly slower on {len(pair.with_verdict('slower')) or 'none'}."
     )
 
 
 def _of_ab(comparison: Comparison) -> Answer:
     (pair,) = comparison.pairs
-    slower, faster = pair.clearly("slower"), pair.clearly("faster")
+    slower, faster = pair.with_verdict("slower"), pair.with_verdict("faster")
     name, base, total = f"Side {pair.name}", f"side {pair.baseline_name}", units.counted(len(pair.cases), "case")
     if slower:
         worst = max(case.in_time for case in slower)
@@ -119,8 +119,7 @@ def _of_ab(comparison: Comparison) -> Answer:
         headline = f"{name} fails {units.counted(len(broken), 'case')} that {base} passes. {headline}"
 
     notes = [
-        f"A change is clear when its whole interval lies beyond {pair.threshold * 100:g}%.",
-        "For a gate, use ab's own verdicts, which also allow for the number of cases.",
+        f"The verdicts are the gate's, at a threshold of {pair.criteria.threshold * 100:g}%.",
         *_hardware(comparison.names),
     ]
     charts = [panels.changes_panel(pair)] if pair.cases else []

@@ -1,27 +1,59 @@
-"""How one case differs between two runs, and whether that is more than noise."""
+"""How one case differs between two runs. Whether that is more than noise is decided by the gate's own verdict.lua."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from statistics import fmean, geometric_mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from lupa.lua54 import LuaRuntime  # type: ignore[import-untyped]
 
 from .ranking import TIE_MARGIN
 from .results import Measured
 
-# As in `scanbench compare`: where its memory lies moves a short case by this much from one process to the next.
-NOISE_FLOOR_NS = 300
-
-# Student's t for a 95% interval, from one degree of freedom up. Beyond these, 1.96 + 2.6 / degrees is within 1%.
-STUDENT_T = (12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36)
+LUA = LuaRuntime()
+RULE = LUA.execute(Path(__file__).with_name("verdict.lua").read_text(encoding="utf-8"))
 
 
-class Change(NamedTuple):
+class Criteria(NamedTuple):
+    threshold: float
+    cases: int = 1  # all that the gate judges
+    in_rounds: bool = False  # as `ab` does
+
+
+AS_FOR_A_TIE = Criteria(TIE_MARGIN)
+
+
+@dataclass(frozen=True)
+class Change:
     base: Measured
     new: Measured
+    criteria: Criteria = AS_FOR_A_TIE
+
+    def __iter__(self) -> Iterator[Measured]:
+        return iter((self.base, self.new))
+
+    @cached_property
+    def _judged(self) -> dict[str, Any]:
+        return dict(RULE.judge(_side(self.base), _side(self.new), *self.criteria))
+
+    @property
+    def verdict(self) -> str:
+        """One of slower, faster, same and inconclusive."""
+        return str(self._judged["verdict"])
+
+    @property
+    def has_moved(self) -> bool:
+        return self.verdict in ("slower", "faster")
+
+    @property
+    def times_ns(self) -> tuple[float, float]:
+        return self._judged["base_ns"], self._judged["new_ns"]
 
     @property
     def speed(self) -> float:
-        return typical_ns(self.base) / typical_ns(self.new)
+        return self.times_ns[0] / self.times_ns[1]
 
     @property
     def in_time(self) -> float:
@@ -29,39 +61,28 @@ class Change(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The least and the greatest change in time that the two sides' intervals allow."""
-        (base_low, base_high), (new_low, new_high) = map(_interval_ns, self)
-        return new_low / base_high - 1, new_high / base_low - 1
-
-    def direction(self, threshold: float) -> str:
-        """ "slower" or "faster" if the whole interval lies beyond the threshold, and otherwise empty."""
-        margin = max(threshold, NOISE_FLOOR_NS / typical_ns(self.base))
-        low, high = self.interval
-        return "slower" if low > margin else "faster" if high < -margin else ""
+        """Of the change in time."""
+        return self._judged["ratio_low"] - 1, self._judged["ratio_high"] - 1
 
     @property
     def is_level(self) -> bool:
-        """A tie, as between kernels; and two runs are two processes, so the noise floor counts as well."""
+        """Too close for a headline to name a lead."""
         low, high = self.interval
-        return low <= 0 <= high or abs(self.in_time) <= max(TIE_MARGIN, NOISE_FLOOR_NS / typical_ns(self.base))
+        return low <= 0 <= high or abs(self.in_time) <= self._judged["margin"]
 
 
 def mean_speed(changes: Iterable[Change]) -> float:
     return geometric_mean(change.speed for change in changes)
 
 
-def typical_ns(row: Measured) -> float:
-    """Where several processes timed the case, each counts once, however many samples it gave."""
-    return geometric_mean(row.process_ns) if row.process_ns else row.real_time
+def _side(row: Measured) -> Any:
+    side = LUA.table_from(row.process_ns or [_process_ns(row.samples_ns or [row.real_time])])
+    side.median = row.real_time
+    side.low, side.high = (end or row.real_time for end in row.interval_ns)
+    return side
 
 
-def _interval_ns(row: Measured) -> tuple[float, float]:
-    """Samples of one process agree far better than processes do, so the processes' spread counts where it is known."""
-    degrees = len(row.process_ns) - 1
-    if degrees < 1:
-        return row.interval_ns[0] or row.real_time, row.interval_ns[1] or row.real_time
-    logs = [math.log(ns) for ns in row.process_ns]
-    mean = fmean(logs)
-    t = STUDENT_T[degrees - 1] if degrees <= len(STUDENT_T) else 1.96 + 2.6 / degrees
-    reach = min(t * math.sqrt(fmean((value - mean) ** 2 for value in logs) / degrees), 50)
-    return math.exp(mean - reach), math.exp(mean + reach)
+def _process_ns(samples: list[float]) -> float:
+    """What `process_ns` would hold for a row of one process: the mean without the lowest and the highest tenth."""
+    cut = min((len(samples) + 9) // 10, (len(samples) - 1) // 2)
+    return fmean(sorted(samples)[cut : len(samples) - cut])

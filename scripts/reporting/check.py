@@ -1,6 +1,7 @@
 """scripts/check-results: whether result files are fit to stand beside other people's."""
 
 import argparse
+import copy
 import math
 import re
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from statistics import median
 
 from . import command
 from .messages import InputError, tell
+from .privacy import hide_private
 from .results import Measured, ResultFile, read_result_file
 
 MAX_BYTES = 4 << 20
@@ -40,8 +42,24 @@ def faults(file: ResultFile, text: str) -> Iterator[str]:
         yield f"the figures of {odd.name} do not follow from its samples"
     if folder := HOME_FOLDER.search(text):
         yield f"it names a home folder: {folder[0]}"
+    elif private := _first_private_text(file):
+        yield f"it holds a folder or a secret: {private}"
     if len(text) > MAX_BYTES:
         yield f"it is larger than {MAX_BYTES >> 20} MiB"
+
+
+def _first_private_text(file: ResultFile) -> str:
+    """scripts/add-gpu names results/gpus, which is public."""
+
+    def texts(file: ResultFile) -> list[str]:
+        setup = file.context.scanbench
+        variables = [f"{name}={value}" for name, value in (setup.environment or {}).items()]
+        return [*setup.command, *variables, *(row.reason for row in file.not_measured)]
+
+    public = copy.deepcopy(file)
+    hide_private(public)
+    changed = (text for text, shown in zip(texts(file), texts(public), strict=True) if text != shown)
+    return next((text for text in changed if not text.startswith("results/gpus/")), "")
 
 
 def _follows_from_samples(row: Measured) -> bool:

@@ -1,11 +1,12 @@
 """What the commands share: result files in, whole files out, and faults told in one line."""
 
 import argparse
+import contextlib
 import os
 import shutil
 import signal
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NoReturn
 
@@ -30,46 +31,61 @@ def execute(parser: Parser, make: Callable[[argparse.Namespace], Outputs]) -> No
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     arguments = parser.parse_args()
     try:
-        _write_all(make(arguments))
+        _write_all(dict(make(arguments)))
     except (InputError, OSError) as error:
         tell(f"{parser.prog}: " + (f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)))
         sys.exit(2)
 
 
-def _write_all(outputs: Outputs) -> None:
-    """Writes each file and prints its path. The files matter more, so a full stdout does not stop them."""
-    lost = None
-    for path, content in outputs:
-        try:
-            _replace_file(path, content)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be written: {error.strerror}") from None
-        try:
-            _print_path(path)
-        except OSError as error:
-            lost = error.strerror
-    if lost:
-        raise InputError(f"the files were written, but their list on stdout was lost: {lost}")
-
-
-def _replace_file(path: Path, content: bytes) -> None:
-    """The file is either as it was or whole, even on a full disk."""
-    if path.exists() and not path.is_file():
-        path.write_bytes(content)  # A pipe or a device is fed, not replaced.
-        return
-    target = Path(os.path.realpath(path))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".scanbench-{os.urandom(6).hex()}")
+def _write_all(outputs: dict[Path, bytes]) -> None:
+    """All files or none: each is written under another name, and they get their own names only once all are whole."""
+    drafts = {}
+    with contextlib.ExitStack() as undo:
+        for path, content in outputs.items():
+            with _blaming(path):
+                if path.exists() and not path.is_file():
+                    path.write_bytes(content)  # A pipe or a device is fed, not replaced.
+                else:
+                    drafts[path] = _draft(Path(os.path.realpath(path)), content, undo)
+        for path, draft in drafts.items():
+            with _blaming(path):
+                draft.replace(os.path.realpath(path))
+        undo.pop_all()
     try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        for path in outputs:
+            _print_path(path)
+    except OSError as error:
+        raise InputError(f"the files were written, but their list on stdout was lost: {error.strerror}") from None
+
+
+@contextlib.contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def _draft(target: Path, content: bytes, undo: contextlib.ExitStack) -> Path:
+    for folder in reversed(target.parents):
+        if not folder.exists():
+            folder.mkdir(exist_ok=True)
+            undo.callback(_remove, folder.rmdir)
+    draft = target.with_name(f".scanbench-{os.urandom(6).hex()}")
+    with draft.open("xb") as file:
+        undo.callback(_remove, draft.unlink)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, draft)
+    return draft
+
+
+def _remove(removal: Callable[[], None]) -> None:
+    """The first error is the one to tell."""
+    with contextlib.suppress(OSError):
+        removal()
 
 
 def _print_path(path: Path) -> None:

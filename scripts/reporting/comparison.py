@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-from .changes import Change
-from .messages import InputError, printable
+from .changes import Change, Criteria
+from .messages import InputError
 from .provenance import differences
 from .results import Measured
 from .runs import Run, distinct_titles, grouped
@@ -21,22 +20,17 @@ class Pair:
     run: Run
     baseline_name: str
     name: str
+    criteria: Criteria
     cases: list[Change]  # those that both passed
     left_out: int  # cases that only one passed
-
-    @cached_property
-    def threshold(self) -> float:
-        """The smallest change in a case's time that counts: what `ab` was told, or else the tool's default."""
-        given = re.fullmatch(r"(\d{0,3}\.?\d+) ?%", "".join(self.run.setup.flag_values("--threshold")[-1:]))
-        return float(given[1]) / 100 if given else DEFAULT_THRESHOLD
 
     def on_input(self, key: Input) -> Change | None:
         """Between the two runs' fastest kernels, like for like."""
         rows = like_for_like([self.baseline, self.run], key)
-        return Change(*rows.values()) if len(rows) == 2 else None
+        return Change(rows[self.baseline], rows[self.run]) if len(rows) == 2 else None
 
-    def clearly(self, direction: str) -> list[Change]:
-        return [case for case in self.cases if case.direction(self.threshold) == direction]
+    def with_verdict(self, verdict: str) -> list[Change]:
+        return [case for case in self.cases if case.verdict == verdict]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +70,8 @@ def comparisons(runs: list[Run], baselines: Sequence[Run] = ()) -> list[Comparis
         (hosts[0] if hosts and is_new_device else remaining).append(run)
     if _differ_in_hardware(remaining):
         sets.append(("Runs of different suites", remaining))
+    if baselines and sets and not any(run in baselines for _, members in sets for run in members):
+        raise InputError(f"--baseline: {baselines[0].title} stands beside no other run, so none can be set against it")
     return [_compare(title, members, baselines) for title, members in sets]
 
 
@@ -103,7 +99,7 @@ def like_for_like(runs: list[Run], key: Input) -> dict[Run, Measured]:
 def _group_of(run: Run) -> tuple[str, object]:
     if run.is_ab_side:
         folder = next(iter(run.files)).resolve().parent
-        return f"The ab run in {printable(folder.name)}/", (folder, tuple(run.setup.command))
+        return f"The ab run of {run.date[:10]}", (folder, tuple(run.setup.command))
     return f"Suite {run.setup.suite.name}" if run.setup.suite.name else "Runs without a suite", None
 
 
@@ -115,6 +111,15 @@ def _partners(run: Run, others: list[Run]) -> int:
     return sum(other is not run and not run.on_device.keys().isdisjoint(other.on_device) for other in others)
 
 
+def _criteria(baseline: Run, run: Run) -> Criteria:
+    """Those that `ab` recorded, or else those that `compare` would use for the two runs."""
+    if run.setup.criteria and baseline.setup.criteria:
+        return Criteria(run.setup.criteria.threshold, run.setup.criteria.cases, in_rounds=True)
+    given = re.fullmatch(r"(\d{0,3}\.?\d+) ?%", "".join(run.setup.flag_values("--threshold")[-1:]))
+    names = {name for side in (baseline, run) for file in side.files.values() for name in file.names}
+    return Criteria(float(given[1]) / 100 if given else DEFAULT_THRESHOLD, len(names))
+
+
 def _compare(title: str, runs: list[Run], baselines: Sequence[Run]) -> Comparison:
     names = distinct_titles(runs)
     chosen = [run for run in runs if run in baselines]
@@ -124,7 +129,9 @@ def _compare(title: str, runs: list[Run], baselines: Sequence[Run]) -> Compariso
     baseline = chosen[0] if chosen else max(runs, key=lambda run: _partners(run, runs))
     pairs = []
     for run in (run for run in runs if run is not baseline):
-        cases = [Change(row, run.on_device[name]) for name, row in baseline.on_device.items() if name in run.on_device]
+        criteria = _criteria(baseline, run)
+        shared = (name for name in baseline.on_device if name in run.on_device)
+        cases = [Change(baseline.on_device[name], run.on_device[name], criteria) for name in shared]
         left_out = len(baseline.on_device) + len(run.on_device) - 2 * len(cases)
-        pairs.append(Pair(baseline, run, names[baseline], names[run], cases, left_out))
+        pairs.append(Pair(baseline, run, names[baseline], names[run], criteria, cases, left_out))
     return Comparison(title, {baseline: names[baseline]} | names, pairs)

@@ -23,10 +23,14 @@ TOKENS = re.compile(
 def json_files_under(folder: Path) -> list[Path]:
     """At any depth, and without dot files or dot folders: macOS leaves a ._NAME beside each file that it copies."""
     found = []
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in os.walk(folder, onerror=_raise):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         found += [Path(parent, name) for name in sorted(files) if name.lower().endswith(".json") and name[0] != "."]
     return found
+
+
+def _raise(error: OSError) -> None:
+    raise error
 
 
 def read_json(path: Path) -> Any:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from . import units
 from .cautions import marks_of_row, marks_of_run
-from .changes import Change, mean_speed, typical_ns
+from .changes import Change, mean_speed
 from .comparison import Comparison, Pair, like_for_like
 from .metrics import SHARE, Metric
 from .ranking import Contest, contests
@@ -134,7 +134,7 @@ def mean_of_jobs_panel(comparison: Comparison) -> Panel:
 
 def changes_panel(pair: Pair) -> Panel:
     """Clear changes go before larger ones that may be noise."""
-    ranked = sorted(pair.cases, key=lambda case: (not case.direction(pair.threshold), -abs(case.in_time)))
+    ranked = sorted(pair.cases, key=lambda case: (not case.has_moved, -abs(case.in_time)))
     bars = []
     for case in sorted(ranked[:MAX_CHANGES], key=lambda case: -case.in_time):
         bars.append(
@@ -143,15 +143,15 @@ def changes_panel(pair: Pair) -> Panel:
                 case.base.title or str(case.base.input),
                 case.in_time,
                 units.change(case.in_time),
-                " → ".join(units.duration(typical_ns(row)) for row in case),
-                {"slower": "worse", "faster": "lead", "": "base"}[case.direction(pair.threshold)],
+                " → ".join(map(units.duration, case.times_ns)),
+                {"slower": "worse", "faster": "lead"}.get(case.verdict, "base"),
                 # The whisker already shows how settled a time is.
                 tuple(dict.fromkeys(mark for row in case for mark in marks_of_row(row) if mark != "unsettled")),
                 case.interval,
             )
         )
     which = f"The {MAX_CHANGES} that changed most, of {len(ranked):,} cases. " if ranked[MAX_CHANGES:] else ""
-    caption = f"{which}Right is slower. Whiskers are 95% intervals; grey is no clear change."
+    caption = f"{which}Right is slower. Whiskers are confidence intervals; grey is no clear change."
     return Panel(f"Change in time from {pair.baseline_name} to {pair.name}", caption, bars, rule=0)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from . import command, study
 from .answers import answers
 from .card import card_svg, to_png
-from .messages import printable
+from .messages import InputError, printable
 from .spreadsheet import spreadsheet
 from .summary import summary
 
@@ -15,12 +15,20 @@ from .summary import summary
 def report(arguments: argparse.Namespace) -> command.Outputs:
     shown = study.study_of(arguments)
     title = printable(arguments.title)
-    for path in arguments.out or ([] if arguments.card else [Path("report.html")]):
+    for path in arguments.out or ([] if arguments.card else [_default_page()]):
         yield path, _document(path.suffix.lower(), shown, title).encode()
     if arguments.card:
         svg = card_svg(next(iter(answers(shown).values())), title)
         for path in arguments.card:
             yield path, to_png(svg) if path.suffix.lower() == ".png" else svg.encode()
+
+
+def _default_page() -> Path:
+    """The user did not name this file, so it may replace only an earlier report."""
+    path = Path("report.html")
+    if path.is_file() and b'<section id="not-measured">' not in path.read_bytes():
+        raise InputError(f"{path} exists, and is no report of scanbench; name a file with --out")
+    return path
 
 
 def _document(suffix: str, shown: study.Study, title: str) -> str:

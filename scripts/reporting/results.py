@@ -88,7 +88,7 @@ class Measured(Case, kw_only=True):
     bytes_per_second: Positive
     items_per_second: NonNegative
     fraction_of_copy: NonNegative | None
-    samples_ns: list[float]
+    samples_ns: list[Positive]
     quartiles_ns: tuple[Positive, Positive]
     interval_ns: tuple[NonNegative, NonNegative]
     warnings: list[CaseWarning]
@@ -136,6 +136,11 @@ class Profile(Struct, frozen=True):
     hash: str
 
 
+class AbCriteria(Struct):
+    threshold: NonNegative
+    cases: Count
+
+
 class Setup(Struct):
     version: str
     revision: str
@@ -154,6 +159,7 @@ class Setup(Struct):
     input_hash: str | None = None
     libraries: dict[str, object] | None = None
     environment: dict[str, object] | None = None
+    criteria: AbCriteria | None = None
 
     def __post_init__(self) -> None:
         if self.shard[0] > self.shard[1]:
@@ -170,18 +176,18 @@ class Context(Struct):
     scanbench: Setup
 
 
-class ResultFile(Struct):
+class ResultFile(Struct, dict=True):
     context: Context
     benchmarks: list[Measured]
     not_measured: list[NotMeasured]
     verified: list[Case] = msgspec.field(default_factory=list)
 
     def __post_init__(self) -> None:
-        seen = set()
+        self.names: set[str] = set()  # These stay whole under --kernel, which must not change a verdict.
         for case in self.cases:
-            if case.name in seen:
+            if case.name in self.names:
                 raise ValueError(f"the case {case.name} appears twice")
-            seen.add(case.name)
+            self.names.add(case.name)
 
     @property
     def cases(self) -> list[Case]:

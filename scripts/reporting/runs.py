@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from .json_file import json_files_under
 from .messages import InputError, printable, tell
+from .privacy import hide_private
 from .provenance import are_shards_of_one_run
 from .results import Case, Measured, NotAResultError, NotMeasured, ResultFile, Setup, read_result_file
 from .workload import Input, Workload
@@ -123,6 +124,8 @@ class Run:
 def load_runs(arguments: list[Path]) -> list[Run]:
     """The runs in these files and folders, in the order given. A file named twice counts once."""
     files = {path.resolve(): (path, file) for argument in arguments for path, file in _result_files(argument)}
+    for _, file in files.values():
+        hide_private(file)
     runs = [Run({path: file}) for path, file in files.values()]
     # Labels first, so that the shards of two machines of one kind each find their own.
     runs = _joined(runs, lambda a, b: a.label == b.label and _are_one_run(a, b))
@@ -133,21 +136,28 @@ def load_runs(arguments: list[Path]) -> list[Run]:
 
 
 def _result_files(argument: Path) -> list[tuple[Path, ResultFile]]:
-    """Subfolders hold other things too, such as profiles, so a fault stops the report only in the folder named."""
+    """Subfolders hold other JSON too, such as profiles, which is passed over. A damaged result file is not."""
     if not argument.is_dir():
         return [(argument, read_result_file(argument))]
     found = []
     for path in json_files_under(argument):
         try:
             found.append((path, read_result_file(path)))
-        except (InputError, OSError) as error:
-            if path.parent == argument:
+        except InputError as error:
+            if path.parent == argument or (not isinstance(error, NotAResultError) and _starts_as_a_result(path)):
                 raise
             if not isinstance(error, NotAResultError):
                 tell(f"Passed over {error}")
     if not found:
         raise InputError(f"{argument}: the folder holds no .json file with results")
     return found
+
+
+def _starts_as_a_result(path: Path) -> bool:
+    """Or was cut off before it could. Without its zero bytes, UTF-16 reads as ASCII."""
+    with path.open("rb") as file:
+        start = file.read(4096).replace(b"\0", b"")
+    return b'"context"' in start or b'"benchmarks"' in start or len(start.strip()) < len('{ "context"')
 
 
 def _joined(parts: list[Run], belong_together: Callable[[Run, Run], bool]) -> list[Run]:
@@ -174,7 +184,7 @@ def distinct_titles(runs: list[Run]) -> dict[Run, str]:
         lambda run: run.driver,
         lambda run: f"profile {run.setup.profile.name}",
         lambda run: printable(next(iter(run.files)).stem),
-        lambda run: printable(next(iter(run.files)).parent.name),
+        lambda run: run.date,
     ]
     for fact in facts:
         for namesakes in grouped(runs, titles.__getitem__).values():

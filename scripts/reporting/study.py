@@ -39,7 +39,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 def study_of(arguments: argparse.Namespace) -> Study:
     runs = load_runs(arguments.results)
     kernels = [word.strip() for words in arguments.kernel for word in printable(words).split(",") if word.strip()]
-    if kernels:
+    if arguments.kernel:
         runs = _with_kernels(runs, kernels)
     for matches, name in [(_runs_called(text, runs, "--name"), name) for text, name in arguments.name]:
         for run in matches:
@@ -78,11 +78,11 @@ def _runs_called(text: str, runs: list[Run], flag: str) -> list[Run]:
 
 def _with_kernels(runs: list[Run], kernels: list[str]) -> list[Run]:
     """The baselines stay, as what the chosen kernels are measured against."""
-    scans = [case for run in runs for case in run.cases if not case.is_baseline]
-    known = {name.casefold() for case in scans for name in (case.kernel, case.series)}
+    cases = [case for run in runs for case in run.cases]
+    known = {name.casefold() for case in cases for name in (case.kernel, case.series)}
     wanted = {kernel.casefold() for kernel in kernels}
-    if unknown := sorted(wanted - known - set(BASELINES)) or ([] if wanted & known else kernels):
-        there = ", ".join(sorted({case.kernel for case in scans})) or "none"
+    if unknown := sorted(wanted - known) or ([] if wanted - set(BASELINES) else kernels or [""]):
+        there = ", ".join(sorted({case.kernel for case in cases if not case.is_baseline})) or "none"
         raise InputError(f'--kernel: these files have no scan kernel "{unknown[0]}"; they have {there}')
 
     def stays(case: Case) -> bool:

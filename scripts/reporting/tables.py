@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import units
-from .changes import Change, mean_speed, typical_ns
+from .changes import Change, mean_speed
 from .comparison import Pair
 from .messages import printable
 from .panels import Panel
@@ -98,8 +98,7 @@ def side_by_side(pair: Pair) -> Table:
     lines = grouped(pair.cases, lambda case: case.base.series)
     if sum(not cases[0].base.is_baseline for cases in lines.values()) > 1:
         inputs = grouped((c for c in pair.cases if not c.base.is_baseline), lambda c: c.base.input)
-        best = [Change(*(min(side, key=typical_ns) for side in zip(*cases, strict=True))) for cases in inputs.values()]
-        lines = {"Best at each size": best} | lines
+        lines = {"Best at each size": [_between_the_fastest(cases) for cases in inputs.values()]} | lines
 
     table: list[Row] = []
     for name, cases in lines.items():
@@ -119,6 +118,11 @@ def side_by_side(pair: Pair) -> Table:
     return Table(table)
 
 
+def _between_the_fastest(cases: list[Change]) -> Change:
+    base, new = (min(side, key=lambda row: row.real_time) for side in zip(*cases, strict=True))
+    return Change(base, new)
+
+
 def changes(pair: Pair) -> Table:
     """Every case of an `ab` run, the most slowed first."""
     return Table(
@@ -126,14 +130,14 @@ def changes(pair: Pair) -> Table:
             {
                 "Kernel": case.base.series,
                 "Input": case.base.title or str(case.base.input),
-                f"On {pair.baseline_name}": Number(units.duration(typical_ns(case.base)), typical_ns(case.base)),
-                f"On {pair.name}": Number(units.duration(typical_ns(case.new)), typical_ns(case.new)),
+                f"On {pair.baseline_name}": _duration(case.times_ns[0]),
+                f"On {pair.name}": _duration(case.times_ns[1]),
                 "Change in time": Number(units.change(case.in_time), case.in_time),
                 "Interval": Number(units.span(case.interval, units.change), case.interval[0]),
                 "Processes": Number(
                     " + ".join(str(len(row.process_ns) or 1) for row in case), len(case.new.process_ns)
                 ),
-                "Clearly": case.direction(pair.threshold),
+                "Verdict": case.verdict,
             }
             for case in sorted(pair.cases, key=lambda case: -case.in_time)
         ]
@@ -171,7 +175,7 @@ def all_cases(runs: list[Run]) -> Table:
                 "Job": row.title,
                 "Workload": str(row.workload),
                 "n": Number(units.size(row.n), row.n),
-                "Median": Number(units.duration(row.real_time), row.real_time),
+                "Median": _duration(row.real_time),
                 "Spread": _spread(row),
                 "GB/s": _throughput(row),
                 "Of copy": _share(row),
@@ -237,6 +241,10 @@ def _listed(cases: Sequence[Case]) -> str:
     if len(listed) > 4:
         listed[3:] = [f"and {len(listed) - 3:,} more workloads"]
     return "; ".join(listed)
+
+
+def _duration(ns: float) -> Number:
+    return Number(units.duration(ns), ns)
 
 
 def _throughput(row: Measured) -> Number:

@@ -1,72 +1,73 @@
 #include "results/change.h"
 
 #include <algorithm>
-#include <cmath>
+#include <lua.hpp>
+#include <memory>
+#include <stdexcept>
 
+#include "base/text_file.h"
+#include "platform/system.h"
 #include "results/statistics.h"
 
 namespace scanbench {
 namespace {
 
-// Where its memory happens to lie moves a short case by up to this much from one process to the next, so smaller
-// changes are never called.
-constexpr double kNoiseFloorNs = 300;
+using LuaState = std::unique_ptr<lua_State, void (*)(lua_State*)>;
 
-constexpr double kRisk = 0.05;
-constexpr std::size_t kFirstLook = 3;  // Processes a side.
-
-// A case may be judged again after each further pair of processes. These shares of the risk add up to 1.
-double share_of_look(std::size_t processes) {
-  const auto look = static_cast<double>(std::max(processes, kFirstLook));
-  return (kFirstLook - 1) / (look * (look - 1));
+void check(lua_State* state, int status) {
+  if (status != LUA_OK) throw std::runtime_error(lua_tostring(state, -1));
 }
 
-// `sure` must clear the threshold for an alarm, and `likely` must lie within it for `same`. A wrong `same` takes a
-// slowdown in that very case, while any case can raise a false alarm, so only `sure` widens with their number.
-struct Evidence {
-  double base_ns;
-  double new_ns;
-  Interval sure;
-  Interval likely;
-};
-
-// With one process a side, only its samples tell how much it varies.
-Evidence from_samples(const Measured& base, const Measured& changed) {
-  const Summary before = summarize(base.samples_ns);
-  const Summary after = summarize(changed.samples_ns);
-  const Interval ratio{after.low / before.high, after.high / before.low};
-  return {before.median, after.median, ratio, ratio};
+// The rule for times is written in Lua, so that the report can run the same one. It stays at the bottom of the stack.
+LuaState load_rule() {
+  LuaState state(luaL_newstate(), lua_close);
+  if (!state) throw std::bad_alloc();
+  luaL_openlibs(state.get());
+  const std::string code = read_text(data_folder() / "scripts" / "reporting" / "verdict.lua", kMaxConfigBytes);
+  check(state.get(), luaL_loadbufferx(state.get(), code.data(), code.size(), "=verdict.lua", "t"));
+  check(state.get(), lua_pcall(state.get(), 0, 1, 0));
+  return state;
 }
 
-Evidence from_processes(const std::vector<double>& base, const std::vector<double>& changed, std::size_t cases) {
-  const double risk = kRisk * share_of_look(std::min(base.size(), changed.size()));
-  return {geometric_mean(base), geometric_mean(changed),
-          ratio_interval(base, changed, risk / static_cast<double>(cases)), ratio_interval(base, changed, risk)};
+void push_side(lua_State* state, const Measured& side) {
+  lua_newtable(state);
+  lua_Integer index = 0;
+  for (const double ns : side.process_times()) {
+    lua_pushnumber(state, ns);
+    lua_rawseti(state, -2, ++index);
+  }
+  const Summary summary = summarize(side.samples_ns);
+  for (const auto& [key, ns] : {std::pair("median", summary.median), {"low", summary.low}, {"high", summary.high}}) {
+    lua_pushnumber(state, ns);
+    lua_setfield(state, -2, key);
+  }
 }
 
 void judge_times(const Measured& base, const Measured& changed, const Criteria& criteria, Change& change) {
-  const std::vector<double> before = base.process_times();
-  const std::vector<double> after = changed.process_times();
-  const std::size_t fewer = std::min(before.size(), after.size());
-  change.processes = before.size() + after.size();
-  const Evidence evidence =
-      change.processes > 2 ? from_processes(before, after, criteria.cases) : from_samples(base, changed);
-  change.base_ns = evidence.base_ns;
-  change.new_ns = evidence.new_ns;
+  static const LuaState rule = load_rule();
+  lua_State* state = rule.get();
+  lua_settop(state, 1);
+  lua_getfield(state, 1, "judge");
+  push_side(state, base);
+  push_side(state, changed);
+  lua_pushnumber(state, criteria.threshold);
+  lua_pushnumber(state, static_cast<double>(criteria.cases));
+  lua_pushboolean(state, criteria.in_rounds ? 1 : 0);
+  check(state, lua_pcall(state, 5, 1, 0));
 
-  const double margin = std::max(criteria.threshold, kNoiseFloorNs / evidence.base_ns);
-  const bool moved = evidence.sure.low > 1 + margin || evidence.sure.high < 1 - margin;
-  change.not_slower = fewer >= criteria.processes_for_same && evidence.likely.high <= 1 + margin;
-  if (moved && fewer >= criteria.processes_for_change) {
-    change.verdict = evidence.sure.low > 1 ? Verdict::Slower : Verdict::Faster;
-  } else if (!change.not_slower || evidence.likely.low < 1 - margin) {
-    change.verdict = Verdict::Inconclusive;
-    change.note =
-        moved || fewer < criteria.processes_for_same ? "too few rounds to be sure" : "the interval spans the threshold";
-  }
-  const Interval& shown = change.verdict == Verdict::Same ? evidence.likely : evidence.sure;
-  change.ratio_low = shown.low;
-  change.ratio_high = shown.high;
+  const auto field = [&](const char* key) {  // Pushes it, and gives its place on the stack.
+    lua_getfield(state, 2, key);
+    return -1;
+  };
+  change.verdict =
+      static_cast<Verdict>(choose_name(lua_tostring(state, field("verdict")), names_of(Verdict{}), "verdict"));
+  change.note = lua_tostring(state, field("note"));
+  change.base_ns = lua_tonumber(state, field("base_ns"));
+  change.new_ns = lua_tonumber(state, field("new_ns"));
+  change.ratio_low = lua_tonumber(state, field("ratio_low"));
+  change.ratio_high = lua_tonumber(state, field("ratio_high"));
+  change.not_slower = lua_toboolean(state, field("not_slower")) != 0;
+  change.processes = base.process_times().size() + changed.process_times().size();
 
   for (const Measured* side : {&base, &changed}) {
     if (std::ranges::count(side->warnings, "low_clock", &Warning::code) > 0) {
@@ -106,14 +107,6 @@ Change judge(const CaseResult* base, const CaseResult* changed, const Criteria& 
     change.note += std::string(change.note.empty() ? "" : "; ") + "cpu never fails a gate";
   }
   return change;
-}
-
-// Some machines give each process one of two steady times. If every process of one side draws the one, and every
-// process of the other side the other, that looks like a change with no noise at all. With k processes a side its
-// chance is at most 1 in 4^k, which must be small for all the cases together.
-Criteria criteria_for_rounds(double threshold, std::size_t cases) {
-  const double enough = std::log(2 * static_cast<double>(cases) / kRisk) / std::log(4);
-  return {threshold, cases, kFirstLook, std::max(kFirstLook + 1, static_cast<std::size_t>(std::ceil(enough)))};
 }
 
 }  // namespace scanbench

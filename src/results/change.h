@@ -16,11 +16,8 @@ const Names& names_of(Verdict);
 
 struct Criteria {
   double threshold = 0;
-  std::size_t cases = 1;  // All that are judged. The chance of a false alarm is shared among them.
-
-  // How many processes each side needs for `same`, and for `slower` or `faster`.
-  std::size_t processes_for_same = 1;
-  std::size_t processes_for_change = 1;
+  std::size_t cases = 1;   // All that are judged. The chance of a false alarm is shared among them.
+  bool in_rounds = false;  // The cases are sampled until they are decided, as by `ab`.
 };
 
 struct Change {
@@ -49,6 +46,6 @@ struct Change {
 Change judge(const CaseResult* base, const CaseResult* changed, const Criteria& criteria);
 
 // For cases that are sampled until they are decided.
-Criteria criteria_for_rounds(double threshold, std::size_t cases);
+inline Criteria criteria_for_rounds(double threshold, std::size_t cases) { return {threshold, cases, true}; }
 
 }  // namespace scanbench

@@ -71,6 +71,7 @@ Json context_json(const Provenance& run) {
   };
   if (!run.input_hash.empty()) json["input_hash"] = run.input_hash;
   if (!run.libraries.empty()) json["libraries"] = run.libraries;
+  if (run.criteria) json["criteria"] = {{"threshold", run.criteria->threshold}, {"cases", run.criteria->cases}};
   if (run.environment) json["environment"] = *run.environment;
   return {{"date", run.date},
           {"executable", "scanbench"},

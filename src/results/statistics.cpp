@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 namespace scanbench {
@@ -27,26 +26,6 @@ std::size_t samples_outside(std::size_t count) {
   }
 }
 
-// The chance that |t| is below sqrt(degrees) * tan(angle): a finite series (Abramowitz and Stegun, 26.7.3 and 26.7.4).
-double student_within(double angle, std::size_t degrees) {
-  const double cosine = std::cos(angle);
-  const bool is_odd = degrees % 2 == 1;
-  double term = is_odd ? cosine : 1;
-  double sum = 0;
-  for (std::size_t k = is_odd ? 3 : 2; k <= degrees; k += 2) {
-    sum += term;
-    term *= cosine * cosine * static_cast<double>(k - 1) / static_cast<double>(k);
-  }
-  return is_odd ? (angle + std::sin(angle) * sum) * 2 / std::numbers::pi : std::sin(angle) * sum;
-}
-
-double squared_log_deviations(const std::vector<double>& values) {
-  const double mean = geometric_mean(values);
-  double sum = 0;
-  for (const double value : values) sum += std::pow(std::log(value / mean), 2);
-  return sum;
-}
-
 }  // namespace
 
 Summary summarize(std::vector<double> samples) {
@@ -62,33 +41,6 @@ double trimmed_mean(std::vector<double> samples) {
   const auto count = static_cast<std::ptrdiff_t>(samples.size());
   const std::ptrdiff_t cut = std::min((count + 9) / 10, (count - 1) / 2);
   return std::reduce(samples.begin() + cut, samples.end() - cut) / static_cast<double>(count - 2 * cut);
-}
-
-double geometric_mean(const std::vector<double>& values) {
-  double sum = 0;
-  for (const double value : values) sum += std::log(value);
-  return std::exp(sum / static_cast<double>(values.size()));
-}
-
-double student_quantile(double tail, std::size_t degrees) {
-  double low = 0;
-  double high = std::numbers::pi / 2;
-  for (int step = 0; step < 50; ++step) {
-    const double middle = (low + high) / 2;
-    (student_within(middle, degrees) < 1 - 2 * tail ? low : high) = middle;
-  }
-  return std::sqrt(static_cast<double>(degrees)) * std::tan(low);
-}
-
-Interval ratio_interval(const std::vector<double>& base, const std::vector<double>& changed, double risk) {
-  constexpr double kWidest = 20;  // Of the logarithm: it keeps the ends finite.
-  const std::size_t degrees = base.size() + changed.size() - 2;
-  const double variance =
-      (squared_log_deviations(base) + squared_log_deviations(changed)) / static_cast<double>(degrees);
-  const double weight = 1 / static_cast<double>(base.size()) + 1 / static_cast<double>(changed.size());
-  const double factor = std::exp(std::min(kWidest, student_quantile(risk, degrees) * std::sqrt(variance * weight)));
-  const double ratio = geometric_mean(changed) / geometric_mean(base);
-  return {ratio / factor, ratio * factor};
 }
 
 }  // namespace scanbench

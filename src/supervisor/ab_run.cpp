@@ -10,6 +10,8 @@ namespace {
 
 struct BudgetSpent {};
 
+constexpr std::size_t kRoundsForCpu = 3;  // It never fails a gate, so it need not be decided.
+
 std::size_t count_jobs(const std::vector<Group>& groups) {
   std::size_t count = 0;
   for (const Group& group : groups) count += group.jobs.size();
@@ -52,12 +54,15 @@ AbRun::AbRun(const Request& request)
       deadline_(wall_seconds() + request.budget_seconds),
       groups_(expand(request.sweep)),
       sides_{make_side("a", request.variables_a, 0), make_side("b", request.variables_b, request.extra_load)} {
+  const std::size_t cases = count_jobs(shard_of(groups_, request.shard, request.shards));
+  criteria_ = criteria_for_rounds(request.threshold, std::max<std::size_t>(1, cases));
   std::optional<Profile> profile;  // One for both sides, so that they run the same code.
   for (Side& side : sides_) {
     std::optional<Supervisor> supervisor;
     start(side, supervisor);
     if (!profile) profile = profile_for(request, supervisor->device());
     side.provenance = provenance_of(request, groups_, *supervisor, *profile, side.variables);
+    side.provenance.criteria = AbCriteria{criteria_.threshold, criteria_.cases};
     side.provenance.label = trimmed(request.label + " " + side.name);
     for (const CaseResult& row : side.store.begin(side.provenance)) side.rows[row.id.name()] = row;
   }
@@ -67,7 +72,6 @@ AbRun::AbRun(const Request& request)
     warnings_.push_back(fmt::format("side b has an --extra-load of {:g}%", 100 * request.extra_load));
   groups_ = shard_of(std::move(groups_), request.shard, request.shards);
   for (Group& group : groups_) apply_profile(*profile, group);
-  criteria_ = criteria_for_rounds(request.threshold, std::max<std::size_t>(1, count_jobs(groups_)));
 }
 
 Change AbRun::change_of(const Job& job) const {
@@ -87,7 +91,7 @@ std::vector<Group> AbRun::undecided_groups() const {
       const Change change = change_of(job);
       found_slower |= change.counts_against() && change.verdict == Verdict::Slower;
       const bool has_enough =
-          change.gates() ? request_.bisect && change.not_slower : change.processes >= 2 * criteria_.processes_for_same;
+          change.gates() ? request_.bisect && change.not_slower : change.processes >= 2 * kRoundsForCpu;
       return change.verdict != Verdict::Inconclusive || has_enough;
     });
   }
@@ -138,7 +142,10 @@ void AbRun::save(bool ended) {
       std::vector<CaseResult> rows;
       bool asked = false;
       for (const Job& job : group.jobs) {
-        if (const CaseResult* row = side.row_of(job)) asked |= job.asked && !rows.emplace_back(*row).unsupported();
+        const CaseResult* row = side.row_of(job);
+        if (row == nullptr) continue;
+        rows.push_back(*row);
+        asked |= job.asked && !row->unsupported();
       }
       set_fractions_of_copy(rows);
       for (const CaseResult& row : rows) side.store.add(row, asked);

@@ -50,6 +50,7 @@ ResultStore::ResultStore(std::filesystem::path path, Earlier earlier) : path_(st
 
 std::vector<CaseResult> ResultStore::begin(Provenance provenance) {
   if (resumed_) require_same_run(path_, resumed_->provenance, provenance);
+  if (resumed_) resumed_->provenance.criteria = provenance.criteria;
   provenance_ = std::move(resumed_ ? resumed_->provenance : provenance);
   provenance_.complete = false;
   return resumed_ ? std::move(resumed_->rows) : std::vector<CaseResult>();

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tool import BUILD, QUICK, ROOT
+from tool import BUILD, QUICK, ROOT, scanbench
 
 
 @pytest.mark.parametrize("generator", ["TGZ", "DEB"])
@@ -31,6 +31,7 @@ def test_a_package_works_from_any_folder(generator, tmp_path):
     sweep = ["--config", "quick", "--kernel", "blelloch,./mine", "--n", "5000"]
     run(tool, "--device", "cpu", *sweep, *QUICK, "--out", "r.json")
     run(tool.with_name("scanbench-report"), "r.json", "--out", "report.md")
+    run(tool, "compare", "r.json", "r.json", "--threshold", "1000%")
     assert "mine" in Path(place / "report.md").read_text()
     manual = tool.parents[1] / "share/scanbench"
     for page in [manual / "README.md", *manual.glob("docs/*.md")]:
@@ -42,6 +43,9 @@ def test_a_package_works_from_any_folder(generator, tmp_path):
 def test_the_reports_install_with_pip(tmp_path):
     offline = ["--no-deps", "--no-build-isolation", "--no-index"]
     subprocess.run([sys.executable, "-m", "pip", "install", *offline, "--target", "site", ROOT / "scripts"], check=True)
-    report = ["site/bin/scanbench-report", ROOT / "results/reference/h100-ceiling.json", "--out", "report.html"]
+    report = ["site/bin/scanbench-report", *ROOT.glob("results/reference/*-ceiling.json"), "--out", "report.html"]
     subprocess.run(report, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}, check=True)
     assert "H100" in Path("report.html").read_text()
+    version = scanbench("--version").stdout.split()[1]
+    assert Path(f"site/scanbench_reports-{version}.dist-info").is_dir()
+    assert f"\n## {version}" in (ROOT / "CHANGELOG.md").read_text()

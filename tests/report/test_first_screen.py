@@ -91,6 +91,18 @@ def test_flags_pick_the_baseline_and_the_kernels(tmp_path):
             first_answer(*files, *flags)
 
 
+@pytest.mark.parametrize("kernels", ["", " , ", "lookback,belloch", "lookback,cub"])
+def test_each_kernel_that_is_named_must_be_in_the_files(tmp_path, kernels):
+    with pytest.raises(InputError, match="--kernel: these files have no"):
+        first_answer(*save(tmp_path, a=result([measured("lookback", 1024, 9000)])), "--kernel", kernels)
+
+
+def test_a_baseline_that_timed_nothing_is_not_replaced_by_another(tmp_path):
+    files = save(tmp_path, a=device("A"), b=device("B"), c=result([], [not_measured("lookback", 5)], device="C"))
+    with pytest.raises(InputError, match="--baseline: C stands beside no other run"):
+        first_answer(*files, "--baseline", "c")
+
+
 def test_versions_of_the_suite_compare_on_what_they_share_from_folders_of_any_depth(tmp_path):
     workgroup = measured("blelloch/scope:workgroup", 2**22, 1000, scope="workgroup", fraction_of_copy=None)
     newer = device("B", 0.8, [workgroup | {"items_per_second": 5e11}])

@@ -22,7 +22,7 @@ def setting(**changes):
     return lambda document: document["context"]["scanbench"].update(changes)
 
 
-SPOILT = {
+UNFIT = {
     "not the standard suite as that ships": setting(suite={"name": "standard", "version": 2, "hash": "other"}),
     "not finished": setting(complete=False),
     "only one shard": setting(shard=[1, 2]),
@@ -30,19 +30,20 @@ SPOILT = {
     "tuned": setting(profile={"name": "mine", "hash": "1"}),
     "not committed": setting(revision="abc-dirty"),
     "a home folder": setting(label="from C:\\Users\\zoe\\runs"),
+    "a folder or a secret: /srv/client/run.json": setting(command=["scanbench", "--out", "/srv/client/run.json"]),
     "no scan was timed": lambda document: document.update(benchmarks=[]),
     "do not follow from its samples": faster,
 }
 
 
 def test_each_fault_is_named(tmp_path):
-    for number, spoil in enumerate(SPOILT.values()):
+    for number, change in enumerate(UNFIT.values()):
         document = json.loads(PUBLISHED[0].read_text(encoding="utf-8"))
-        spoil(document)
+        change(document)
         (tmp_path / f"{number}.json").write_text(json.dumps(document))
     *lines, last = run("check-results", *sorted(tmp_path.iterdir()), status=2).stderr.splitlines()
-    assert [fault in line for fault, line in zip(SPOILT, lines, strict=True)] == [True] * len(SPOILT)
-    assert "9 of 9 files" in last
+    assert [fault in line for fault, line in zip(UNFIT, lines, strict=True)] == [True] * len(UNFIT)
+    assert "10 of 10 files" in last
 
 
 @pytest.mark.parametrize("name", ["", "../up", "RTX 4090"])

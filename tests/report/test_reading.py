@@ -107,6 +107,19 @@ def test_in_a_folder_dot_files_and_folders_are_passed_over_and_letter_case_is_ig
     assert [list(run.files) for run in load_runs([tmp_path])] == [[tmp_path / "R.JSON"]]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("kept", [0, 5, 300, -40])
+def test_in_a_subfolder_a_damaged_result_is_an_error_and_other_json_is_passed_over(tmp_path, encoding, kept):
+    save(tmp_path, good=GOOD)
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub/settings.json").write_text('{"an editor\'s": "file",}')
+    (tmp_path / "sub/profile.json").write_text('{"scanbench_profile": 1}')
+    assert len(load_runs([tmp_path])) == 1
+    (tmp_path / "sub/cut.json").write_text(json.dumps(GOOD)[:kept], encoding=encoding)
+    with pytest.raises(InputError, match=r"cut\.json: not valid JSON"):
+        load_runs([tmp_path])
+
+
 def test_a_binary_file_and_an_empty_folder_are_refused(tmp_path):
     with pytest.raises(InputError, match=r"holds no \.json file"):
         load_runs([tmp_path])

@@ -40,6 +40,30 @@ def test_a_full_disk_leaves_the_old_file_whole(script, out, file):
     assert [(path, path.read_text()) for path in Path("out").iterdir()] == [(Path(file), "the old one")]
 
 
+def test_outputs_are_written_all_or_none_and_a_retry_works():
+    Path("a.csv").write_text("the old one")
+    outputs = ["--out", "a.csv", "--out", "new/deep/a.html"]
+    run("report", "r.json", *outputs, status=2, preexec_fn=limited(resource.RLIMIT_FSIZE, 100_000))
+    assert sorted(map(str, Path().iterdir())) == ["a.csv", "r.json"]
+    assert Path("a.csv").read_text() == "the old one"
+    assert run("report", "r.json", *outputs).stdout.split() == ["a.csv", "new/deep/a.html"]
+
+
+def test_plots_are_written_all_or_none():
+    Path("plots/test-gpu-throughput-u32-add-inclusive-cold.png").mkdir(parents=True)
+    assert "cold.png: cannot be written" in run("plot", "r.json", status=2).stderr
+    assert len(list(Path("plots").iterdir())) == 1
+
+
+def test_the_default_output_replaces_only_an_earlier_report():
+    Path("report.html").write_text("another program's")
+    assert "is no report of scanbench" in run("report", "r.json", status=2).stderr
+    assert Path("report.html").read_text() == "another program's"
+    run("report", "r.json", "--out", "report.html")
+    run("report", "r.json", "--title", "The second")
+    assert "The second" in Path("report.html").read_text(encoding="utf-8")
+
+
 def test_a_replaced_file_keeps_its_link_and_its_mode():
     Path("real.md").touch(0o600)
     Path("link.md").symlink_to("real.md")

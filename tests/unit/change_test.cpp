@@ -5,21 +5,8 @@
 #include <functional>
 #include <random>
 
-#include "results/statistics.h"
-
 namespace scanbench {
 namespace {
-
-TEST(Student, QuantilesAreTheTextbookOnes) {
-  for (const auto& [tail, degrees, quantile] : {std::tuple(0.025, 1, 12.706),
-                                                {0.025, 2, 4.303},
-                                                {0.05, 3, 2.353},
-                                                {0.0005, 4, 8.610},
-                                                {0.001, 9, 4.297},
-                                                {0.025, 120, 1.980}}) {
-    EXPECT_NEAR(student_quantile(tail, degrees), quantile, 0.001) << degrees;
-  }
-}
 
 using Noise = std::function<double(std::mt19937&)>;  // A factor on one process's times.
 
