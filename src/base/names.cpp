@@ -2,28 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
-#include <numeric>
 
 #include "base/error.h"
+#include "base/spelling.h"
 
 namespace scanbench {
 namespace {
 
 constexpr std::size_t kLongestEcho = 80;
-
-// Levenshtein's distance.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 1; i <= to.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
-    }
-  }
-  return row.back();
-}
 
 }  // namespace
 
@@ -66,12 +52,9 @@ std::size_t choose_name(std::string_view name, const Names& valid, std::string_v
   if (const auto index = find_name(name, valid)) return *index;
   const std::string echo = trimmed(name).substr(0, kLongestEcho);
   if (valid.empty()) throw usage_error(R"(unknown {} "{}"; there are none)", what, echo);
-  const std::string typed = folded(echo);
-  const auto distance = [&](const std::string& each) {
-    return std::ranges::is_permutation(typed, folded(each)) ? 1 : edit_distance(typed, folded(each));
-  };
+  const auto distance = [&](const std::string& each) { return slips_between(echo, each); };
   const std::string& nearest = *std::ranges::min_element(valid, {}, distance);
-  const bool is_near = 2 * distance(nearest) <= std::max(typed.size(), nearest.size());
+  const bool is_near = 2 * distance(nearest) <= std::max(echo.size(), nearest.size());
   throw usage_error(R"(unknown {} "{}"{} Accepted: {})", what, echo,
                     is_near ? fmt::format(R"(; did you mean "{}"?)", nearest) : ".", joined(valid));
 }

@@ -6,6 +6,8 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/numbers.h"
+#include "base/spelling.h"
+#include "kernel/catalog.h"
 #include "platform/system.h"
 
 namespace scanbench {
@@ -144,6 +146,30 @@ Profile shipped_profile(const Description& device) {
     if (profile.is_for(device)) return profile;
   }
   return {};
+}
+
+void require_known_names(const Profile& profile, const std::vector<Kernel>& kernels) {
+  constexpr std::size_t kMostSlips = 2;
+  const auto is_named = [](const Tuning& tuning) {
+    return [&](const Kernel& kernel) { return folded(kernel.name) == folded(tuning.id.kernel); };
+  };
+  Names untuned;
+  for (const Kernel& kernel : kernels) {
+    if (std::ranges::none_of(profile.tunings, [&](const Tuning& tuning) { return is_named(tuning)(kernel); }))
+      untuned.push_back(kernel.name);
+  }
+  for (const Tuning& tuning : profile.tunings) {
+    if (const auto kernel = std::ranges::find_if(kernels, is_named(tuning)); kernel != kernels.end()) {
+      for (const auto& range : tuning.ranges) {
+        for (const auto& [name, value] : range.params)
+          choose_name(name, kernel->parameter_names(), "parameter of " + kernel->name);
+      }
+    } else if (std::ranges::none_of(built_in_kernels(), is_named(tuning))) {
+      const auto is_near = [&](const std::string& name) { return slips_between(tuning.id.kernel, name) <= kMostSlips; };
+      if (untuned.size() == kernels.size() || std::ranges::any_of(untuned, is_near))
+        choose_name(tuning.id.kernel, untuned, "kernel in this sweep");
+    }
+  }
 }
 
 void apply_profile(const Profile& profile, Group& group) {

@@ -52,6 +52,10 @@ std::filesystem::path profiles_folder();
 // The shipped profile for this device, or an empty one.
 Profile shipped_profile(const Description& device);
 
+// Refuses a profile that misspells a kernel or a parameter, since the defaults would then run under its name. It may
+// hold tunings of other kernels than these.
+void require_known_names(const Profile& profile, const std::vector<Kernel>& kernels);
+
 // Sets each job's preferred parameters, from the tuning that is nearest in its axes. That must be for the same kernel,
 // element width and kind of segments, and for select only if the job is: those change what a shader holds.
 void apply_profile(const Profile& profile, Group& group);

@@ -101,7 +101,11 @@ std::string conflict_of(const Case& workload) {
 Names conflicts(const Sweep& sweep) {
   std::set<std::string> reasons;
   for (const Case& each : every_workload(sweep)) {
-    if (can_be_scanned(each)) reasons.insert(conflict_of(each));
+    if (!can_be_scanned(each)) continue;
+    Case flat = each;
+    flat.problem.segments = {};
+    const bool is_implied = !sweep.segments_origin.empty() && conflict_of(flat) != conflict_of(each);
+    reasons.insert(conflict_of(each) + (is_implied ? ", and " + sweep.segments_origin : ""));
   }
   reasons.erase("");
   return {reasons.begin(), reasons.end()};

@@ -34,6 +34,7 @@ struct Sweep {
   SweptParams params;
   InputFiles files;                                          // They set n.
   std::set<std::pair<std::uint64_t, std::uint64_t>> shapes;  // Sizes, each with the row length that it came with.
+  std::string segments_origin;  // Why there are segments, where no --segments asked for them.
   std::uint64_t seed = kDefaultSeed;
 };
 

@@ -1,5 +1,6 @@
 #include "cli/data_options.h"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 
 #include "base/error.h"
@@ -36,6 +37,7 @@ void set_shapes(Request& request, const Given& given) {
       if (!find_name(value, shaped[key])) shaped[key].push_back(value);
     }
   }
+  if (!request.sweep.values.contains("segments")) request.sweep.segments_origin = "--shape makes each row a segment";
   request.sweep.values.merge(shaped);  // A flag's --n or --segments overrides a config's shape.
 }
 
@@ -43,6 +45,7 @@ void set_heads_file(Request& request, const Given& given, Segmenting by) {
   if (!request.sweep.files.heads.empty()) throw usage_error("give --flags or --keys, and not both");
   if (given.values[0].empty()) throw usage_error("the path is empty");
   request.sweep.files.heads = (given.base / given.values[0]).string();
+  request.sweep.segments_origin = fmt::format("--{} gives segments", name_of(by));
   const Names own{name_of(by)};
   if (request.sweep.values.try_emplace("segments", own).first->second != own)
     throw usage_error("the file says where segments begin, so leave --segments and --shape out");
@@ -70,6 +73,11 @@ void take_axes_from_files(Sweep& sweep) {
   const Dimensions shape = shape_in(input, first_element(sweep));
   if (shape.size() < 2) return;
   const std::string rows = fmt::format("rows:{}", shape.back());
+  if (!sweep.values.contains("segments")) {
+    sweep.segments_origin =
+        fmt::format("{} has the shape ({}), so each row is a segment; ravel() it, or give --segments none", input,
+                    fmt::join(shape, ", "));
+  }
   for (const std::string& segments : sweep.values.try_emplace("segments", Names{rows}).first->second) {
     if (segments == rows || segments == "none") continue;
     throw usage_error("{} has several dimensions, which makes its segments {}; for {}, flatten it first", input, rows,

@@ -50,6 +50,16 @@ void set_param(const Target& target, const std::string& list, Sweep& sweep) {
   }
 }
 
+// Whether it can be for a built-in kernel, or for one of these names and folders. The folders need not exist here.
+bool could_be_meant(const Target& target, const Names& kernels) {
+  for (const Kernel& kernel : built_in_kernels()) {
+    if (target.covers(kernel) && find_name(target.name, kernel.parameter_names())) return true;
+  }
+  return std::ranges::any_of(split(joined(kernels, ","), ','), [&](const std::string& item) {
+    return !item.empty() && !find_name(item, kernel_choices()) && folded(item).find(target.kernel) != std::string::npos;
+  });
+}
+
 }  // namespace
 
 void set_kernels(Request& request, const Given& given) {
@@ -85,10 +95,11 @@ void set_params(Request& request, const Given& given) {
   for (const auto& [target, parts] : lists) set_param(target, joined(parts, ","), request.sweep);
 }
 
-void drop_unused_params(const Sweep& sweep, GivenOptions& config) {
+void drop_unused_params(const Sweep& sweep, const Names& own_kernels, GivenOptions& config) {
   if (!config.contains("param")) return;
   std::erase_if(config["param"].values, [&](const std::string& text) {
     const Target target(text.substr(0, text.rfind('=')));
+    if (!could_be_meant(target, own_kernels)) return false;  // Setting it then names the mistake.
     return std::ranges::none_of(sweep.kernels, [&](const Kernel& kernel) {
       return target.covers(kernel) && (!target.kernel.empty() || find_name(target.name, kernel.parameter_names()));
     });

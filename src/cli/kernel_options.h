@@ -14,8 +14,8 @@ Names kernel_choices();
 // A parameter that no kernel of the sweep has is an error.
 void set_params(Request& request, const Given& given);
 
-// For a config whose kernels a flag has narrowed: forgets the parameters of those that are gone.
-void drop_unused_params(const Sweep& sweep, GivenOptions& config);
+// For a config whose `own_kernels` a flag has narrowed: forgets the parameters of those that are gone.
+void drop_unused_params(const Sweep& sweep, const Names& own_kernels, GivenOptions& config);
 
 // NAME=VALUE
 std::pair<std::string, std::string> split_pair(const std::string& text);

@@ -80,6 +80,7 @@ void set_profile(Request& request, const Given& given) {
     request.profile.reset();
   } else {
     request.profile = read_profile(file_or_shipped(text, given.base, profiles_folder()));
+    in_context(text, [&] { require_known_names(*request.profile, request.sweep.kernels); });
   }
 }
 
@@ -244,11 +245,17 @@ GivenOptions not_overridden(GivenOptions config, const GivenOptions& flags) {
   return config;
 }
 
-Listed read_listed(const std::string& title, GivenOptions workload, const GivenOptions& flags, Sweep& sweep) {
+Names kernels_in(const Config& config) {
+  return config.options.contains("kernel") ? config.options.at("kernel").values : Names();
+}
+
+Listed read_listed(const std::string& title, GivenOptions workload, const Config& config, const GivenOptions& flags,
+                   Sweep& sweep) {
   Request request;
   request.sweep.kernels = sweep.kernels;
   for (const Option& option : options()) {
-    if (option.name == "param" && flags.contains("kernel")) drop_unused_params(request.sweep, workload);
+    if (option.name == "param" && flags.contains("kernel"))
+      drop_unused_params(request.sweep, kernels_in(config), workload);
     const auto given = workload.find(option.name);
     if (given != workload.end()) in_context(given->second.origin, [&] { option.apply(request, given->second); });
   }
@@ -286,14 +293,15 @@ Request make_request(Command command, const GivenOptions& flags, const Config& c
   GivenOptions settled = not_overridden(config.options, flags);
   for (const Option& option : options()) {
     if ((option.commands & command) == 0 || !option.apply) continue;  // A config may serve several commands.
-    if (option.name == "param" && flags.contains("kernel")) drop_unused_params(request.sweep, settled);
+    if (option.name == "param" && flags.contains("kernel"))
+      drop_unused_params(request.sweep, kernels_in(config), settled);
     for (const GivenOptions* source : {&std::as_const(settled), &flags}) {
       const auto given = source->find(option.name);
       if (given != source->end()) in_context(given->second.origin, [&] { option.apply(request, given->second); });
     }
   }
   for (const auto& [title, workload] : config.workloads) {
-    request.sweep.listed.push_back(read_listed(title, not_overridden(workload, flags), flags, request.sweep));
+    request.sweep.listed.push_back(read_listed(title, not_overridden(workload, flags), config, flags, request.sweep));
   }
   if (flags.contains("shape") && (flags.contains("n") || flags.contains("segments"))) {
     throw usage_error("--shape stands for --n and --segments, so leave those out");

@@ -57,7 +57,8 @@ NpyHeader heads_header(const fs::path& path, const Problem& problem) {
   if (!is_npy(path)) return raw_header(path, problem.segments.head_bytes(), what);
   NpyHeader header = read_npy_header(path);
   if (std::string_view("biu").find(header.dtype[0]) == std::string::npos || header.scalar_bytes > 8) {
-    throw usage_error("{} has the dtype {}, and {} must be integers or booleans", path.string(), header.dtype, what);
+    throw usage_error("{} has the dtype {}, and {} must be integers or booleans", path.string(), numpy_name(header),
+                      what);
   }
   return header;
 }
@@ -137,10 +138,10 @@ void refuse_nan(const fs::path& path, const Reader& read, std::uint64_t n, std::
 }  // namespace
 
 Type type_in(const fs::path& path) {
-  const std::string dtype = read_npy_header(path).dtype;
-  if (const auto type = type_of(dtype)) return *type;
+  const NpyHeader header = read_npy_header(path);
+  if (const auto type = type_of(header.dtype)) return *type;
   throw usage_error("{} has the dtype {}; save it as 32-bit or 64-bit integers, or as floats of 16 to 64 bits",
-                    path.string(), dtype);
+                    path.string(), numpy_name(header));
 }
 
 Dimensions shape_in(const fs::path& path, const Problem& problem) {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <fstream>
+#include <map>
 #include <regex>
 
 #include "base/error.h"
@@ -21,10 +22,24 @@ std::string entry(const std::string& header, const std::string& key, const std::
   return std::regex_search(header, found, std::regex("['\"]" + key + "['\"] *: *" + value)) ? found.str(1) : "?";
 }
 
+// Of a dtype such as "<U5", or "?" for one that is no plain string.
+void require_numbers(const std::string& descr) {
+  static const std::map<char, const char*> kinds{{'U', "strings"},
+                                                 {'S', "byte strings"},
+                                                 {'O', "Python objects"},
+                                                 {'M', "datetime64 values"},
+                                                 {'m', "timedelta64 values"}};
+  if (descr == "?")
+    throw usage_error("it is a structured array of records; save one field, as a plain array of numbers");
+  if (kinds.contains(descr[1]))
+    throw usage_error("it holds {} (dtype {}); save a plain array of numbers", kinds.at(descr[1]), descr);
+  if (descr.size() < 3 || descr.find('[') != std::string::npos) throw usage_error("its header is damaged");
+}
+
 NpyHeader parse_header(const std::string& text) {
   NpyHeader header;
-  const std::string descr = entry(text, "descr", R"(['"]([<>|=][a-zA-Z]\d{1,2})['"])");
-  if (descr == "?") throw usage_error("it holds objects, records or dates; save a plain array of numbers");
+  const std::string descr = entry(text, "descr", R"(['"]([<>|=][a-zA-Z]\d{0,9}(\[\w{1,9}\])?)['"])");
+  require_numbers(descr);
   header.dtype = descr.substr(1);
   header.scalar_bytes = static_cast<std::uint32_t>(std::stoul(descr.substr(2)));
   header.is_big_endian = descr[0] == '>';
@@ -62,7 +77,7 @@ NpyHeader read_npy_header(const std::filesystem::path& path) {
     for (std::size_t at = lead; at-- > 8;) length = length << 8 | static_cast<unsigned char>(start[at]);
     NpyHeader header = parse_header(start.substr(lead, length));
     header.offset = lead + length;
-    const std::uint64_t whole = header.offset + header.scalars * header.scalar_bytes;
+    const std::uint64_t whole = header.offset + header.scalars * std::min(header.scalar_bytes, 1U << 20);
     if (bytes != whole) throw usage_error("it has {} bytes, and its header calls for {}", bytes, whole);
     return header;
   });
@@ -81,6 +96,15 @@ std::string dtype_of(Type type) {
   const TypeInfo& row = info(type);
   const char kind = type == Type::BF16 ? 'V' : row.is_float ? 'f' : row.is_signed ? 'i' : 'u';
   return fmt::format("{}{}", kind, row.bytes / row.lanes);
+}
+
+std::string numpy_name(const NpyHeader& header) {
+  static const std::map<char, const char*> kinds{{'i', "int"}, {'u', "uint"}, {'f', "float"}, {'c', "complex"}};
+  const char kind = header.dtype[0];
+  if (kind == 'b') return "bool";
+  if (!kinds.contains(kind)) return header.dtype;
+  return fmt::format("{}{}{}", kinds.at(kind), 8 * std::uint64_t{header.scalar_bytes},
+                     kind == 'f' && header.scalar_bytes > 8 ? " (longdouble)" : "");
 }
 
 std::optional<Type> type_of(const std::string& dtype) {

@@ -30,7 +30,10 @@ NpyHeader read_npy_header(const std::filesystem::path& path);
 
 std::string npy_header(Type type, const Dimensions& shape);
 
-// Of one lane. NumPy has no bf16, and saves that of ml_dtypes as two plain bytes.
+// What NumPy calls its dtype, as in "float64". Its own short form, "f8", counts bytes where our names count bits.
+std::string numpy_name(const NpyHeader& header);
+
+// Of one component. NumPy has no bf16, and saves that of ml_dtypes as two plain bytes.
 std::string dtype_of(Type type);
 std::optional<Type> type_of(const std::string& dtype);
 

@@ -20,20 +20,6 @@ std::string ask_for_text(int (*ask)(char*, std::size_t*)) {
   return ask(text.data(), &length) == 0 ? std::string(text.data(), length) : "";
 }
 
-std::string user_name() {
-  uv_passwd_t user{};
-  if (uv_os_get_passwd(&user) != 0) return {};
-  std::string name = user.username;
-  uv_os_free_passwd(&user);
-  return name;
-}
-
-void replace_all(std::string& text, const std::string& from, const std::string& to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-}
-
 }  // namespace
 
 std::filesystem::path executable_path() { return ask_for_text(uv_exepath); }
@@ -77,25 +63,8 @@ Environment own_environment() {
   return environment;
 }
 
-std::string without_private_names(std::string text) {
-  static const std::filesystem::path home = ask_for_text(uv_os_homedir);
-  static const std::string user = user_name();
-  static const std::string host = ask_for_text(uv_os_gethostname);
-  for (const char slash : {'/', '\\'}) {
-    const auto between_slashes = [&](const std::string& name) { return slash + name + slash; };
-    const auto folder = home / "";
-    if (home.has_relative_path()) {
-      replace_all(text, slash == '/' ? folder.generic_string() : folder.string(), {'~', slash});
-    }
-    if (!user.empty()) replace_all(text, between_slashes(user), between_slashes("USER"));
-    if (!host.empty()) replace_all(text, between_slashes(host), between_slashes("HOST"));
-  }
-  return text;
-}
-
 void catch_stop_signals() {
   on_stop_signal([](int signal) { caught_signal = signal; });
-  survive_failed_writes();
 }
 
 int stop_signal() { return caught_signal; }

@@ -28,9 +28,6 @@ std::string os_description();
 std::uint64_t host_memory_bytes();
 Environment own_environment();
 
-// The text with the home folder, and the user's and the host's name in paths, replaced.
-std::string without_private_names(std::string text);
-
 // From now on SIGINT and SIGTERM are only noted. stop_signal() is the one that came, or 0.
 void catch_stop_signals();
 int stop_signal();

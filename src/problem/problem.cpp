@@ -103,7 +103,7 @@ std::string conflict_in(const Problem& problem) {
   if (problem.mode == Mode::Reduce && in_place) return "reduce has no form in place";
   if (problem.mode != Mode::Select) return {};
   if (problem.op != Op::Add) return "select takes no --op";
-  if (problem.segments.any()) return "select takes no --segments";
+  if (problem.segments.any()) return "select takes a flat array, with no segments";
   if (!problem.init.empty()) return "select takes no --init";
   return in_place ? "select has no form in place: a tile would overwrite what a late one has yet to read" : "";
 }

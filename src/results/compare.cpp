@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <regex>
+#include <set>
 
 #include "base/error.h"
+#include "results/privacy.h"
 
 namespace scanbench {
 namespace {
@@ -40,13 +42,19 @@ std::vector<std::pair<std::string, Pair>> pairs_of(const std::vector<CaseResult>
   return pairs;
 }
 
-std::regex any_of(const Names& filters) {
+// A pattern that matches nothing would leave out of the gate what its user meant it to cover.
+std::set<std::string> names_matching(const std::string& pattern, const Names& names) {
+  std::set<std::string> found;
   try {
-    return std::regex(joined(filters, "|"), std::regex::icase | std::regex::nosubs);
+    const std::regex regex(pattern, std::regex::icase | std::regex::nosubs);
+    std::ranges::copy_if(names, std::inserter(found, found.end()),
+                         [&](const std::string& name) { return std::regex_search(name, regex); });
   } catch (const std::regex_error& error) {
-    throw usage_error(R"(--filter: "{}" is no regular expression: {} For any text, write .*)", joined(filters, ","),
-                      error.what());
+    throw usage_error(R"(--filter: "{}" is no regular expression: {} For any text, write .*)", pattern, error.what());
   }
+  if (found.empty())
+    throw usage_error(R"(--filter "{}" matches no case; they have names such as {})", pattern, names[0]);
+  return found;
 }
 
 }  // namespace
@@ -78,19 +86,20 @@ std::vector<Change> compare_rows(const std::vector<CaseResult>& base, const std:
     throw usage_error("the two runs have no case in common; if only their --param differ, add --ignore-params");
   }
 
-  const std::regex filter = any_of(filters);
-  const auto is_wanted = [&](const std::string& name) { return filters.empty() || std::regex_search(name, filter); };
-  const std::size_t wanted = std::ranges::count_if(pairs, [&](const auto& each) { return is_wanted(each.first); });
-  if (wanted == 0) throw usage_error("--filter matches no case; they have names such as {}", pairs[0].first);
+  Names names;
+  for (const auto& [name, pair] : pairs) names.push_back(name);
+  std::set<std::string> wanted;
+  for (const std::string& pattern : filters.empty() ? Names{""} : filters) wanted.merge(names_matching(pattern, names));
 
   std::vector<Change> changes;
   Names copies;
   for (const auto& [name, pair] : pairs) {
-    changes.emplace_back(judge(pair.base, pair.changed, {threshold, wanted})).name = name;
+    changes.emplace_back(judge(pair.base, pair.changed, {threshold, wanted.size()})).name = name;
+    changes.back().note = public_text(changes.back().note, pair.id().kernel, {});  // Older files hold whole paths.
     copies.push_back(pair.id().its_copy().name());
   }
   put_in_context(changes, copies);
-  std::erase_if(changes, [&](const Change& change) { return !is_wanted(change.name); });
+  std::erase_if(changes, [&](const Change& change) { return !wanted.contains(change.name); });
   return changes;
 }
 

@@ -57,31 +57,6 @@ std::vector<Trait> traits_of(const Provenance& run, const Provenance& other) {
   };
 }
 
-bool is_for_drivers(const std::string& name) {
-  constexpr std::array kStarts{"VK_",   "MESA_", "LP_",          "GALLIUM_",  "GALLIVM_",       "NIR_",
-                               "RADV_", "ACO_",  "AMD_",         "ANV_",      "INTEL_",         "NVK_",
-                               "TU_",   "IR3_",  "PAN_",         "PANVK_",    "MVK_",           "__GL_",
-                               "__NV_", "__VK_", "SWIFTSHADER_", "DRI_PRIME", "SCANBENCH_TEST_"};
-  return std::ranges::any_of(kStarts, [&](const char* start) { return name.starts_with(start); });
-}
-
-// Result files get published, and other programs share those beginnings.
-bool may_be_secret(const std::string& name) {
-  constexpr std::array kWords{"KEY", "TOKEN", "SECRET", "PASSW", "LICENSE", "CREDENTIAL"};
-  return std::ranges::any_of(kWords, [&](const char* word) { return name.find(word) != std::string::npos; });
-}
-
-std::string without_folders(const std::string& value) {
-  constexpr char kListSeparator = std::filesystem::path::preferred_separator == '/' ? ':' : ';';
-  Names parts = split(value, kListSeparator);
-  for (auto& part : parts) {
-    if (!std::filesystem::path(part).has_parent_path()) continue;
-    const std::filesystem::path path = without_private_names(std::filesystem::path(part).generic_string() + "/");
-    part = ".../" + path.parent_path().filename().string();
-  }
-  return joined(parts, std::string{kListSeparator});
-}
-
 }  // namespace
 
 std::string Provenance::title() const {
@@ -100,15 +75,6 @@ std::vector<Difference> differences(const Provenance& one, const Provenance& oth
     found.push_back({ours[i].aspect, ours[i].what, ours[i].shown, theirs[i].shown});
   }
   return found;
-}
-
-Environment driver_variables(const Environment& all, const Environment& chosen) {
-  Environment recorded;
-  for (const auto& [name, value] : all) {
-    if ((is_for_drivers(name) || chosen.contains(name)) && !may_be_secret(name))
-      recorded[name] = without_folders(value);
-  }
-  return recorded;
 }
 
 }  // namespace scanbench

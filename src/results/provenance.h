@@ -86,9 +86,6 @@ struct Difference {
 // In the order of Aspect. What one side does not say is no difference, nor is the way in which it was written.
 std::vector<Difference> differences(const Provenance& one, const Provenance& other);
 
-// The variables that can change a driver's behaviour, and those in `chosen`, with only the last part of any path.
-Environment driver_variables(const Environment& all, const Environment& chosen);
-
 // The "context" of a result file; and the "device" in it.
 nlohmann::ordered_json context_json(const Provenance& run);
 nlohmann::ordered_json identity_json(const Description& device);

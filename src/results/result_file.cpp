@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "platform/system.h"
+#include "results/privacy.h"
 
 namespace scanbench {
 namespace {
@@ -43,9 +44,14 @@ ResultFile read_results(const std::filesystem::path& path) {
   return interpret_json(path.string(), [&] { return parse_results(text); });
 }
 
-void ResultText::add(const CaseResult& row) {
+void ResultText::add(CaseResult row, const Names& paths) {
+  if (auto* failure = std::get_if<Failed>(&row.outcome)) failure->repeat = public_command(failure->repeat);
   Json json = row;
-  if (row.failure() != nullptr) json["reason"] = without_private_names(row.failure()->reason);
+  const auto make_public = [&](Json& text) { text = public_text(text.get<std::string>(), row.id.kernel, paths); };
+  if (json.contains("reason")) make_public(json["reason"]);
+  for (const char* key : {"notes", "warnings"}) {
+    for (std::size_t i = 0; json.contains(key) && i < json[key].size(); ++i) make_public(json[key][i]["message"]);
+  }
   std::string& section = sections_.at(section_of(row));
   section.append(section.empty() ? "\n" : ",\n").append(dump_json(json));
 }

@@ -22,7 +22,8 @@ ResultFile read_results(const std::filesystem::path& path);
 // Keeps the rows as text, so that saving is only writing.
 class ResultText {
  public:
-  void add(const CaseResult& row);
+  // `paths` are those that the user gave, for public_text.
+  void add(CaseResult row, const Names& paths = {});
   [[nodiscard]] std::string with(const Provenance& provenance) const;
 
  private:

@@ -33,12 +33,12 @@ StoredRun read_folder(const std::string& folder) {
       if (difference.is_in({Device, Driver, Sweep, Profile}))
         refuse(file, files[0], "it has another " + difference.what);
       if (difference.aspect == Shard) continue;
-      run.cautions.push_back(
-          fmt::format("{} has another {} than {}", file.string(), difference.what, files[0].string()));
+      run.cautions.push_back(fmt::format("{} has another {} than {}", file.filename().string(), difference.what,
+                                         files[0].filename().string()));
     }
     if (provenance.shards != first.shards) refuse(file, files[0], "its sweep was cut into another number of shards");
     shards[provenance.shard].push_back(file);
-    if (!provenance.complete) run.unfinished = file.string() + " is unfinished";
+    if (!provenance.complete) run.unfinished = file.filename().string() + " is unfinished";
     if (!contents.insert(hash_file(file)).second) continue;  // A copy of a file is no new evidence.
     for (const CaseResult& row : rows) {
       const auto [place, is_new] = places.emplace(row.id.name(), run.results.rows.size());
@@ -53,7 +53,8 @@ StoredRun read_folder(const std::string& folder) {
            fmt::format("shard {} is there more often than shard {}", commonest->first, rarest->first));
   }
   if (shards.size() < first.shards) {
-    run.unfinished = fmt::format("{} has {} of {} shards", folder, shards.size(), first.shards);
+    run.unfinished =
+        fmt::format("{} has {} of {} shards", files[0].parent_path().filename().string(), shards.size(), first.shards);
   }
   return run;
 }
@@ -63,7 +64,8 @@ StoredRun read_folder(const std::string& folder) {
 StoredRun read_run(const std::string& path) {
   if (std::filesystem::is_directory(path)) return read_folder(path);
   StoredRun run{read_results(path)};
-  if (!run.results.provenance.complete) run.unfinished = path + " is unfinished";
+  if (!run.results.provenance.complete)
+    run.unfinished = std::filesystem::path(path).filename().string() + " is unfinished";
   return run;
 }
 

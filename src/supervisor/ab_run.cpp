@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/hash.h"
+#include "base/text_file.h"
+#include "results/privacy.h"
 #include "supervisor/sweep_run.h"
 
 namespace scanbench {
@@ -31,6 +34,23 @@ Names warnings_about(const Provenance& a, const Provenance& b, bool force) {
   return warnings;
 }
 
+// A result file hides the values of variables that are no driver settings, so the user's cache keeps their hash.
+void keep_hidden_values(const std::filesystem::path& file, const Environment& variables, bool resumes) {
+  Names hidden;
+  for (const auto& [name, value] : variables) {
+    if (!is_driver_setting(name)) hidden.insert(hidden.end(), {name, value});
+  }
+  if (hidden.empty()) return;
+  const std::string hash = hash_text(joined(hidden, "\n"));
+  const auto kept = cache_folder() / "ab" / hash_text(weakly_canonical(absolute(file)).string());
+  if (resumes && exists(file) && !(exists(kept) && read_file(kept, kMaxConfigBytes) == hash)) {
+    throw usage_error(
+        "--resume: {} was begun elsewhere, or with another value of {}. To start again, give --force instead",
+        file.string(), hidden[0]);
+  }
+  if (!cache_folder().empty()) write_file(kept, hash);
+}
+
 }  // namespace
 
 const CaseResult* AbRun::Side::row_of(const Job& job) const {
@@ -42,7 +62,9 @@ AbRun::Side AbRun::make_side(const std::string& name, const Environment& variabl
   if (request_.out == "-") throw usage_error("ab writes two files, so its --out is a folder");
   Settings settings = request_.settings;
   settings.extra_load = extra_load;
-  return {name, settings, variables, store_for(request_, request_.out.empty() ? "" : request_.out / (name + ".json"))};
+  const std::filesystem::path file = request_.out.empty() ? "" : request_.out / (name + ".json");
+  if (!file.empty()) keep_hidden_values(file, variables, request_.resume);
+  return {name, settings, variables, store_for(request_, file)};
 }
 
 void AbRun::start(const Side& side, std::optional<Supervisor>& supervisor) {
@@ -157,7 +179,7 @@ void AbRun::save(bool ended) {
 Comparison AbRun::comparison() const {
   const auto title = [](const Side& side) {
     std::string text = side.provenance.title();
-    for (const auto& [name, value] : driver_variables(side.variables, side.variables))
+    for (const auto& [name, value] : public_variables(side.variables, side.variables))
       text += fmt::format(", {}={}", name, value);
     return text;
   };
@@ -166,6 +188,7 @@ Comparison AbRun::comparison() const {
   for (const Group& group : groups_) {
     for (const Job& job : group.jobs) {
       result.changes.push_back(change_of(job));
+      result.changes.back().note = public_text(result.changes.back().note, job.id.kernel, {job.folder});
       copies.push_back(job.id.its_copy().name());
     }
   }

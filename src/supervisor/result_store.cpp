@@ -39,7 +39,8 @@ std::filesystem::path default_path(const std::string& stem) {
                      std::random_device()() & 0xFFFF);
 }
 
-ResultStore::ResultStore(std::filesystem::path path, Earlier earlier) : path_(std::move(path)) {
+ResultStore::ResultStore(std::filesystem::path path, Earlier earlier, Names private_paths)
+    : path_(std::move(path)), private_paths_(std::move(private_paths)) {
   if (path_.empty() || path_ == "-") return;
   claim_.emplace(path_);
   if (!exists(path_) || is_empty(path_)) return;
@@ -57,7 +58,7 @@ std::vector<CaseResult> ResultStore::begin(Provenance provenance) {
 }
 
 void ResultStore::add(const CaseResult& row, bool asked) {
-  text_.add(row);
+  text_.add(row, private_paths_);
   unsaved_ = true;
   ran_ = ran_ || (asked && !row.unsupported());
 }

@@ -20,7 +20,8 @@ class ResultStore {
   enum class Earlier { Refuse, Replace, Resume };
 
   // The path "-" is standard output, written once at the end. An empty path is nowhere.
-  ResultStore(std::filesystem::path path, Earlier earlier);
+  // The folders of the `private_paths` stay out of the file.
+  ResultStore(std::filesystem::path path, Earlier earlier, Names private_paths);
 
   // Takes the run's provenance, and gives the rows to resume from. Refuses to resume another run.
   std::vector<CaseResult> begin(Provenance provenance);
@@ -39,6 +40,7 @@ class ResultStore {
   void save();
 
   std::filesystem::path path_;
+  Names private_paths_;
   std::optional<OutputClaim> claim_;
   std::optional<ResultFile> resumed_;
   Provenance provenance_;

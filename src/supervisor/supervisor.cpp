@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "platform/system.h"
+#include "supervisor/worker_environment.h"
 
 namespace scanbench {
 namespace {
@@ -19,25 +20,16 @@ constexpr double kGraceSeconds = 1;
 // For one step that is no scan: a compilation, or a batch of a transfer.
 constexpr double kStepSeconds = 120;
 
-Environment worker_environment(Environment variables) {
-  Environment inherited = own_environment();
-  if (variables.contains("VK_ICD_FILENAMES")) inherited.erase("VK_DRIVER_FILES");  // The loader would prefer it.
-  variables.merge(inherited);
-  // Google Benchmark takes its options from these as it loads, before any code of ours can say otherwise.
-  std::erase_if(variables, [](const auto& each) { return each.first.starts_with("BENCHMARK_") || each.first == "V"; });
-  return variables;
-}
-
 }  // namespace
 
 Supervisor::Supervisor(Settings settings, const Environment& variables)
-    : settings_(std::move(settings)), environment_(worker_environment(variables)) {
+    : settings_(std::move(settings)), chosen_(variables), environment_(worker_environment(variables)) {
   catch_stop_signals();
   start_worker();
 }
 
 void Supervisor::start_worker() {
-  worker_.emplace(kWorkerArgument, environment_);
+  worker_.emplace(kWorkerArgument, with_own_shader_cache(environment_, chosen_));
   const auto answer = ask(settings_);
   if (const auto* death = std::get_if<Death>(&answer)) {
     throw Error(kNothingRan,

@@ -46,6 +46,7 @@ class Supervisor {
   std::string end_worker(std::chrono::milliseconds patience);
 
   Settings settings_;
+  Environment chosen_;
   Environment environment_;
   Ready ready_;
   std::optional<ChildProcess> worker_;

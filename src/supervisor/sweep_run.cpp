@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "results/privacy.h"
 #include "results/version.h"
 
 namespace scanbench {
@@ -31,11 +32,22 @@ std::filesystem::path result_path(const Request& request) {
   return request.out.empty() && request.sweep.task == Task::Measure ? default_path("run") : request.out;
 }
 
+Names paths_in(const Sweep& sweep) {
+  Names paths{sweep.files.values, sweep.files.heads};
+  for (const Kernel& kernel : sweep.kernels) paths.push_back(kernel.folder.string());
+  const auto add_operators = [&](const AxisValues& values) {
+    if (values.contains("op")) paths.insert(paths.end(), values.at("op").begin(), values.at("op").end());
+  };
+  add_operators(sweep.values);
+  for (const Listed& listed : sweep.listed) add_operators(listed.values);
+  return paths;
+}
+
 }  // namespace
 
 ResultStore store_for(const Request& request, const std::filesystem::path& path) {
   using enum ResultStore::Earlier;
-  return {path, request.resume ? Resume : request.force ? Replace : Refuse};
+  return {path, request.resume ? Resume : request.force ? Replace : Refuse, paths_in(request.sweep)};
 }
 
 Profile profile_for(const Request& request, const Description& device) {
@@ -47,6 +59,7 @@ Provenance provenance_of(const Request& request, const std::vector<Group>& group
   Provenance run{.date = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
                  .version = kVersion,
                  .revision = kRevision,
+                 .command = public_command(request.command),
                  .label = request.label,
                  .seed = request.sweep.seed,
                  .os = os_description(),
@@ -60,9 +73,8 @@ Provenance provenance_of(const Request& request, const std::vector<Group>& group
                  .timer = supervisor.device().limits.timestamp_bits > 0 ? "device" : "host",
                  .evict_bytes = request.settings.evict_bytes,
                  .lowered_limits = request.settings.ceilings,
-                 .environment = driver_variables(supervisor.environment(), variables),
+                 .environment = public_variables(supervisor.environment(), variables),
                  .device = supervisor.device()};
-  for (const auto& word : request.command) run.command.push_back(without_private_names(word));
   for (const auto& kernel : request.sweep.kernels) {
     if (!kernel.folder.empty()) run.kernel_hashes[kernel.name] = source_hash(kernel);
     const auto used = supervisor.libraries().find(kernel.name);

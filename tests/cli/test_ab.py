@@ -27,7 +27,9 @@ def test_a_slower_side_is_found_and_its_files_are_ordinary_results():
     a, b = read_json("out/a.json"), read_json("out/b.json")
     jsonschema.validate(b, read_json(ROOT / "schemas/result.schema.json"))
     assert len(a["benchmarks"][0]["process_ns"]) == len(b["benchmarks"][0]["process_ns"]) == case["processes"] / 2 >= 4
-    assert {"code": "extra_load", "message": "--extra-load made it scan 4020000 elements"} in b["benchmarks"][0]["warnings"]
+    assert {"code": "extra_load", "message": "--extra-load made it scan 4020000 elements"} in b["benchmarks"][0][
+        "warnings"
+    ]
 
     again = scanbench("compare", "out/a.json", "out/b.json", "--threshold", "50%", "--format", "json", code=1).json
     assert again["cases"][0]["ratio_interval"] == pytest.approx(case["ratio_interval"])

@@ -60,7 +60,7 @@ def test_the_home_folder_stays_out_of_the_file(tmp_path):
     scanbench("new", "broken")
     Path("broken/scan.comp").write_text("#version 460\nnonsense")
     outcome = measure("--kernel", tmp_path / "broken", "--n", 5, env={"HOME": str(tmp_path)}, code=1)
-    assert "~/broken" in outcome.json["context"]["scanbench"]["command"]
+    assert "./broken" in outcome.json["context"]["scanbench"]["command"]
     assert str(tmp_path) not in outcome.stdout
     assert str(ROOT) not in outcome.stdout
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mutants import SHARED, STORE, THREE_STEP, Mutant, combining, storing
-from tool import measure, scanbench, subgroups_of, verify
+from tool import lavapipe_version, measure, scanbench, subgroups_of, verify
 
 ANY = "u32 add inclusive"
 SERIAL = """#version 460
@@ -65,13 +65,13 @@ def test_a_device_may_flush_denormals():
     verify("--kernel", kernel, "--op", "max", *floats(-1e-40, 1e-42, 1e-40, 1))
 
 
-def test_a_driver_that_runs_fewer_lanes_than_it_claims():
+@pytest.mark.parametrize("n", [65, 100_000])
+def test_a_driver_that_runs_fewer_lanes_than_it_claims(n):
     wide = subgroups_of(16) | {"LP_NATIVE_VECTOR_WIDTH": "1024"}
-    case = ["--device", "cpu", "--kernel", "lookback,blelloch", "--n", 65, "--param", "lookback:ROWS=1", "--out", "-"]
-    outcome = scanbench("verify", *case, env=wide)
+    if scanbench("devices", "--json", env=wide).json[-1]["subgroup_size"] != 32:
+        pytest.skip("this lavapipe cannot be made to claim 32 lanes")
+    outcome = scanbench("verify", "--device", "cpu", "--kernel", "lookback,blelloch", "--n", n, "--out", "-", env=wide)
     row = outcome.row("lookback")
-    if "status" not in row:
-        pytest.skip("this driver runs what it claims")
     assert row["status"] == "unsupported"
     assert "claims a subgroup size of 32 and runs 16" in row["reason"]
     assert "status" not in outcome.row("blelloch")
@@ -88,8 +88,9 @@ def test_a_driver_that_ends_loops_early():
     kernel = Mutant("serial", ANY, [], parameters="{}", files={"scan.comp": SERIAL, "propagate.comp": SERIAL_DOWN})
     row = measure("--kernel", kernel.write(), "--n", 1000).row("serial")
     assert row["real_time"] > 0
-    if not notes(row):
-        pytest.skip("this driver lets loops finish")
+    if lavapipe_version() >= 25:
+        assert notes(row) == {}
+        return
     assert "loop cap" in notes(row)["driver_fault"]
     reason = verify("--kernel", "./serial", "--n", 70_000, code=1).row("serial")["reason"]
     assert "after 65535 iterations" in reason

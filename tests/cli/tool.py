@@ -88,10 +88,19 @@ def crashes_in_subgroups_of_16():
     return any(row["status"] == "crashed" for row in json.loads(done.stdout)["not_measured"])
 
 
+@functools.cache
+def lavapipe_version():
+    """Mesa's major version."""
+    (device,) = [each for each in scanbench("devices", "--json").json if each["name"].startswith("llvmpipe")]
+    return int(device["driver_version"].split()[1].split(".")[0])
+
+
 def subgroups_of(lanes):
     if int(lanes) == 16 and crashes_in_subgroups_of_16():
         pytest.skip("in subgroups of 16, this lavapipe crashes on any shader that packs two words into 64 bits")
-    return {"LP_NATIVE_VECTOR_WIDTH": str(32 * int(lanes))}
+    # scanbench gives each width a shader cache of its own. This one serves an export's host program.
+    cache = Path(f"mesa-cache-{lanes}").resolve()
+    return {"LP_NATIVE_VECTOR_WIDTH": str(32 * int(lanes)), "MESA_SHADER_CACHE_DIR": str(cache)}
 
 
 def edit(path, old, new):
