@@ -91,4 +91,5 @@ def marks_of_run(run: Run) -> list[str]:
 
 def marks_of_row(row: Measured) -> list[str]:
     """The host's timer is told once, for the run."""
-    return [warning.code.replace("_", " ") for warning in row.warnings if warning.code != "host_timer"]
+    warnings = [warning.code.replace("_", " ") for warning in row.warnings if warning.code != "host_timer"]
+    return warnings + ([f"assumes {row.assumptions}"] if row.assumptions else [])

@@ -1,4 +1,4 @@
-"""The two chart shapes, lines over size and grouped bars, as Altair definitions that serve files and the page alike."""
+"""Lines over size and grouped bars, as Altair definitions that serve the plots and the page alike."""
 
 import textwrap
 from typing import Any, NamedTuple
@@ -75,7 +75,7 @@ def lines(points: list[Point], y: alt.Y, looks: dict[str, Look], parity: bool = 
     markers = alt.Scale(domain=list(entries.values()), range=[look.marker for look in shown.values()])
     legend = alt.Legend(title=None, symbolSize=90, symbolStrokeWidth=0, labelExpr=r"split(datum.label, '\n')")
     base = alt.Chart().encode(x=size_axis([point.n for point in points]))
-    # Lines take their look from the data, not from a scale: a further scale would spoil the markers' legend.
+    # Lines take their look from the data, not from a scale: a further scale would break the markers' legend.
     strokes = base.encode(stroke=alt.Stroke("colour:N", scale=None), detail=alt.Detail("series:N"))
     layers = [
         strokes.mark_line(strokeWidth=1.8).encode(y=y, strokeDash=alt.StrokeDash("dash:N", scale=None)),
@@ -105,9 +105,9 @@ def lines(points: list[Point], y: alt.Y, looks: dict[str, Look], parity: bool = 
 def bars(groups: dict[str, list[Bar]], x_title: str, x_format: str, looks: dict[str, Look]) -> alt.LayerChart:
     """Each series' name on a line of its own, where a long one has room, and its bars below."""
     rows: list[dict[str, Any]] = []
-    for series, members in groups.items():
+    for series, its_bars in groups.items():
         rows += [{"heading": line} for line in _wrapped(series)]
-        for bar in members:
+        for bar in its_bars:
             low, high = bar.spread or (bar.value, bar.value)
             rows.append(
                 bar._asdict() | {"series": series, "colour": looks[series].colour, "low": low, "high": high},

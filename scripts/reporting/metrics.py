@@ -44,7 +44,7 @@ METRICS = (
 def metrics_for(runs: list[Run]) -> list[Metric]:
     """The standard figures that any of the runs has.
 
-    Where the first of them compares nothing, inputs that the runs do have come before, under titles of their own.
+    If the first of them compares nothing, figures for inputs that the runs do share are put before them.
     """
 
     def holders(metric: Metric) -> int:
@@ -54,10 +54,10 @@ def metrics_for(runs: list[Run]) -> list[Metric]:
     if holders(METRICS[0]) >= min(2, len(runs)):
         return standard
     taken = {(metric.quantity, metric.input) for metric in standard}
-    return [own for own in _own_metrics(runs) if (own.quantity, own.input) not in taken] + standard
+    return [each for each in _substitutes(runs) if (each.quantity, each.input) not in taken] + standard
 
 
-def _own_metrics(runs: list[Run]) -> list[Metric]:
+def _substitutes(runs: list[Run]) -> list[Metric]:
     """From the largest and the smallest size of one workload, among the inputs that most of the runs have."""
     holders = {key: len(like_for_like(runs, key)) for key in dict.fromkeys(key for run in runs for key in run.inputs)}
     most = max(holders.values(), default=0)

@@ -33,6 +33,16 @@ class NotAResultError(InputError):
     """Sound JSON of another kind, such as a profile."""
 
 
+class Coverage(Struct):
+    largest_n: Count
+    subgroup_sizes: list[int]
+    cpu_driver: bool
+
+    def __str__(self) -> str:
+        lanes = f", in subgroups of {units.listed(list(map(str, self.subgroup_sizes)))}" if self.subgroup_sizes else ""
+        return f"up to n = {units.size(self.largest_n)}{lanes}" + (", on a CPU driver" if self.cpu_driver else "")
+
+
 class Case(Struct, kw_only=True, dict=True):
     name: str
     kernel: str
@@ -43,6 +53,18 @@ class Case(Struct, kw_only=True, dict=True):
     n: Annotated[int, Meta(ge=0, le=MAX_ELEMENTS)]
     params: dict[str, int] = msgspec.field(default_factory=dict)
     title: str = ""  # of the job that the case stands for, such as "Top-p sampling"
+    assumes: dict[str, bool | int | list[int]] = msgspec.field(default_factory=dict)
+    coverage: Coverage | None = None
+
+    @property
+    def assumptions(self) -> str:
+        """Such as "totals below 2^30, finite". The verdict and the time hold only within these."""
+
+        def in_words(key: str, value: bool | int | list[int]) -> str:
+            numbers = [] if value is True else value if isinstance(value, list) else [value]
+            return f"{key.replace('_', ' ')} {' or '.join(map(units.size, numbers))}".strip()
+
+        return ", ".join(in_words(key, value) for key, value in self.assumes.items() if value)
 
     @cached_property
     def workload(self) -> Workload:

@@ -71,17 +71,17 @@ class Sheet:
 
 def wrapped(text: str, width: float, style: Style) -> list[str]:
     lines = [""]
-    for piece in _pieces(text, width, style):
-        if style.width_of((lines[-1] + piece).rstrip()) > width:
+    for fragment in _fragments(text, width, style):
+        if style.width_of((lines[-1] + fragment).rstrip()) > width:
             if len(lines) == MAX_LINES:
                 lines[-1] = lines[-1][:-3] + "…"
                 break
             lines.append("")
-        lines[-1] += piece
+        lines[-1] += fragment
     return [line.rstrip() for line in lines if line.strip()]
 
 
-def _pieces(text: str, width: float, style: Style) -> Iterator[str]:
+def _fragments(text: str, width: float, style: Style) -> Iterator[str]:
     """What may start a line: a word, or in a word too long for one, a /KEY:value part or else any character."""
     for word in re.split(r"(?<= )", text):
         for part in [word] if style.width_of(word.rstrip()) <= width else re.split("(?=/)", word):

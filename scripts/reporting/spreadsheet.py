@@ -11,7 +11,7 @@ COLUMNS = (
     *("name", "kernel", "type", "op", "mode", "cache", "n", "params", "status", "reason"),
     *("median_ns", "q1_ns", "q3_ns", "interval_low_ns", "interval_high_ns", "samples"),
     *("bytes_per_second", "items_per_second", "fraction_of_copy", "warnings"),
-    *("workload", "title"),
+    *("workload", "title", "assumes", "checked"),
 )
 
 
@@ -41,7 +41,8 @@ def _about_run(run: Run) -> dict[str, object]:
 def _about_case(case: Case) -> dict[str, object]:
     params = " ".join(f"{name}={value}" for name, value in sorted(case.params.items()))
     copied = ("name", "kernel", "type", "op", "mode", "cache", "n", "title")
-    return {column: getattr(case, column) for column in copied} | {"params": params, "workload": str(case.workload)}
+    described = {"workload": str(case.workload), "assumes": case.assumptions, "checked": str(case.coverage or "")}
+    return {column: getattr(case, column) for column in copied} | {"params": params} | described
 
 
 def _outcome(case: Case) -> dict[str, object]:

@@ -73,6 +73,7 @@ def best_kernels(run: Run) -> Table:
 def _size_range(neighbours: list[Contest]) -> Row:
     last = neighbours[-1]
     notes = sorted({warning.code for contest in neighbours for row in contest.leaders for warning in row.warnings})
+    notes += dict.fromkeys(f"{row.series} assumes {row.assumptions}" for row in last.leaders if row.assumptions)
     if len(last.kernels) == 1:
         notes.insert(0, "only kernel timed")
 
@@ -181,6 +182,8 @@ def all_cases(runs: list[Run]) -> Table:
                 "Of copy": _share(row),
                 "Samples": Number(f"{len(row.samples_ns):,}", len(row.samples_ns)),
                 "Warnings": ", ".join(warning.code for warning in row.warnings),
+                "Assumes": row.assumptions,
+                "Checked": str(row.coverage or ""),
             }
             for run in runs
             for row in run.measured
@@ -203,9 +206,11 @@ def not_measured(runs: list[Run]) -> Table:
 def verified(runs: list[Run]) -> Table:
     return Table(
         [
-            {"Run": run.title, "Kernel": series, "Cases": _listed(cases)}
+            {"Run": run.title, "Kernel": series, "Cases": _listed(cases), "Assumes": assumptions, "Checked": coverage}
             for run in runs
-            for series, cases in grouped(run.verified, lambda row: row.series).items()
+            for (series, assumptions, coverage), cases in grouped(
+                run.verified, lambda row: (row.series, row.assumptions, str(row.coverage or ""))
+            ).items()
         ]
     )
 
@@ -234,7 +239,7 @@ def _listed(cases: Sequence[Case]) -> str:
         ns = sorted(case.n for case in alike)
         if len(ns) > 3:
             return f"{len(ns):,} sizes from {units.span(ns, units.size)}"
-        return ", ".join(f"n = {units.size(n)}" if n else "verify's sizes" for n in ns)
+        return ", ".join(f"n = {units.size(n)}" if n else "edge-case sizes" for n in ns)
 
     workloads = grouped(cases, lambda case: case.workload)
     listed = [f"{workload}: {sizes(alike)}" for workload, alike in workloads.items()]

@@ -132,3 +132,13 @@ def test_the_quantiles_of_the_rule_are_the_textbook_ones():
     textbook = {(0.025, 1): 12.706, (0.025, 2): 4.303, (0.05, 3): 2.353, (0.0005, 4): 8.610, (0.001, 9): 4.297}
     for (tail, degrees), quantile in (textbook | {(0.025, 120): 1.980}).items():
         assert RULE.student_quantile(tail, degrees) == pytest.approx(quantile, abs=0.001)
+
+
+def test_both_know_the_same_driver_settings():
+    names = ["MESA_X", "VK_LOADER_X", "RADV_X", "__GL_X", "INTEL_NO_HW", "VK_GROUP", "AMD_ACCOUNT", "NIR_KEY", "MINE"]
+    sides = [word for name in names for word in ("--b", f"{name}=value")]
+    scanbench("ab", "--device", "cpu", "--kernel", "copy", "--n", 1, *sides, "--budget", 0, "--out", "out")
+    (older,) = save(Path(), older=result(environment=dict.fromkeys(names, "value")))
+    by_report = load_runs([older])[0].setup.environment
+    assert by_report.items() <= read_json("out/b.json")["context"]["scanbench"]["environment"].items()
+    assert list(by_report.values()) == ["value"] * 5 + ["(hidden)"] * 4

@@ -63,3 +63,16 @@ def test_a_file_from_verify_with_failures_and_no_times(report):
     assert "No scan kernel was timed. 1 case passed verification. 1 case failed." in page
     assert page.index("element 7 is 3, not 4") < page.index("needs shaderFloat64")
     assert [(row["status"], row["median_ns"]) for row in rows] == [("unsupported", ""), ("wrong", ""), ("verified", "")]
+
+
+def test_what_a_kernel_assumes_and_what_was_checked_stand_beside_its_verdict(report):
+    fields = {
+        "assumes": {"totals_below": 1 << 30, "finite": True, "subgroup_sizes": [32, 64]},
+        "coverage": {"largest_n": 1 << 24, "subgroup_sizes": [32, 64], "cpu_driver": True},
+    }
+    page, rows = report(r=result([measured("a", 1 << 24, 9e4, **fields)]) | {"verified": [case("b", 0) | fields]})
+    assumes = "totals below 2^30, finite, subgroup sizes 32 or 64"
+    checked = "up to n = 2^24, in subgroups of 32 and 64, on a CPU driver"
+    assert [(row["assumes"], row["checked"]) for row in rows] == [(assumes, checked)] * 2
+    assert f"a assumes {assumes}" in page
+    assert f"<td>{assumes}</td>\n<td>{checked}</td>" in page
