@@ -32,6 +32,7 @@ add_folder(device base)
 add_folder(kernel problem)
 add_folder(plan kernel device)
 add_folder(shader plan shaderc spirv-cross-core)
+add_folder(sanitizer shader)
 
 add_folder(cases kernel device data)
 add_folder(results cases)
@@ -41,7 +42,7 @@ endif()
 add_folder(protocol results cereal::cereal)
 
 add_folder(backend/vulkan/api shader volk)
-add_folder(backend/vulkan backend_vulkan_api results)
+add_folder(backend/vulkan sanitizer backend_vulkan_api results)
 add_folder(backend/cpu results plan)
 add_subdirectory(backend/cub)
 

@@ -16,6 +16,10 @@
 
 namespace scanbench {
 
+namespace sanitizer {
+struct Tracer;
+}
+
 constexpr std::uint32_t kMostWarmUps = 3;
 
 // One allocation. The `bytes` of a transfer lie in the staging memory of its Arrays.
@@ -66,6 +70,9 @@ class Runner {
 
   // Throws a Failure if anything but the output showed a fault since the last call.
   virtual void check_health() {}
+
+  // Null unless its program is sanitized.
+  virtual sanitizer::Tracer* tracer() { return nullptr; }
 
   // After how many iterations its driver silently ends a loop; 0 if it lets loops finish.
   virtual std::uint32_t loop_cap() { return 0; }

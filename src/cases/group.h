@@ -17,21 +17,22 @@ constexpr std::uint64_t kDefaultSeed = 1;
 // A case, with what the worker needs to run it.
 struct Job {
   Case id;
-  std::string folder;           // Empty for a built-in kernel.
-  Params preferred;             // From the profile.
-  std::vector<Params> tuned;    // At edge-case sizes: every parameter set of the profile.
-  bool smallest = false;        // As in Choice.
-  bool asked = true;            // False for the copy that joins every timed group.
-  bool screened = false;        // Its variant passed the checks at small sizes in an earlier process.
-  std::size_t index = 0;        // Its place in the group that the supervisor was given.
-  std::uint64_t suited_to = 0;  // The count that picks its defaults, if that is not its own.
+  std::string folder;               // Empty for a built-in kernel.
+  Params preferred;                 // From the profile.
+  std::vector<Params> tuned;        // At edge-case sizes: every parameter set of the profile.
+  bool smallest = false;            // As in Choice.
+  bool asked = true;                // False for the copy that joins every timed group.
+  bool screened = false;            // Its variant passed the checks at small sizes in an earlier process.
+  std::size_t index = 0;            // Its place in the group that the supervisor was given.
+  std::uint64_t suited_to = 0;      // The count that picks its defaults, if that is not its own.
+  Traces traces = Traces::Nothing;  // As in Choice.
 
   [[nodiscard]] Choice choice() const;
 
   // The same variant at another size.
   [[nodiscard]] Job resized(std::uint64_t n) const;
 };
-SCANBENCH_FIELDS(Job, id, folder, preferred, tuned, smallest, asked, screened, index, suited_to)
+SCANBENCH_FIELDS(Job, id, folder, preferred, tuned, smallest, asked, screened, index, suited_to, traces)
 
 enum class Task { Measure, Verify, Inspect };
 

@@ -15,6 +15,9 @@ inline const Names& names_of(Bindings /*tag*/) {
   return names;
 }
 
+// What the shaders of a sanitized variant write down of their accesses to memory. Such a variant is never timed.
+enum class Traces { Nothing, Addresses, Values };
+
 // Where a variant is wanted for no count in particular.
 constexpr std::uint64_t kUsualCount = std::uint64_t{1} << 24;
 
@@ -25,6 +28,7 @@ struct Choice {
   bool smallest = false;            // Tries each parameter's values from the lowest up.
   Bindings bindings = Bindings::Addresses;
   std::uint64_t n = kUsualCount;  // That the defaults should suit. The variant still takes any count.
+  Traces traces = Traces::Nothing;
   auto operator<=>(const Choice&) const = default;
 };
 

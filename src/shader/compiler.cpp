@@ -95,6 +95,7 @@ shaderc::CompileOptions shaderc_options(const Source& root, const SourceOptions&
   options.SetTargetEnvironment(shaderc_target_env_vulkan,
                                is_1_2 ? shaderc_env_version_vulkan_1_2 : shaderc_env_version_vulkan_1_1);
   options.SetSuppressWarnings();
+  if (wanted.keeps_lines) options.SetGenerateDebugInfo();
   for (const auto limit : {shaderc_limit_max_compute_work_group_size_x, shaderc_limit_max_compute_work_group_size_y,
                            shaderc_limit_max_compute_work_group_size_z})
     options.SetLimit(limit, INT_MAX);  // The device's limits are checked afterwards.

@@ -20,6 +20,7 @@ struct SourceOptions {
   bool forces_version = false;    // GLSL 460, whatever the shader says.
   std::vector<std::filesystem::path> include_folders;
   std::uint64_t vulkan_minor = 2;  // Of the device. The target is Vulkan 1.2 at most.
+  bool keeps_lines = false;        // For the sanitizer's messages.
 };
 
 // Includes are looked for beside the including file, then in kernels/include. Throws a Failure: `unsupported` if the

@@ -79,6 +79,9 @@ struct CompiledShader {
   Specialization specialization;
 };
 
+// The module with its specialization constants, and all that is computed from them, as plain constants.
+Spirv frozen(const Spirv& spirv, const Specialization& specialization);
+
 // The names of a valid module's compute entry points.
 Names entry_points(const Spirv& spirv);
 

@@ -70,6 +70,7 @@ Spirv compile_pass(const Kernel& kernel, const Problem& problem, const Variant& 
                    const Limits& limits) {
   SourceOptions options = operator_options(problem.custom);
   options.vulkan_minor = limits.vulkan_minor;
+  options.keeps_lines = variant.is_sanitized();
   return compile_shader(kernel.folder, kernel.scheduled()->passes.at(pass.slot),
                         contract_macros(problem, variant, pass, limits), options);
 }
@@ -189,7 +190,7 @@ Variant compile_passes(const Kernel& kernel, const Problem& asked, Variant varia
   std::string code;
   for (const PassId id : passes_for(kernel, problem)) {
     CompiledShader& pass = (id.is_upper ? upper : lower).at(id.slot);
-    pass.spirv = optimize_shader(pass.spirv);
+    if (!variant.is_sanitized()) pass.spirv = optimize_shader(pass.spirv);
     code.append(reinterpret_cast<const char*>(pass.spirv.data()), pass.spirv.size() * sizeof(std::uint32_t));
     variant.shaders[{shader_name(id.slot, id.is_upper)}] = std::move(pass);
   }

@@ -24,24 +24,6 @@ Names entries_of(const Module& module) {
   return names;
 }
 
-// The module with its specialization constants, and all that is computed from them, as plain constants.
-Spirv frozen(const Spirv& spirv, const Specialization& specialization) {
-  std::unordered_map<std::uint32_t, std::vector<std::uint32_t>> values;
-  for (const auto& [id, bytes] : specialization) {
-    values[id].resize((bytes.size() + 3) / 4);
-    std::memcpy(values[id].data(), bytes.data(), bytes.size());
-  }
-  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
-  optimizer.SetMessageConsumer([](auto /*level*/, auto /*source*/, auto /*position*/, auto /*message*/) {});
-  optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(values))
-      .RegisterPass(spvtools::CreateFreezeSpecConstantValuePass())
-      .RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass());
-  Spirv result;
-  if (!optimizer.Run(spirv.data(), spirv.size(), &result, spvtools::ValidatorOptions(), true))
-    throw Failure(Status::CompileError, "its specialization constants cannot be worked out");
-  return result;
-}
-
 void read_constants(const Module& module, Needs& needs) {
   for (const auto& [id, constant_id] : module.get_specialization_constants()) {
     const auto& constant = module.get_constant(id);
@@ -243,6 +225,23 @@ auto reflecting(Read read) {
 }
 
 }  // namespace
+
+Spirv frozen(const Spirv& spirv, const Specialization& specialization) {
+  std::unordered_map<std::uint32_t, std::vector<std::uint32_t>> values;
+  for (const auto& [id, bytes] : specialization) {
+    values[id].resize((bytes.size() + 3) / 4);
+    std::memcpy(values[id].data(), bytes.data(), bytes.size());
+  }
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
+  optimizer.SetMessageConsumer([](auto /*level*/, auto /*source*/, auto /*position*/, auto /*message*/) {});
+  optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(values))
+      .RegisterPass(spvtools::CreateFreezeSpecConstantValuePass())
+      .RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass());
+  Spirv result;
+  if (!optimizer.Run(spirv.data(), spirv.size(), &result, spvtools::ValidatorOptions(), true))
+    throw Failure(Status::CompileError, "its specialization constants cannot be worked out");
+  return result;
+}
 
 Names entry_points(const Spirv& spirv) {
   return reflecting([&] { return entries_of(Module(spirv)); });

@@ -128,11 +128,12 @@ Names standalone_entries(const SourcePlaces& places, const Shader& shader) {
 }
 
 CompiledShader read_standalone(const SourcePlaces& places, const Shader& shader, const Params& params,
-                               std::uint64_t vulkan_minor) {
+                               std::uint64_t vulkan_minor, bool keeps_lines) {
   const fs::path& folder = places.folder;
   const Language language = language_of_existing(folder, shader.name);
   SourceOptions options = options_for(places, language, shader, params);
   options.vulkan_minor = vulkan_minor;
+  options.keeps_lines = keeps_lines;
   CompiledShader compiled{language == Language::Binary ? load_spirv(folder, shader.name)
                           : language == Language::Hlsl ? compile_hlsl(folder, shader, options)
                                                        : compile_source(folder, shader.name, options)};
@@ -147,8 +148,8 @@ CompiledShader read_standalone(const SourcePlaces& places, const Shader& shader,
 }
 
 CompiledShader compile_standalone(const SourcePlaces& places, const Shader& shader, const Params& params,
-                                  std::uint32_t subgroup_size, const Limits& limits) {
-  CompiledShader compiled = read_standalone(places, shader, params, limits.vulkan_minor);
+                                  std::uint32_t subgroup_size, const Limits& limits, bool sanitized) {
+  CompiledShader compiled = read_standalone(places, shader, params, limits.vulkan_minor, sanitized);
   about(places.folder, shader.name, [&] {
     require_support(compiled.needs, limits);
     if (compiled.needs.uses_subgroups()) require_subgroups(compiled.needs, subgroup_size, limits);
@@ -158,7 +159,8 @@ CompiledShader compile_standalone(const SourcePlaces& places, const Shader& shad
     }
     const bool scalar_layout = limits.features.contains("scalarBlockLayout");
     if (!scalar_layout) validate_shader(compiled.spirv, false);
-    if (language_of(shader.name) != Language::Binary) compiled.spirv = optimize_shader(compiled.spirv, scalar_layout);
+    if (language_of(shader.name) != Language::Binary && !sanitized)
+      compiled.spirv = optimize_shader(compiled.spirv, scalar_layout);
   });
   return compiled;
 }

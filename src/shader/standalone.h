@@ -17,10 +17,11 @@ Names standalone_entries(const SourcePlaces& places, const Shader& shader);
 
 // Compiled and reflected, with no regard to a device's limits.
 CompiledShader read_standalone(const SourcePlaces& places, const Shader& shader, const Params& params,
-                               std::uint64_t vulkan_minor = SourceOptions().vulkan_minor);
+                               std::uint64_t vulkan_minor = SourceOptions().vulkan_minor, bool keeps_lines = false);
 
-// Ready for a pipeline on this device. Source is optimised, as by `glslc -O`; SPIR-V stays as it is.
+// Ready for a pipeline on this device. Source is optimised, as by `glslc -O`, unless it is to be sanitized; SPIR-V
+// stays as it is.
 CompiledShader compile_standalone(const SourcePlaces& places, const Shader& shader, const Params& params,
-                                  std::uint32_t subgroup_size, const Limits& limits);
+                                  std::uint32_t subgroup_size, const Limits& limits, bool sanitized = false);
 
 }  // namespace scanbench

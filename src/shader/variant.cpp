@@ -80,6 +80,7 @@ Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choi
   Variant variant;
   variant.subgroup_size = defaults.subgroup_size;
   variant.pins_subgroups = choice.subgroup_size != 0;
+  variant.traces = choice.traces;
   variant.bindings =
       limits.device_addresses != 0 || kernel.planned() != nullptr ? choice.bindings : Bindings::Descriptors;
   require_type_and_subgroup(as_scanned(problem).type, variant.subgroup_size, limits);
@@ -118,7 +119,7 @@ PlanAt plans_of(const Variant& variant, Problem problem, const Limits& limits) {
 CompiledShader compile_for(const Variant& variant, const Step& step, const Limits& limits) {
   try {
     return compile_standalone(std::get<Scripted>(variant.planner).places, std::get<Dispatch>(step.action).shader,
-                              variant.params, variant.subgroup_size, limits);
+                              variant.params, variant.subgroup_size, limits, variant.is_sanitized());
   } catch (const Failure& failure) {
     throw Failure(failure.status, "{}\nIt is dispatched at {}.", failure.what(), step.origin);
   }

@@ -26,12 +26,16 @@ struct Variant {
   Params params;
   std::uint32_t subgroup_size = 0;
   bool pins_subgroups = false;  // The user asked for that size, so shaders with no subgroup operations get it too.
+  Traces traces = Traces::Nothing;
   Bindings bindings = Bindings::Addresses;
   std::map<Shader, CompiledShader> shaders;  // Under contract 2, those that its plan called for at one size.
   std::variant<Tiling, Scripted> planner;    // Under contract 1, or 2.
   std::string hash;
   std::string compiler;  // Its name and version.
   Names warnings;        // The compiler's.
+
+  // Its shaders then keep their names and lines, and are not optimised.
+  [[nodiscard]] bool is_sanitized() const { return traces != Traces::Nothing; }
 
   [[nodiscard]] std::uint64_t tile() const {
     return std::visit([](const auto& each) { return each.tile; }, planner);

@@ -68,6 +68,7 @@ std::vector<Trial> trials_of(Worker& worker, const Job& job, const VariantFacts&
 
 void try_variant(Worker& worker, Trials& trials, const Job& job, double share) {
   if (const auto variant = trials.prepare(job)) trials.run(job, trials_of(worker, job, *variant), share);
+  trials.sanitize(job);
 }
 
 // The smallest tile reaches the deepest levels.
@@ -114,6 +115,7 @@ void try_stress(Trials& trials, const Job& job, bool has_pieces) {
   const std::uint64_t tile = tile_to_try(variant->tile);
   trials.run(job, {pattern_trial(job.id.problem, tile), {.n = 35 * tile + 7}}, 0);
   if (has_pieces) trials.run(job, {piece_trial(job.id.problem, tile)}, 0);
+  trials.sanitize(job);
 }
 
 }  // namespace
@@ -166,9 +168,12 @@ std::vector<CaseResult> Conformance::verify_at_size(const Group& order) {
   // A size too large for every pattern gets them at a smaller one.
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Job& job = order.jobs[i];
-    if (rows[i].failure() != nullptr || coverage_at(problem, tiles.at(job.index)) == Coverage::Full) continue;
+    if (rows[i].failure() != nullptr) continue;
     Trials trials(worker_, order);
-    trials.run(job, {pattern_trial(problem, tiles.at(job.index))}, 0);
+    if (coverage_at(problem, tiles.at(job.index)) != Coverage::Full)
+      trials.run(job, {pattern_trial(problem, tiles.at(job.index))}, 0);
+    trials.sanitize(job);
+    std::get<Verified>(rows[i].outcome).notes = trials.sanitizer_notes();
     if (trials.failed()) rows[i].outcome = found_elsewhere(*trials.failed()->failure());
   }
   return rows;
@@ -216,8 +221,9 @@ Conformance::Verdict Conformance::screen_variant(const Group& group, const Job& 
     // The others scan again and again on one state.
     for (Trial& trial : all) trial.is_brief = trial.is_brief || trial.coverage == Coverage::Basic;
     trials.run(job, all, 1);
+    trials.sanitize(job);
   }
-  if (!trials.failed()) return {};
+  if (!trials.failed()) return {std::nullopt, trials.sanitizer_notes()};
   const Failed failure = found_elsewhere(*trials.failed()->failure());
   if (!trials.driver_may_be_at_fault()) return {failure};
   return {std::nullopt, {{"driver_fault", joined(split(failure.in_full(), '\n'), " ")}}};

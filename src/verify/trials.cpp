@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "verify/sanitizing.h"
+
 namespace scanbench {
 namespace {
 
@@ -98,6 +100,15 @@ void Trials::run(const Job& job, const std::vector<Trial>& trials, double share)
   }
 }
 
+void Trials::sanitize(const Job& job) {
+  if (failed_) return;
+  const auto [failure, notes] = sanitize_variant(worker_, group_, job);
+  if (failure) failed_ = CaseResult{job.id, worker_.compiled(job).program.facts(), *failure};
+  for (const Warning& note : notes) {
+    if (std::ranges::count(sanitizer_notes_, note.code, &Warning::code) == 0) sanitizer_notes_.push_back(note);
+  }
+}
+
 // Bisects between a size that passes and one that does not, on the data that showed the fault.
 Trials::Result Trials::narrow(const Job& job, Trial trial, std::uint64_t passed, Result wrong) {
   if (wrong.symptoms) trial.only_pattern = wrong.symptoms->pattern;
@@ -133,6 +144,7 @@ CaseResult Trials::row(const Job& job) const {
   CaseResult row = failed_ ? *failed_ : passed_ ? *passed_ : refused_.value();
   row.id = job.id;
   auto* verified = std::get_if<Verified>(&row.outcome);
+  if (verified != nullptr) verified->notes = sanitizer_notes_;
   if (verified != nullptr && !too_large_.empty()) {
     Names ways;
     for (const auto& [params, sizes] : too_large_) {

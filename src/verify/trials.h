@@ -22,6 +22,10 @@ class Trials {
   // Runs these on the job's variant, as the next `share` of the work. A wrong result is narrowed to a smaller size.
   void run(const Job& job, const std::vector<Trial>& trials, double share);
 
+  // Runs the job's variant, which has been prepared, under the sanitizer.
+  void sanitize(const Job& job);
+  [[nodiscard]] const std::vector<Warning>& sanitizer_notes() const { return sanitizer_notes_; }
+
   // Compiles the job's variant. Nothing, if the trials have failed, or it cannot be compiled.
   std::optional<VariantFacts> prepare(const Job& job);
 
@@ -52,6 +56,7 @@ class Trials {
   Params params_;                      // Of the variant that was prepared last.
   std::map<Params, std::set<std::uint64_t>> too_large_;
   std::set<std::uint64_t> unsupported_;
+  std::vector<Warning> sanitizer_notes_;
   bool driver_may_be_at_fault_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backend/vulkan/preparation.h"
+#include "backend/vulkan/tracing.h"
 #include "problem/failure.h"
 
 namespace scanbench {
@@ -21,6 +22,7 @@ class Executor final : public Runner {
         limits_(limits),
         plan_(plan_of(program.variant, problem, limits)),
         kept_(std::move(kept)) {
+    if (program.variant.is_sanitized()) plan_ = with_trace_buffer(std::move(plan_));
     shared.admit(plan_, kept_->missing_bytes(plan_));
     kept_->fit(harness_.device(), plan_);
     record_plan();
@@ -39,6 +41,7 @@ class Executor final : public Runner {
 
   Timing run(std::uint32_t warm_ups, Cache cache) override {
     claim_scratch();
+    if (tracing_) return run_traced();
     Device& device = harness_.device();
     Timer& timer = harness_.timer();
     const bool cold = cache == Cache::Cold;
@@ -101,6 +104,8 @@ class Executor final : public Runner {
     if (status != 0) throw Failure(Status::Wrong, "a stray write: it set the status word to {}", status);
   }
 
+  sanitizer::Tracer* tracer() override { return tracing_ ? &tracing_->tracer : nullptr; }
+
   std::vector<PassTime> time_passes(Cache cache) override {
     claim_scratch();
     Timer timer(harness_.device(), static_cast<std::uint32_t>(plan_.steps.size() + 1), harness_.timer().valid_bits());
@@ -131,6 +136,13 @@ class Executor final : public Runner {
   }
 
  private:
+  Timing run_traced() {
+    harness_.device().submit([&](VkCommandBuffer commands) { restore(commands, false); });
+    const double host_ns = tracing_->scan(*scan_);
+    harness_.device().submit([&](VkCommandBuffer commands) { after_->record(commands); });
+    return {std::nullopt, host_ns};
+  }
+
   [[nodiscard]] const Buffer& buffer(const Region& region) const {
     return region.buffers == Buffers::Kept ? *kept_->all().at(region.index).buffer : shared_.buffer(region);
   }
@@ -158,6 +170,8 @@ class Executor final : public Runner {
     before_.emplace(harness_, plan_.before, program_, limits_, buffer_of);
     scan_.emplace(harness_.device(), plan_.steps, program_, limits_, buffer_of);
     after_.emplace(harness_.device(), plan_.after, program_, limits_, buffer_of);
+    if (program_.variant.is_sanitized() && !tracing_)
+      tracing_.emplace(harness_, plan_, program_, problem_, arrays(), buffer_of);
     generation_ = shared_.generation();
   }
 
@@ -203,6 +217,7 @@ class Executor final : public Runner {
   std::shared_ptr<KeptBuffers> kept_;
   std::optional<Preparation> before_;
   std::optional<Recording> scan_, after_;
+  std::optional<Tracing> tracing_;
   std::uint64_t generation_ = 0;
   bool poisoned_ = false;  // A check has readied the output and the scratch for the next scan.
 };

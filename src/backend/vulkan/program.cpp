@@ -5,6 +5,7 @@
 
 #include "kernel/spills.h"
 #include "problem/failure.h"
+#include "sanitizer/instrument.h"
 
 namespace scanbench {
 
@@ -15,8 +16,12 @@ VulkanProgram::VulkanProgram(const Device& device, Variant compiled) : variant(s
 const Pipeline& VulkanProgram::add(const Shader& shader, const CompiledShader& compiled) const {
   const bool is_pinned = compiled.needs.uses_subgroups() || variant.pins_subgroups;
   if (is_pinned) require_subgroups(compiled.needs, variant.subgroup_size, device_.limits());
-  return pipelines_.try_emplace(shader, device_, compiled, is_pinned ? variant.subgroup_size : 0, shader.robust)
-      .first->second;
+  const std::uint32_t lanes = is_pinned ? variant.subgroup_size : 0;
+  if (!variant.is_sanitized())
+    return pipelines_.try_emplace(shader, device_, compiled, lanes, shader.robust).first->second;
+  auto [traced, sites] = sanitizer::instrument(compiled, variant.traces == Traces::Values, device_.limits());
+  sites_[shader] = std::move(sites);
+  return pipelines_.try_emplace(shader, device_, traced, lanes, shader.robust).first->second;
 }
 
 const Pipeline& VulkanProgram::pipeline(const Step& step, const Limits& limits) const {

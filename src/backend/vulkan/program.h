@@ -7,6 +7,7 @@
 
 #include "backend/backend.h"
 #include "backend/vulkan/api/pipeline.h"
+#include "sanitizer/sites.h"
 #include "shader/variant.h"
 
 namespace scanbench {
@@ -28,6 +29,9 @@ class VulkanProgram final : public Program {
   // The most of any of them; nothing if the driver does not say.
   [[nodiscard]] std::optional<std::uint64_t> spills() const;
 
+  // Of a sanitized variant's shader that has its pipeline.
+  [[nodiscard]] const sanitizer::Sites& sites(const Shader& shader) const { return sites_.at(shader); }
+
   const Variant variant;
 
  private:
@@ -35,6 +39,7 @@ class VulkanProgram final : public Program {
 
   const Device& device_;
   mutable std::map<Shader, Pipeline> pipelines_;
+  mutable std::map<Shader, sanitizer::Sites> sites_;
 };
 
 // The variant that compile_variant chooses; or, where that is a default and spills, a smaller one. Throws a Failure.

@@ -32,6 +32,9 @@ class Recording {
   // against a scan's timeout.
   void prime(Device& device) const;
 
+  // Of a step that dispatches.
+  [[nodiscard]] const Call& call(std::size_t step) const { return launches_.at(step).call; }
+
   // The most of any shader; 0 if the driver does not say.
   [[nodiscard]] std::uint32_t registers() const;
 

@@ -1,0 +1,130 @@
+#include "verify/sanitizing.h"
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+#include <set>
+
+#include "sanitizer/sanitize.h"
+#include "verify/edge_sizes.h"
+#include "verify/guarded_arrays.h"
+
+namespace scanbench {
+namespace {
+
+// A race in an upper pass matters only once it has totals for several subgroups.
+constexpr std::uint64_t kTilesForUpperPasses = 131;
+constexpr std::uint64_t kMostSanitizedElements = 1 << 18;  // Unless a shader is first used beyond them.
+constexpr std::uint64_t kFarthestShader = 1 << 21;
+
+using sanitizer::Notes;
+
+// Nothing, where the plan declines.
+std::set<Shader> shaders_at(const PlanAt& plan_at, std::uint64_t n) {
+  std::set<Shader> shaders;
+  try {
+    for (const Step& step : plan_at(n).steps) {
+      if (const auto* dispatch = std::get_if<Dispatch>(&step.action)) shaders.insert(dispatch->shader);
+    }
+  } catch (const Failure&) {
+    return {};
+  }
+  return shaders;
+}
+
+// The first size ends in a ragged third tile, and so has few enough workgroups for all to be traced.
+std::set<std::uint64_t> sizes_to_sanitize(const Outline& outline, const Problem& problem, std::uint64_t tile) {
+  const std::uint64_t few = 2 * tile + tile / 2 + 3;
+  if (problem.scope == Scope::Workgroup) return {few};
+  const std::uint64_t tiles = std::clamp<std::uint64_t>(kMostSanitizedElements / tile, 3, kTilesForUpperPasses);
+  const std::set<std::uint64_t> usual{few, (tiles - 1) * tile + tile / 2 + 3};
+  if (!outline.plan_at) return usual;
+
+  std::set<std::uint64_t> sizes;
+  std::set<std::string> reached;
+  const auto reaches_more = [&](std::uint64_t n) {
+    const std::size_t before = reached.size();
+    for (const Shader& shader : shaders_at(outline.plan_at, n)) reached.insert(shader.name + ' ' + shader.entry);
+    return reached.size() > before;
+  };
+  const std::uint64_t row = std::max<std::uint64_t>(problem.segments.length, 1);
+  for (const std::uint64_t n : usual) {
+    const std::array near{n, divide_up(n, row) * row, divide_up(n, tile) * tile, std::bit_ceil(n)};
+    const auto* taken =
+        std::ranges::find_if(near, [&](auto each) { return !shaders_at(outline.plan_at, each).empty(); });
+    if (taken != near.end()) reaches_more(*sizes.insert(*taken).first);
+  }
+  // A shader for short arrays gets the longest of them, and one for long arrays the shortest.
+  const std::set<std::uint64_t> edges = sizes_around_changes(outline.plan_at, kFarthestShader);
+  std::vector<std::uint64_t> others(std::make_reverse_iterator(edges.lower_bound(few)), edges.rend());
+  others.insert(others.end(), edges.lower_bound(few), edges.end());
+  for (const std::uint64_t n : others) {
+    if (reaches_more(n)) sizes.insert(n);
+  }
+  return sizes;
+}
+
+std::optional<Notes> sanitize_run(GroupRun& group, CaseRun& run) {
+  GuardedArrays arrays(group);
+  // Ordinary data is exact, so no other order of additions can make the output wrong.
+  arrays.use({ordinary_data(group.workload().problem, group.order().seed), 0x7E5A5A5B, 0x7FF5A000});
+  const auto is_right = [&] {
+    try {
+      arrays.check_count(run);
+    } catch (const Failure&) {
+      return false;
+    }
+    return arrays.check_output(run).bad_elements == 0;
+  };
+  return sanitizer::sanitize(
+      {*run.runner->tracer(), [&] { arrays.scan(run); }, [&] { return output_digest(run); }, is_right});
+}
+
+// Most right shaders have no suspect at all, which their addresses alone show.
+std::optional<Failed> sanitize_size(Worker& worker, Group one, Notes& notes) {
+  for (const Traces traces : {Traces::Addresses, Traces::Values}) {
+    one.jobs[0].traces = traces;
+    GroupRun trial(worker, one);
+    std::optional<Notes> found;
+    trial.attempt_each([&](CaseRun& run) { found = sanitize_run(trial, run); });
+    if (const CaseResult row = trial.rows()[0]; row.failure() != nullptr) return *row.failure();
+    if (!found) continue;
+    notes.merge(*found);
+    break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Sanitized sanitize_variant(Worker& worker, const Group& group, Job job) {
+  const Program& program = worker.compiled(job).program;
+  const Outline outline = program.outline(job.id.problem, worker.limits());
+  const bool is_built_in = job.folder.empty();
+  if (job.id.role() != Role::Scan || (!outline.schedule && !outline.plan_at) || (is_built_in && job.id.has_size()))
+    return {};
+  job.id.params = program.facts().params;
+  job.id.cache = Cache::Warm;
+  job.id.input.clear();
+  if (job.id.problem.scans() > 2) job.id.problem.repeats = 2;
+
+  Notes notes;
+  const auto sizes = sizes_to_sanitize(outline, job.id.problem, tile_to_try(program.facts().tile));
+  if (sizes.empty()) notes["not_sanitized"] = "it was not checked for races: its plan takes no small size";
+  for (const std::uint64_t n : sizes) {
+    const Group one{.task = Task::Verify, .seed = group.seed, .ceilings = group.ceilings, .jobs = {job.resized(n)}};
+    std::optional<Failed> failure = sanitize_size(worker, one, notes);
+    if (failure && failure->status == Status::Wrong) {
+      failure->at_n = n;
+      if (is_built_in) failure->repeat = repeat_command(worker.settings, one, job, job.id.params);
+      return {failure};
+    }
+    if (failure)
+      notes.try_emplace("not_sanitized", "it was not checked for races: " + split(failure->reason, '\n').at(0));
+  }
+  Sanitized passed;
+  for (const auto& [code, message] : notes) passed.notes.push_back({code, message});
+  return passed;
+}
+
+}  // namespace scanbench
