@@ -1,6 +1,5 @@
 // `new --from-shaders`: a kernel folder around shaders that exist already.
 #include <algorithm>
-#include <cctype>
 
 #include "base/error.h"
 #include "base/text_file.h"
@@ -8,6 +7,7 @@
 #include "cli/kernel_options.h"
 #include "cli/new_folder.h"
 #include "kernel/catalog.h"
+#include "kernel/lexer.h"
 #include "kernel/sources.h"
 #include "platform/streams.h"
 #include "problem/failure.h"
@@ -23,10 +23,7 @@ Defines read_defines(const Names& given) {
   for (const auto& text : given) {
     const auto [name, value] = in_context("--define", [&] { return split_pair(text); });
     const std::string macro = trimmed(name);
-    const auto in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-    if (macro.empty() || std::isdigit(static_cast<unsigned char>(macro[0])) != 0 ||
-        !std::ranges::all_of(macro, in_word))
-      throw usage_error(R"(--define: "{}" is no name for a macro)", macro);
+    if (!is_identifier(macro)) throw usage_error(R"(--define: "{}" is no name for a macro)", macro);
     defines[macro] = trimmed(value);
   }
   return defines;

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "kernel/lexer.h"
 #include "kernel/sources.h"
 #include "problem/custom_operator.h"
 

@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/text_file.h"
 #include "kernel/catalog.h"
+#include "kernel/lexer.h"
 #include "problem/problem.h"
 
 namespace scanbench {
@@ -29,15 +30,13 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
 }
 
 // Under any #if, since which of them hold depends on the case.
-Names included_names(std::string text) {
-  replace_all(text, "\\\n", "");
+Names included_names(const std::string& source) {
   Names names;
-  for (const auto& line : split(without_comments(text), '\n')) {
-    const std::string directive = trimmed(line);
-    if (!directive.starts_with('#') || !trimmed(directive.substr(1)).starts_with("include")) continue;
-    const std::size_t open = directive.find_first_of("\"<");
-    if (open == std::string::npos) continue;
-    names.push_back(directive.substr(open + 1, directive.find_first_of("\">", open + 1) - open - 1));
+  for (const Token& token : tokens_of(source)) {
+    const std::vector<Token> words = words_of(token);
+    if (words.size() < 2 || words[0].text != "include") continue;
+    const std::string_view rest = token.text.substr(words[1].text.data() - token.text.data());
+    if (rest[0] == '"' || rest[0] == '<') names.emplace_back(rest.substr(1, rest.find_first_of("\">", 1) - 1));
   }
   return names;
 }
@@ -131,24 +130,6 @@ Names names_of_claims(const std::vector<Enum>& claims) {
 }
 
 }  // namespace
-
-std::string without_comments(std::string_view text) {
-  std::string code;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::string_view rest = text.substr(at);
-    std::size_t length = 1;
-    if (rest.starts_with("//")) {
-      length = std::min(rest.find('\n'), rest.size());
-    } else if (rest.starts_with("/*")) {
-      length = std::min(rest.find("*/", 2), rest.size()) + 2;
-    } else {
-      if (rest[0] == '"') length = std::min(rest.find_first_of("\"\n", 1), rest.size()) + 1;
-      code += rest.substr(0, length);
-    }
-    at += length;
-  }
-  return code;
-}
 
 bool is_dot_file(const fs::path& path) { return path.filename().string().starts_with('.'); }
 

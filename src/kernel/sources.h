@@ -41,9 +41,6 @@ std::vector<std::filesystem::path> with_includes(const std::filesystem::path& sh
 // A shader or a plan, however it was saved. The unusual spaces that come with text from a web page become plain ones.
 std::string read_source(const std::filesystem::path& path);
 
-// Of GLSL or HLSL.
-std::string without_comments(std::string_view text);
-
 // Beside the file that includes it, or else in one of the folders, or else among the tool's includes.
 std::optional<std::filesystem::path> find_include(const std::filesystem::path& includer, const std::string& name,
                                                   const Folders& include_folders = {});

@@ -6,6 +6,10 @@
 #include <shaderc/shaderc.hpp>
 #include <spirv-tools/optimizer.hpp>
 #include <string_view>
+#include <utility>
+#if __has_include(<glslang/build_info.h>)
+#include <glslang/build_info.h>
+#endif
 
 #include "base/error.h"
 #include "kernel/sources.h"
@@ -27,13 +31,24 @@ struct Source {
   shaderc_include_result result{};
 };
 
-Source open_source(const std::filesystem::path& path, const std::filesystem::path& name) {
-  return {path, name.lexically_normal().generic_string(), read_source(path)};
+Source open_source(const std::filesystem::path& path, const std::filesystem::path& name, const SourceOptions& options) {
+  const std::string text = read_source(path);
+  return {path, name.lexically_normal().generic_string(), options.adapt ? options.adapt(text) : text};
 }
+
+std::string glslang_name() {
+#ifdef GLSLANG_VERSION_MAJOR
+  return fmt::format("glslang {}.{}.{}", GLSLANG_VERSION_MAJOR, GLSLANG_VERSION_MINOR, GLSLANG_VERSION_PATCH);
+#else
+  return "glslang";
+#endif
+}
+
+bool mentions(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
 
 class Includer : public shaderc::CompileOptions::IncluderInterface {
  public:
-  Includer(const Source& root, const Folders& folders) : folders_(folders), chain_{&root} {}
+  Includer(const Source& root, const SourceOptions& options) : options_(options), chain_{&root} {}
 
   shaderc_include_result* GetInclude(const char* requested, shaderc_include_type /*type*/, const char* /*requester*/,
                                      std::size_t depth) override {
@@ -55,10 +70,11 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
  private:
   [[nodiscard]] Source find(const std::string& requested) const {
     const Source& requester = *chain_.back();
-    const auto path = find_include(requester.path, requested, folders_);
+    const auto path = find_include(requester.path, requested, options_.include_folders);
     if (!path) throw usage_error("there is no such file beside {}, or in the include folders", requester.name);
     const bool beside = *path == requester.path.parent_path() / requested;
-    return open_source(*path, (beside ? std::filesystem::path(requester.name).parent_path() : "include") / requested);
+    return open_source(*path, (beside ? std::filesystem::path(requester.name).parent_path() : "include") / requested,
+                       options_);
   }
 
   // Guarded files may include each other, so only a chain that keeps growing is a cycle.
@@ -71,19 +87,37 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
     throw usage_error("include cycle: {}", joined(cycle, " -> "));
   }
 
-  const Folders& folders_;
+  const SourceOptions& options_;
   std::vector<const Source*> chain_;  // The files that are open, outermost first.
   std::deque<Source> sources_;
 };
 
+Names lines_of_log(const std::string& log) {
+  Names lines = split(trimmed(log), '\n');
+  // The last is about the version that contract 1 sets, and not about the shader.
+  std::erase_if(lines, [](const std::string& line) {
+    return line.empty() || mentions(line, "compilation terminated") ||
+           mentions(line, "(version, profile) forced to be");
+  });
+  return lines;
+}
+
 [[noreturn]] void fail(const std::string& log) {
   constexpr std::string_view kRefusal = " error: '#error' : ";
-  Names lines = split(trimmed(log), '\n');
-  if (const auto at = lines[0].find(kRefusal); at != std::string::npos) {
+  Names lines = lines_of_log(log);
+  std::stable_partition(lines.begin(), lines.end(),
+                        [](const std::string& line) { return !mentions(line, ": warning: "); });
+  if (const auto at = lines.empty() ? std::string::npos : lines[0].find(kRefusal); at != std::string::npos) {
     throw Failure(Status::Unsupported, "{}", lines[0].replace(at, kRefusal.size(), " "));
   }
-  std::erase_if(lines,
-                [](const std::string& line) { return line.find("compilation terminated") != std::string::npos; });
+  // An unknown extension may get only a warning, and then what it brings gets the errors.
+  const auto unknown = [](const std::string& line) { return mentions(line, "extension not supported"); };
+  if (const auto line = std::ranges::find_if(lines, unknown); line != lines.end()) {
+    throw Failure(Status::CompileError,
+                  "{}\nIf that name is right, this build of scanbench is too old: it has {}. Compile the shader with a "
+                  "newer glslc, and name the .spv file in a plan.",
+                  *line, glslang_name());
+  }
   lines.resize(std::min(lines.size(), kErrorLinesShown));
   throw Failure(Status::CompileError, "{}", joined(lines, "\n"));
 }
@@ -94,7 +128,6 @@ shaderc::CompileOptions shaderc_options(const Source& root, const SourceOptions&
   const bool is_1_2 = wanted.vulkan_minor >= 2 && !wanted.is_hlsl;
   options.SetTargetEnvironment(shaderc_target_env_vulkan,
                                is_1_2 ? shaderc_env_version_vulkan_1_2 : shaderc_env_version_vulkan_1_1);
-  options.SetSuppressWarnings();
   if (wanted.keeps_lines) options.SetGenerateDebugInfo();
   for (const auto limit : {shaderc_limit_max_compute_work_group_size_x, shaderc_limit_max_compute_work_group_size_y,
                            shaderc_limit_max_compute_work_group_size_z})
@@ -117,25 +150,35 @@ shaderc::CompileOptions shaderc_options(const Source& root, const SourceOptions&
   return options;
 }
 
-// `run` calls the compiler, and gives its result.
-template <typename Result, typename Run>
-Result run_shaderc(const std::filesystem::path& folder, const std::string& file, const SourceOptions& wanted, Run run) {
-  Source root;
-  try {
-    root = open_source(folder / file, shown_name(folder, file));
-  } catch (const Error& error) {
-    throw Failure(Status::CompileError, "{}", error.what());
-  }
+Source open_root(const std::filesystem::path& folder, const std::string& file, const SourceOptions& options) {
+  const std::string name = shown_name(folder, file);
+  return about_file(name, [&] { return open_source(folder / file, name, options); });
+}
+
+shaderc::CompileOptions with_includer(const Source& root, const SourceOptions& wanted) {
   shaderc::CompileOptions options = shaderc_options(root, wanted);
-  options.SetIncluder(std::make_unique<Includer>(root, wanted.include_folders));
-  const auto result = run(root, options);
-  if (result.GetCompilationStatus() != shaderc_compilation_status_success) fail(result.GetErrorMessage());
-  return {result.begin(), result.end()};
+  options.SetIncluder(std::make_unique<Includer>(root, wanted));
+  return options;
 }
 
 const shaderc::Compiler& compiler() {
   static const shaderc::Compiler shared;
   return shared;
+}
+
+Compilation compile_root(const Source& root, const SourceOptions& options) {
+  const auto result = compiler().CompileGlslToSpv(root.text, shaderc_compute_shader, root.name.c_str(),
+                                                  options.entry.c_str(), with_includer(root, options));
+  if (result.GetCompilationStatus() != shaderc_compilation_status_success) fail(result.GetErrorMessage());
+  return {{result.begin(), result.end()}, glslang_name(), lines_of_log(result.GetErrorMessage())};
+}
+
+// Whether spirv-val's complaint is of a name or a number that its grammar lacks.
+bool is_unknown_to_validator(const std::string& complaint) {
+  return mentions(complaint, "unrecognized extension") || complaint.starts_with("Invalid opcode") ||
+         complaint.starts_with("Invalid extended instruction") ||
+         complaint.starts_with("Invalid SPIR-V binary version") ||
+         (complaint.starts_with("Invalid ") && mentions(complaint, " operand: "));
 }
 
 spvtools::MessageConsumer keep_first(std::string& complaint) {
@@ -152,33 +195,48 @@ spvtools::ValidatorOptions layout_rules(bool scalar_layout) {
 
 }  // namespace
 
-Spirv compile_source(const std::filesystem::path& folder, const std::string& file, const SourceOptions& options) {
-  return run_shaderc<Spirv>(folder, file, options, [&](const Source& root, const auto& settings) {
-    return compiler().CompileGlslToSpv(root.text, shaderc_compute_shader, root.name.c_str(), options.entry.c_str(),
-                                       settings);
-  });
-}
-
-std::string preprocess_source(const std::filesystem::path& folder, const std::string& file,
-                              const SourceOptions& options) {
-  return run_shaderc<std::string>(folder, file, options, [](const Source& root, const auto& settings) {
-    return compiler().PreprocessGlsl(root.text, shaderc_compute_shader, root.name.c_str(), settings);
-  });
+SourceOptions with_macros(const Macros& macros, SourceOptions options) {
+  options.forces_version = true;
+  for (const auto& [name, value] : macros) options.defines[name] = std::to_string(value);
+  return options;
 }
 
 Spirv compile_shader(const std::filesystem::path& folder, const std::string& file, const Macros& macros,
                      SourceOptions options) {
-  options.forces_version = true;
-  for (const auto& [name, value] : macros) options.defines[name] = std::to_string(value);
-  return compile_source(folder, file, options);
+  return compile_source(folder, file, with_macros(macros, std::move(options))).spirv;
+}
+
+Compilation compile_source(const std::filesystem::path& folder, const std::string& file, const SourceOptions& options) {
+  return compile_root(open_root(folder, file, options), options);
+}
+
+Compilation compile_text(const std::string& preprocessed, const std::string& name, SourceOptions options) {
+  options.defines.clear();
+  return compile_root({{}, name, preprocessed}, options);
+}
+
+std::string preprocess_source(const std::filesystem::path& folder, const std::string& file,
+                              const SourceOptions& options) {
+  const Source root = open_root(folder, file, options);
+  const auto result =
+      compiler().PreprocessGlsl(root.text, shaderc_compute_shader, root.name.c_str(), with_includer(root, options));
+  if (result.GetCompilationStatus() != shaderc_compilation_status_success) fail(result.GetErrorMessage());
+  return {result.begin(), result.end()};
 }
 
 void validate_shader(const Spirv& spirv, bool scalar_layout) {
   std::string complaint;
-  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
-  tools.SetMessageConsumer(keep_first(complaint));
-  if (!tools.Validate(spirv.data(), spirv.size(), layout_rules(scalar_layout)))
-    throw Failure(Status::CompileError, "it fails spirv-val: {}", complaint);
+  spvtools::Context context(SPV_ENV_VULKAN_1_3);  // SpirvTools::Validate would keep its warnings to itself.
+  context.SetMessageConsumer(keep_first(complaint));
+  spv_const_binary_t binary{spirv.data(), spirv.size()};
+  const bool is_valid =
+      spvValidateWithOptions(context.CContext(), layout_rules(scalar_layout), &binary, nullptr) == SPV_SUCCESS;
+  if (is_unknown_to_validator(complaint)) {
+    throw Failure(Status::Unsupported,
+                  "this build of scanbench is too old for it: it uses something that SPIRV-Tools {} does not know ({})",
+                  spvSoftwareVersionString(), complaint);
+  }
+  if (!is_valid) throw Failure(Status::CompileError, "it fails spirv-val: {}", complaint);
 }
 
 Spirv optimize_shader(const Spirv& spirv, bool scalar_layout) {

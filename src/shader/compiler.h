@@ -3,9 +3,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
+
+#include "base/error.h"
+#include "base/names.h"
+#include "problem/failure.h"
 
 namespace scanbench {
 
@@ -19,21 +24,46 @@ struct SourceOptions {
   bool shifts_registers = false;  // Moves HLSL's u and b registers up, clear of the t registers and of each other.
   bool forces_version = false;    // GLSL 460, whatever the shader says.
   std::vector<std::filesystem::path> include_folders;
-  std::uint64_t vulkan_minor = 2;  // Of the device. The target is Vulkan 1.2 at most.
-  bool keeps_lines = false;        // For the sanitizer's messages.
+  std::uint64_t vulkan_minor = 2;                 // Of the device. The target is Vulkan 1.2 at most.
+  bool keeps_lines = false;                       // For the sanitizer's messages.
+  std::function<std::string(std::string)> adapt;  // If set, it is applied to the text of each file.
 };
+
+struct Compilation {
+  Spirv spirv;
+  std::string compiler;  // Its name and version.
+  Names warnings;        // Each with its file and line.
+};
+
+// What `action` gives. If it fails, the Failure starts with the file's name.
+template <typename Action>
+auto about_file(const std::string& name, Action action) {
+  try {
+    return action();
+  } catch (const Failure& failure) {
+    throw Failure(failure.status, "{}: {}", name, failure.what());
+  } catch (const Error& error) {
+    throw Failure(Status::CompileError, "{}", error.what());
+  }
+}
+
+// Contract 1's: these macros, and GLSL 460.
+SourceOptions with_macros(const Macros& macros, SourceOptions options);
 
 // Includes are looked for beside the including file, then in kernels/include. Throws a Failure: `unsupported` if the
 // shader refuses these macros with #error, else `compile_error` with the file and the line.
 Spirv compile_shader(const std::filesystem::path& folder, const std::string& file, const Macros& macros,
                      SourceOptions options = {});
 
-// As compile_shader, for any shader.
-Spirv compile_source(const std::filesystem::path& folder, const std::string& file, const SourceOptions& options);
+// As compile_shader, for any shader, and with its warnings.
+Compilation compile_source(const std::filesystem::path& folder, const std::string& file, const SourceOptions& options);
+
+// The same in two steps, so that the text can be changed between them. `name` is the file's, for messages.
+Compilation compile_text(const std::string& preprocessed, const std::string& name, SourceOptions options);
 std::string preprocess_source(const std::filesystem::path& folder, const std::string& file,
                               const SourceOptions& options);
 
-// Throws a `compile_error` Failure with spirv-val's finding.
+// Throws a Failure: `compile_error` with spirv-val's finding, or `unsupported` if the module is newer than spirv-val.
 void validate_shader(const Spirv& spirv, bool scalar_layout);
 
 // Inlines, and unrolls what is marked [[unroll]]. Drivers would too, but NVIDIA's then makes far slower subgroup code.

@@ -1,10 +1,10 @@
 #include "shader/draft.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/json.h"
 #include "base/quoting.h"
+#include "kernel/lexer.h"
 #include "shader/standalone.h"
 
 namespace scanbench {
@@ -38,9 +38,7 @@ std::string key_of(const std::string& name) {
   static const Names keywords = split(
       "and break do else elseif end false for function goto if in local nil not or repeat return then true until while",
       ' ');
-  const auto in_word = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  const bool is_plain = std::isdigit(static_cast<unsigned char>(name[0])) == 0 && std::ranges::all_of(name, in_word) &&
-                        std::ranges::count(keywords, name) == 0;
+  const bool is_plain = is_identifier(name) && std::ranges::count(keywords, name) == 0;
   return (is_plain ? name : '[' + lua_string(name) + ']') + " = ";
 }
 

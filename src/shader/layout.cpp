@@ -43,10 +43,10 @@ Extent shared_extent(const Module& module, const SPIRType& type) {
   return {round_up(whole.bytes, whole.alignment), whole.alignment};
 }
 
-// The distances between a matrix's columns, and between the lanes of one. Zero where they are packed.
+// The distances between a matrix's columns, and between the components of one. Zero where they are packed.
 struct Strides {
   std::uint64_t column = 0;
-  std::uint64_t lane = 0;
+  std::uint64_t component = 0;
 };
 
 Member lay_out(const Module& module, std::uint32_t type_id, std::uint64_t offset, Strides strides) {
@@ -72,7 +72,7 @@ Member lay_out(const Module& module, std::uint32_t type_id, std::uint64_t offset
   } else if (type.columns > 1) {
     repeat(type.columns, strides.column != 0 ? strides.column : type.width / 8);
   } else if (type.vecsize > 1) {
-    repeat(type.vecsize, strides.lane != 0 ? strides.lane : type.width / 8);
+    repeat(type.vecsize, strides.component != 0 ? strides.component : type.width / 8);
   } else {
     member = scalar_layout(type);
     member.offset = offset;

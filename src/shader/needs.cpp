@@ -41,6 +41,9 @@ const std::map<std::uint32_t, std::string> kFeatures{
     {spv::CapabilityStorageBufferArrayDynamicIndexing, "shaderStorageBufferArrayDynamicIndexing"},
     {spv::CapabilityUniformBufferArrayDynamicIndexing, "shaderUniformBufferArrayDynamicIndexing"},
     {spv::CapabilityGroupNonUniformPartitionedNV, "VK_NV_shader_subgroup_partitioned"},
+    {spv::CapabilityGroupNonUniformRotateKHR, "shaderSubgroupRotate"},
+    {spv::CapabilityDotProduct, "shaderIntegerDotProduct"},
+    {spv::CapabilityDotProductInputAll, ""},
     {spv::CapabilitySubgroupBallotKHR, "VK_EXT_shader_subgroup_ballot"},
     {spv::CapabilitySubgroupVoteKHR, "VK_EXT_shader_subgroup_vote"},
 };
@@ -70,7 +73,9 @@ std::string lacking(std::uint32_t capability, const Limits& limits) {
       return unless(limits.memory_model, "the Vulkan memory model (vulkanMemoryModel)");
     default:
       if (kFeatures.contains(capability)) return lacking(kFeatures.at(capability), limits);
-      throw Failure(Status::Unsupported, "it needs SPIR-V capability {}, which scanbench does not enable", capability);
+      throw Failure(Status::Unsupported,
+                    "it needs SPIR-V capability {}, which scanbench does not enable; this build may be too old for it",
+                    capability);
   }
 }
 
@@ -86,10 +91,10 @@ void require_bindings(const Needs& needs, const Limits& limits) {
   for (const Binding& binding : needs.bindings) {
     if (!binding.used) continue;
     if (binding.kind == Other || binding.count == 0) {
-      throw Failure(
-          Status::Unsupported,
-          "the descriptor {} is no storage buffer, uniform block, texel buffer of 32-bit lanes, or sized array of them",
-          binding.label());
+      throw Failure(Status::Unsupported,
+                    "the descriptor {} is no storage buffer, uniform block, texel buffer of 32-bit components, or "
+                    "sized array of them",
+                    binding.label());
     }
     require_at_most(std::uint64_t{binding.set} + 1, "descriptor sets", limits.descriptor_sets,
                     "maxBoundDescriptorSets");
@@ -121,7 +126,10 @@ bool Needs::uses_subgroups() const {
 void require_support(const Needs& needs, const Limits& limits) {
   const auto require = [&](const auto& wanted) {
     const std::string missing = lacking(wanted, limits);
-    if (!missing.empty()) throw Failure(Status::Unsupported, "it needs {}, which the device lacks", missing);
+    const bool is_new = missing == kMaximalReconvergence || missing == "shaderSubgroupRotate";
+    if (!missing.empty())
+      throw Failure(Status::Unsupported, "it needs {}, which the device lacks{}", missing,
+                    is_new ? " (as does any, under validation layers from before 2024)" : "");
   };
   if (needs.vulkan_minor > limits.vulkan_minor) {
     throw Failure(Status::Unsupported, "it needs Vulkan 1.{}, which the device lacks", needs.vulkan_minor);

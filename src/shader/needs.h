@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "device/limits.h"
@@ -23,7 +24,7 @@ struct Member {
   std::uint64_t offset = 0;  // From the start of the block.
   std::uint64_t bytes = 0;
   bool used = true;
-  std::vector<Member> parts;  // Of a Group: a struct's members, an array's items, a vector's lanes.
+  std::vector<Member> parts;  // Of a Group: a struct's members, an array's items, a vector's components.
 };
 
 struct Binding {
@@ -39,7 +40,7 @@ struct Binding {
   bool asks_length = false;
   std::uint64_t least_bytes = 0;
   Member block;  // Of a uniform block.
-  Member texel;  // Of a texel buffer: the kind of its 32-bit lanes, and the bytes of all.
+  Member texel;  // Of a texel buffer: the kind of its 32-bit components, and the bytes of all.
 
   [[nodiscard]] bool has_texels() const { return kind == Kind::StorageTexels || kind == Kind::UniformTexels; }
 
@@ -77,7 +78,17 @@ struct CompiledShader {
   Spirv spirv;
   Needs needs;
   Specialization specialization;
+  std::string compiler;
+  Names warnings;
 };
+
+inline CompiledShader unreflected(Compilation compiled) {
+  return {std::move(compiled.spirv), {}, {}, std::move(compiled.compiler), std::move(compiled.warnings)};
+}
+
+// A shader with this among its features is kept without that execution mode, which SPIRV-Tools may not know. It gets
+// the mode back on its way to the driver.
+constexpr const char* kMaximalReconvergence = "shaderMaximalReconvergence";
 
 // The module with its specialization constants, and all that is computed from them, as plain constants.
 Spirv frozen(const Spirv& spirv, const Specialization& specialization);

@@ -66,13 +66,13 @@ SourceOptions operator_options(const CustomOperator& own) {
   return {.defines = {{"SCANBENCH_OWN_LANES(EACH)", lanes}}, .include_folders = {own.folder}};
 }
 
-Spirv compile_pass(const Kernel& kernel, const Problem& problem, const Variant& variant, PassId pass,
-                   const Limits& limits) {
+Compilation compile_pass(const Kernel& kernel, const Problem& problem, const Variant& variant, PassId pass,
+                         const Limits& limits) {
   SourceOptions options = operator_options(problem.custom);
   options.vulkan_minor = limits.vulkan_minor;
   options.keeps_lines = variant.is_sanitized();
-  return compile_shader(kernel.folder, kernel.scheduled()->passes.at(pass.slot),
-                        contract_macros(problem, variant, pass, limits), options);
+  return compile_source(kernel.folder, kernel.scheduled()->passes.at(pass.slot),
+                        with_macros(contract_macros(problem, variant, pass, limits), options));
 }
 
 // Nothing else tells a kernel that reorders its operands from one that does not.
@@ -89,7 +89,7 @@ void require_order_kept(const Kernel& kernel, const Problem& problem, const Vari
 
 CompiledShader checked_pass(const Kernel& kernel, const Problem& problem, const Variant& variant, PassId id,
                             const Limits& limits) {
-  CompiledShader pass{compile_pass(kernel, problem, variant, id, limits)};
+  CompiledShader pass = unreflected(compile_pass(kernel, problem, variant, id, limits));
   pass.needs = read_needs(pass.spirv);
   require_contract(kernel.scheduled()->passes.at(id.slot), pass.needs);
   if (problem.type == Type::F16 && limits.converts_f16) {  // It has these at the one width that narrow.glsl asks for.

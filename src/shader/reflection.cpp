@@ -46,8 +46,8 @@ void read_workgroup(const Module& module, Needs& needs) {
   module.ir.for_each_typed_id<spirv_cross::SPIRConstant>([&](std::uint32_t id, const auto& constant) {
     if (!module.has_decoration(id, spv::DecorationBuiltIn)) return;
     for (std::uint32_t axis = 0; axis < 3; ++axis) {
-      const std::uint32_t lane = constant.specialization_constant_id(0, axis);
-      needs.workgroup.at(axis) = lane != 0 ? module.evaluate_constant_u32(lane) : constant.scalar(0, axis);
+      const std::uint32_t component = constant.specialization_constant_id(0, axis);
+      needs.workgroup.at(axis) = component != 0 ? module.evaluate_constant_u32(component) : constant.scalar(0, axis);
     }
   });
   needs.invocations = capped_product(needs.workgroup[0] * needs.workgroup[1], needs.workgroup[2]);
@@ -107,7 +107,7 @@ std::set<std::uint32_t> read_instructions(const Module& module, Needs& needs) {
   return measured;
 }
 
-// The host chooses the format where the shader names none, and for a scan that is one lane. 0 for a narrow format.
+// The host chooses the format where the shader names none, and for a scan that is one component. 0 for a narrow format.
 std::uint64_t texel_bytes(spv::ImageFormat format) {
   switch (format) {
     case spv::ImageFormatUnknown:

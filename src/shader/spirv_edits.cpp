@@ -2,6 +2,8 @@
 #include "shader/spirv_edits.h"
 
 #include <algorithm>
+#include <cstring>
+#include <map>
 #include <set>
 #include <span>
 #include <spirv/unified1/spirv.hpp>
@@ -11,7 +13,11 @@ namespace scanbench {
 namespace {
 
 constexpr std::size_t kHeaderWords = 5;
-constexpr std::uint32_t kOpExtInstWithForwardRefs = 4433;  // Newer than the headers.
+
+// Newer than the headers.
+constexpr std::uint32_t kOpExtInstWithForwardRefs = 4433;
+constexpr std::uint32_t kMaximallyReconverges = 6023;
+constexpr std::string_view kReconvergenceExtension = "SPV_KHR_maximal_reconvergence";
 
 struct Instruction {
   std::span<std::uint32_t> words;
@@ -21,11 +27,19 @@ struct Instruction {
   // 0, which is no id, past the end.
   [[nodiscard]] std::uint32_t operand(std::size_t i) const { return i + 1 < words.size() ? words[i + 1] : 0; }
 
-  [[nodiscard]] bool has_text(std::size_t i, std::string_view start) const {
+  [[nodiscard]] std::string_view text(std::size_t i) const {
     const auto bytes = std::as_bytes(words.subspan(std::min(i + 1, words.size())));
-    return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()).starts_with(start);
+    const std::string_view all(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    return all.substr(0, all.find('\0'));
   }
+
+  [[nodiscard]] bool has_text(std::size_t i, std::string_view start) const { return text(i).starts_with(start); }
 };
+
+void emit(Spirv& code, spv::Op op, const Spirv& operands) {
+  code.push_back(static_cast<std::uint32_t>(operands.size() + 1) << spv::WordCountShift | op);
+  code.insert(code.end(), operands.begin(), operands.end());
+}
 
 std::vector<Instruction> instructions_of(Spirv& spirv) {
   std::vector<Instruction> all;
@@ -115,6 +129,14 @@ Spirv without(Spirv& spirv, Predicate is_dropped) {
   return kept;
 }
 
+// Puts `code` before the first instruction that `follows` it.
+template <typename Predicate>
+void insert_code(Spirv& spirv, const Spirv& code, Predicate follows) {
+  const std::vector<Instruction> all = instructions_of(spirv);
+  const auto next = std::ranges::find_if(all, follows);
+  if (next != all.end()) spirv.insert(spirv.begin() + (next->words.data() - spirv.data()), code.begin(), code.end());
+}
+
 }  // namespace
 
 Spirv without_notes(Spirv spirv) {
@@ -127,12 +149,55 @@ Spirv without_stray_layouts(Spirv spirv) {
   return without(spirv, [&](const Instruction& each) { return is_layout(each) && types.contains(each.operand(0)); });
 }
 
-void make_wave_prefixes_exclusive(Spirv& spirv) {
+void repair_hlsl_operations(Spirv& spirv) {
   for (const Instruction& each : instructions_of(spirv)) {
     const bool scans = each.op() == spv::OpGroupNonUniformBallotBitCount ||
                        (each.op() >= spv::OpGroupNonUniformIAdd && each.op() <= spv::OpGroupNonUniformFMul);
     if (scans && each.operand(3) == spv::GroupOperationInclusiveScan) each.words[4] = spv::GroupOperationExclusiveScan;
+    if (each.op() == spv::OpFMod) each.words[0] = (each.words[0] & ~spv::OpCodeMask) | spv::OpFRem;
   }
+}
+
+Spirv with_coherent(Spirv spirv, const Names& variables) {
+  std::set<std::uint32_t> named;
+  Spirv decorations;
+  for (const Instruction& each : instructions_of(spirv)) {
+    if (each.op() == spv::OpName && std::ranges::count(variables, each.text(1)) > 0) named.insert(each.operand(0));
+    if (each.op() == spv::OpDecorate && each.operand(1) == spv::DecorationCoherent) named.erase(each.operand(0));
+    if (each.op() == spv::OpVariable && each.operand(2) != spv::StorageClassFunction && named.contains(each.operand(1)))
+      emit(decorations, spv::OpDecorate, {each.operand(1), spv::DecorationCoherent});
+  }
+  insert_code(spirv, decorations, [](const Instruction& each) { return each.op() == spv::OpDecorate; });
+  return spirv;
+}
+
+std::set<std::string> take_maximal_reconvergence(Spirv& spirv) {
+  std::multimap<std::uint32_t, std::string> names;  // Of the entry points, by function.
+  std::set<std::string> entries;
+  spirv = without(spirv, [&](const Instruction& each) {
+    if (each.op() == spv::OpEntryPoint) names.emplace(each.operand(1), each.text(2));
+    if (each.op() == spv::OpExtension) return each.text(0) == kReconvergenceExtension;
+    if (each.op() != spv::OpExecutionMode || each.operand(1) != kMaximallyReconverges) return false;
+    for (auto [name, end] = names.equal_range(each.operand(0)); name != end; ++name) entries.insert(name->second);
+    return true;
+  });
+  return entries;
+}
+
+Spirv with_maximal_reconvergence(Spirv spirv, const std::string& entry) {
+  Spirv name(kReconvergenceExtension.size() / 4 + 1);
+  std::memcpy(name.data(), kReconvergenceExtension.data(), kReconvergenceExtension.size());
+  Spirv extension;
+  emit(extension, spv::OpExtension, name);
+  insert_code(spirv, extension, [](const Instruction& each) { return each.op() != spv::OpCapability; });
+
+  Spirv mode;
+  insert_code(spirv, mode, [&](const Instruction& each) {
+    if (each.op() == spv::OpEntryPoint && each.operand(0) == spv::ExecutionModelGLCompute && each.text(2) == entry)
+      emit(mode, spv::OpExecutionMode, {each.operand(1), kMaximallyReconverges});
+    return !mode.empty() && each.op() != spv::OpEntryPoint;
+  });
+  return spirv;
 }
 
 }  // namespace scanbench

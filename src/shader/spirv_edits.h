@@ -1,5 +1,8 @@
-// The only changes that a shipped shader undergoes.
+// The only changes that a standalone shader's SPIR-V undergoes.
 #pragma once
+
+#include <set>
+#include <string>
 
 #include "shader/compiler.h"
 
@@ -13,7 +16,15 @@ Spirv without_notes(Spirv spirv);
 // nothing there, Vulkan forbids them, and SPIRV-Tools has refused them since 2025. The module need not be valid.
 Spirv without_stray_layouts(Spirv spirv);
 
-// HLSL's WavePrefix functions leave out the lane's own value, but glslang 12 compiles them as inclusive scans.
-void make_wave_prefixes_exclusive(Spirv& spirv);
+// glslang 12 compiles HLSL's WavePrefix functions as inclusive scans, and gives a float remainder the divisor's sign.
+void repair_hlsl_operations(Spirv& spirv);
+
+// Marks the variables of these names as coherent.
+Spirv with_coherent(Spirv spirv, const Names& variables);
+
+// Takes SPV_KHR_maximal_reconvergence out of a module, and names the entry points that had it. The module need not be
+// valid.
+std::set<std::string> take_maximal_reconvergence(Spirv& spirv);
+Spirv with_maximal_reconvergence(Spirv spirv, const std::string& entry);
 
 }  // namespace scanbench

@@ -1,6 +1,7 @@
 #include "shader/variant.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <optional>
 #include <utility>
@@ -17,6 +18,7 @@ namespace scanbench {
 namespace {
 
 constexpr std::size_t kMaxAttempts = 200;
+constexpr std::array<std::uint64_t, 3> kTrialSizes{1 << 20, 1 << 12, 1};
 
 Variant with_script(const Kernel& kernel, Variant variant) {
   const std::string& plan = kernel.planned()->plan;
@@ -27,12 +29,44 @@ Variant with_script(const Kernel& kernel, Variant variant) {
   return variant;
 }
 
+// A plan may have shaders for small arrays alone, and their warnings belong to the variant too. Whatever fails here
+// fails again for the case that needs it.
+void compile_other_files(Variant& variant, const PlanAt& plan_at, const Limits& limits) {
+  const auto is_compiled = [&](const std::string& file) {
+    return std::ranges::any_of(variant.shaders, [&](const auto& each) { return each.first.name == file; });
+  };
+  for (const std::uint64_t n : kTrialSizes) {
+    try {
+      for (const Step& step : plan_at(n).steps) {
+        const auto* dispatch = std::get_if<Dispatch>(&step.action);
+        if (dispatch != nullptr && !is_compiled(dispatch->shader.name))
+          variant.shaders.emplace(dispatch->shader, compile_for(variant, step, limits));
+      }
+    } catch (const Failure&) {
+      continue;
+    }
+  }
+}
+
+Variant with_compilers_notes(Variant variant) {
+  Names compilers;
+  const auto add_once = [](Names& all, const std::string& text) {
+    if (std::ranges::count(all, text) == 0) all.push_back(text);
+  };
+  for (const auto& [shader, compiled] : variant.shaders) {
+    add_once(compilers, compiled.compiler);
+    for (const std::string& warning : compiled.warnings) add_once(variant.warnings, warning);
+  }
+  variant.compiler = joined(compilers);
+  return variant;
+}
+
 // A variant serves every size, so it counts as fitting if its plan and shaders do at any of a few. Other faults may
 // concern one size only, so they wait for the case's own plan.
 Variant try_script(const Kernel& kernel, const Problem& problem, const Variant& chosen, const Limits& limits) {
   Variant variant = with_script(kernel, chosen);
   const PlanAt plan_at = plans_of(variant, problem, limits);
-  for (const std::uint64_t n : {1 << 20, 1 << 12, 1}) {
+  for (const std::uint64_t n : kTrialSizes) {
     try {
       for (const Step& step : plan_at(n).steps) {
         const auto* dispatch = std::get_if<Dispatch>(&step.action);
@@ -40,6 +74,7 @@ Variant try_script(const Kernel& kernel, const Problem& problem, const Variant& 
           variant.shaders.emplace(dispatch->shader, compile_for(variant, step, limits));
       }
       std::get<Scripted>(variant.planner).tile = infer_tile(plan_at, n);
+      compile_other_files(variant, plan_at, limits);
       return variant;
     } catch (const Failure& failure) {
       if (failure.status != Status::Unsupported) return variant;
@@ -91,8 +126,9 @@ Variant compile_variant(const Kernel& kernel, const Problem& problem, const Choi
   for (const auto& params : candidates) {
     try {
       variant.params = params;
-      return kernel.scheduled() != nullptr ? compile_passes(in_scope(kernel, problem.scope), problem, variant, limits)
-                                           : try_script(kernel, problem, variant, limits);
+      return with_compilers_notes(kernel.scheduled() != nullptr
+                                      ? compile_passes(in_scope(kernel, problem.scope), problem, variant, limits)
+                                      : try_script(kernel, problem, variant, limits));
     } catch (const Failure& failure) {
       if (failure.status != Status::Unsupported) throw;
       if (!first_refusal) first_refusal = failure;

@@ -3,7 +3,11 @@
 #include <gtest/gtest.h>
 
 #include <spirv-tools/libspirv.hpp>
+#include <set>
 #include <string>
+
+#include "shader/hlsl_repairs.h"
+#include "shader/layout.h"
 
 namespace scanbench {
 namespace {
@@ -62,6 +66,32 @@ TEST(SpirvEdits, OnlyTypesInNoBufferLoseTheirLayout) {
 TEST(SpirvEdits, ASharedBlockKeepsItsLayout) {
   const Spirv spirv = module_with("OpDecorate %21 Block\nOpMemberDecorate %21 1 Offset 4");
   EXPECT_EQ(without_stray_layouts(spirv), spirv);
+}
+
+TEST(SpirvEdits, MaximalReconvergenceComesOutAndGoesBackIn) {
+  const Spirv plain = module_with("");
+  Spirv edited = with_maximal_reconvergence(plain, "main");
+  EXPECT_EQ(edited.size(), plain.size() + 9 + 3);  // The extension, and the execution mode.
+  EXPECT_EQ(take_maximal_reconvergence(edited), std::set<std::string>{"main"});
+  EXPECT_EQ(edited, plain);
+  EXPECT_TRUE(take_maximal_reconvergence(edited).empty());
+}
+
+// No test on lavapipe could tell, since its memory is always coherent.
+TEST(SpirvEdits, HlslsCoherentBuffersStaySo) {
+  const RepairedHlsl repaired = repair_for_glslang(R"(
+    RWStructuredBuffer<uint> plain;
+    globallycoherent RWStructuredBuffer<uint> status, more;
+    [numthreads(1, 1, 1)] void main() { plain[0] = status[0] + more[0]; })",
+                                                   "s.hlsl");
+  const Spirv spirv = with_coherent(compile_text(repaired.text, "s.hlsl", {.is_hlsl = true}).spirv, repaired.coherent);
+  EXPECT_NO_THROW(validate_shader(spirv, false));
+  const Module module(spirv);
+  Names coherent;
+  for (const auto& buffer : module.get_shader_resources().storage_buffers) {
+    if (module.has_decoration(buffer.id, spv::DecorationCoherent)) coherent.push_back(module.get_name(buffer.id));
+  }
+  EXPECT_EQ(coherent, (Names{"status", "more"}));
 }
 
 }  // namespace

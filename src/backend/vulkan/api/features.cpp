@@ -17,7 +17,7 @@ FeatureChain::FeatureChain(const PhysicalDevice& device) : device_(device.handle
   if (is_1_2 || take(VK_EXT_SCALAR_BLOCK_LAYOUT_EXTENSION_NAME)) chain(head_, scalars_);
   if (is_1_2 || take(VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME)) chain(head_, atomics_);
   if (is_1_2 || take(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME)) chain(head_, narrow_);
-  if (is_1_2 || take(VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME)) chain(head_, lanes_);
+  if (is_1_2 || take(VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME)) chain(head_, subgroup_types_);
   if (is_1_2 || take(VK_KHR_8BIT_STORAGE_EXTENSION_NAME)) chain(head_, bytes_);
   if (is_1_2 || take(VK_KHR_UNIFORM_BUFFER_STANDARD_LAYOUT_EXTENSION_NAME)) chain(head_, uniforms_);
   if (is_1_2 || take(VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME)) chain(head_, model_);
@@ -29,6 +29,9 @@ FeatureChain::FeatureChain(const PhysicalDevice& device) : device_(device.handle
   if (take(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME)) chain(head_, floats_);
   if (take(VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME)) chain(head_, flow_);
   if (take(VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME)) chain(head_, robustness_);
+  if (take(VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME)) chain(head_, dots_);
+  if (take("VK_KHR_shader_maximal_reconvergence")) chain(head_, reconvergence_);
+  if (take("VK_KHR_shader_subgroup_rotate")) chain(head_, rotation_);
   take(VK_EXT_SHADER_SUBGROUP_BALLOT_EXTENSION_NAME);
   take(VK_EXT_SHADER_SUBGROUP_VOTE_EXTENSION_NAME);
   take(VK_NV_SHADER_SUBGROUP_PARTITIONED_EXTENSION_NAME);
@@ -57,7 +60,7 @@ std::map<std::string, VkBool32*> FeatureChain::switches() {
           FEATURE(narrow_, shaderFloat16),
           FEATURE(narrow_, shaderInt8),
           FEATURE(atomics_, shaderSharedInt64Atomics),
-          FEATURE(lanes_, shaderSubgroupExtendedTypes),
+          FEATURE(subgroup_types_, shaderSubgroupExtendedTypes),
           FEATURE(bytes_, storageBuffer8BitAccess),
           FEATURE(bytes_, storagePushConstant8),
           FEATURE(bytes_, uniformAndStorageBuffer8BitAccess),
@@ -79,6 +82,10 @@ std::map<std::string, VkBool32*> FeatureChain::switches() {
           FEATURE(floats_, shaderSharedFloat64AtomicAdd),
           FEATURE(floats_, shaderSharedFloat64Atomics),
           FEATURE(flow_, shaderSubgroupUniformControlFlow),
+          FEATURE(dots_, shaderIntegerDotProduct),
+          FEATURE(reconvergence_, shaderMaximalReconvergence),
+          FEATURE(rotation_, shaderSubgroupRotate),
+          FEATURE(rotation_, shaderSubgroupRotateClustered),
           FEATURE(robustness_, pipelineRobustness)};
 #undef FEATURE
 }

@@ -11,6 +11,10 @@
 
 namespace scanbench {
 
+// The newest extensions that a device gets, and the version of Vulkan that brought them.
+inline const Names kNewestExtensions{"VK_KHR_shader_maximal_reconvergence", "VK_KHR_shader_subgroup_rotate"};
+constexpr std::uint32_t kVersionOfNewest = VK_MAKE_API_VERSION(0, 1, 3, 276);
+
 // A chain of Vulkan's feature structures, with those of the extensions that a device has.
 class FeatureChain {
  public:
@@ -25,6 +29,19 @@ class FeatureChain {
   void enable(const std::set<std::string>& features, VkDeviceCreateInfo& info);
 
  private:
+  // Those of two extensions that are newer than the headers of Debian 12.
+  struct ReconvergenceFeatures {
+    VkStructureType sType = static_cast<VkStructureType>(1000434000);
+    void* pNext = nullptr;
+    VkBool32 shaderMaximalReconvergence = VK_FALSE;
+  };
+  struct RotateFeatures {
+    VkStructureType sType = static_cast<VkStructureType>(1000416000);
+    void* pNext = nullptr;
+    VkBool32 shaderSubgroupRotate = VK_FALSE;
+    VkBool32 shaderSubgroupRotateClustered = VK_FALSE;
+  };
+
   std::map<std::string, VkBool32*> switches();
 
   VkPhysicalDevice device_;
@@ -37,7 +54,7 @@ class FeatureChain {
   VkPhysicalDeviceScalarBlockLayoutFeatures scalars_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES};
   VkPhysicalDeviceShaderAtomicInt64Features atomics_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
   VkPhysicalDeviceShaderFloat16Int8Features narrow_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
-  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures lanes_{
+  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types_{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
   VkPhysicalDevice8BitStorageFeatures bytes_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
   VkPhysicalDeviceUniformBufferStandardLayoutFeatures uniforms_{
@@ -55,6 +72,10 @@ class FeatureChain {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR};
   VkPhysicalDevicePipelineRobustnessFeaturesEXT robustness_{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_ROBUSTNESS_FEATURES_EXT};
+  VkPhysicalDeviceShaderIntegerDotProductFeatures dots_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES};
+  ReconvergenceFeatures reconvergence_;
+  RotateFeatures rotation_;
 };
 
 }  // namespace scanbench

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backend/vulkan/api/features.h"
 #include "base/error.h"
 
 namespace scanbench {
@@ -17,15 +18,18 @@ Error no_driver(const std::string& cause) {
                            "VK_DRIVER_FILES is set, check it."};
 }
 
-void require_validation_layer() {
+// Throws if there is none.
+std::uint32_t validation_layer_version() {
   const auto layers =
       enumerate<VkLayerProperties>("vkEnumerateInstanceLayerProperties", vkEnumerateInstanceLayerProperties);
-  if (std::ranges::none_of(layers,
-                           [](const auto& layer) { return std::strcmp(layer.layerName, kValidationLayer) == 0; })) {
+  const auto layer =
+      std::ranges::find_if(layers, [](const auto& each) { return std::strcmp(each.layerName, kValidationLayer) == 0; });
+  if (layer == layers.end()) {
     throw Error(kNothingRan,
                 "--validate needs the Khronos validation layer (on Debian and Ubuntu: sudo apt install "
                 "vulkan-validationlayers)");
   }
+  return layer->specVersion;
 }
 
 // Vulkan 1.3 is the most that it uses, for shaders of SPIR-V 1.6.
@@ -52,7 +56,7 @@ Owned<VkInstance> create_instance(bool validate, std::uint64_t vulkan_minor) {
   const auto synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   VkValidationFeaturesEXT features{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronization};
   if (validate) {
-    require_validation_layer();
+    validation_layer_version();
     extensions.insert(extensions.end(), {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
     info.enabledLayerCount = 1;
     info.ppEnabledLayerNames = &kValidationLayer;
@@ -89,8 +93,10 @@ Instance::Instance(bool validate, const Ceilings& ceilings)
   };
   std::uint32_t count = 0;
   if (list(&count, nullptr) != VK_SUCCESS || count == 0) throw no_driver("no Vulkan driver has a device");
+  // Layers that predate an extension report its use as an error.
+  const Names withheld = validate && validation_layer_version() < kVersionOfNewest ? kNewestExtensions : Names();
   for (auto* handle : enumerate<VkPhysicalDevice>("vkEnumeratePhysicalDevices", list))
-    devices_.push_back(read_device(handle, most_used(ceilings)));
+    devices_.push_back(read_device(handle, most_used(ceilings), withheld));
 }
 
 std::vector<Description> Instance::descriptions() const {

@@ -160,7 +160,7 @@ std::uint64_t memory_budget(const PhysicalDevice& device) {
   return most;
 }
 
-PhysicalDevice read_device(VkPhysicalDevice handle, const Limits& most) {
+PhysicalDevice read_device(VkPhysicalDevice handle, const Limits& most, const Names& withheld) {
   PhysicalDevice device;
   device.handle = handle;
   VkPhysicalDeviceProperties properties;
@@ -175,6 +175,8 @@ PhysicalDevice read_device(VkPhysicalDevice handle, const Limits& most) {
   device.extensions = enumerate<VkExtensionProperties>(
       "vkEnumerateDeviceExtensionProperties",
       [&](auto* count, auto items) { return vkEnumerateDeviceExtensionProperties(handle, nullptr, count, items); });
+  std::erase_if(device.extensions,
+                [&](const auto& each) { return std::ranges::count(withheld, each.extensionName) > 0; });
   read_features(device, most);
   read_properties(device);
   read_memory_and_queue(device);

@@ -18,8 +18,9 @@ struct PhysicalDevice {
   std::vector<VkExtensionProperties> extensions;
 };
 
-// It has no later Vulkan than `most`, and no device addresses unless that has them.
-PhysicalDevice read_device(VkPhysicalDevice handle, const Limits& most);
+// It has no later Vulkan than `most`, and no device addresses unless that has them. It lacks the
+// `withheld` extensions.
+PhysicalDevice read_device(VkPhysicalDevice handle, const Limits& most, const Names& withheld);
 
 // What this process can have of the device's memory now. Beyond that, a driver may quietly use the host's.
 std::uint64_t memory_budget(const PhysicalDevice& device);

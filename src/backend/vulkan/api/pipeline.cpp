@@ -1,6 +1,7 @@
 #include "backend/vulkan/api/pipeline.h"
 
 #include "problem/failure.h"
+#include "shader/spirv_edits.h"
 
 namespace scanbench {
 namespace {
@@ -79,8 +80,11 @@ void Pipeline::bind(VkCommandBuffer commands, std::span<const std::byte> push,
 Pipeline::Pipeline(const Device& device, const CompiledShader& shader, std::uint32_t subgroup_size, bool robust)
     : needs_(shader.needs) {
   create_layout(device.handle());
+  const Spirv spirv = needs_.features.contains(kMaximalReconvergence)
+                          ? with_maximal_reconvergence(shader.spirv, needs_.entry)
+                          : shader.spirv;
   const VkShaderModuleCreateInfo code{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
-                                      shader.spirv.size() * sizeof(std::uint32_t), shader.spirv.data()};
+                                      spirv.size() * sizeof(std::uint32_t), spirv.data()};
   const auto module =
       create_owned(vkCreateShaderModule, vkDestroyShaderModule, device.handle(), code, "vkCreateShaderModule");
 
