@@ -36,7 +36,8 @@ elseif(VCPKG_INSTALLED_DIR)
   file(GLOB notices "${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/*/copyright")
 else()
   set(notices glslang-dev libbenchmark-dev libcli11-dev libfmt-dev libshaderc-dev libvulkan-volk-dev nlohmann-json3-dev
-              spirv-tools libcereal-dev libutfcpp-dev libuv1-dev liblua5.4-dev libspirv-cross-c-shared-dev)
+              spirv-tools libcereal-dev libutfcpp-dev libuv1-dev liblua5.4-dev libspirv-cross-c-shared-dev
+              libkainjow-mustache-dev)
   list(TRANSFORM notices REPLACE ".+" "/usr/share/doc/\\0/copyright")
 endif()
 foreach(notice IN LISTS notices)

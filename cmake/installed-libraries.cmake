@@ -14,7 +14,7 @@ endforeach()
 
 # The rest have no CMake package, or not everywhere. A library is sought beside its header first, in case there are two.
 function(find_installed name header)
-  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES lua5.4 lua utf8cpp Volk volk)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES lua5.4 lua utf8cpp kainjow Volk volk)
   if(ARGN)
     find_library(${name}_LIBRARY NAMES ${ARGN} NAMES_PER_DIR HINTS "${${name}_INCLUDE_DIR}/../lib")
   endif()
@@ -36,6 +36,7 @@ find_installed(shaderc shaderc/shaderc.hpp shaderc_combined shaderc_shared shade
 find_installed(spirv-tools spirv-tools/optimizer.hpp)
 find_installed(spirv-headers spirv/unified1/spirv.hpp)
 find_installed(utf8cpp utf8.h)
+find_installed(mustache mustache.hpp)
 find_installed(vulkan-headers vulkan/vulkan.h)
 find_installed(volk volk.c)
 
@@ -62,8 +63,10 @@ if(WIN32)
   target_link_libraries(libuv INTERFACE dbghelp iphlpapi psapi userenv ws2_32)
 endif()
 
-add_library(utf8cpp INTERFACE)
-target_include_directories(utf8cpp SYSTEM INTERFACE "${utf8cpp_INCLUDE_DIR}")
+foreach(name utf8cpp mustache)
+  add_library(${name} INTERFACE)
+  target_include_directories(${name} SYSTEM INTERFACE "${${name}_INCLUDE_DIR}")
+endforeach()
 
 # volk ships as source. It opens the Vulkan loader at run time, so the loader is not linked.
 add_library(volk STATIC "${volk_INCLUDE_DIR}/volk.c")

@@ -52,7 +52,7 @@ add_folder(timing verify benchmark::benchmark)
 add_folder(worker timing)
 
 add_folder(supervisor protocol)
-add_folder(export supervisor shader)
+add_folder(export supervisor shader mustache)
 add_folder(cli supervisor export backend_vulkan CLI11::CLI11)
 
 set(version_source "${CMAKE_CURRENT_BINARY_DIR}/version.cpp")

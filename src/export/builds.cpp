@@ -11,6 +11,7 @@
 #include "export/flatten.h"
 #include "export/template.h"
 #include "export/unused.h"
+#include "export/values.h"
 #include "platform/output_file.h"
 #include "problem/failure.h"
 #include "shader/passes.h"
@@ -56,16 +57,12 @@ PassSource read_pass(const std::string& stem, const fs::path& file, Macros macro
 
 class Builder {
  public:
-  Builder(const Subject& subject, std::string notice, fs::path folder)
-      : subject_(subject),
-        notice_(std::move(notice)),
-        folder_(std::move(folder)),
-        own_size_(subject.variant.subgroup_size) {
-    const Variant without_params{.subgroup_size = own_size_, .bindings = subject.variant.bindings};
+  Builder(const Subject& subject, fs::path folder)
+      : subject_(subject), folder_(std::move(folder)), own_size_(subject.variant.subgroup_size) {
     for (const auto& [slot, file] : subject.kernel.scheduled()->passes) {
       const auto compiled = subject.variant.shaders.find({name_of(slot)});
       if (compiled == subject.variant.shaders.end()) continue;
-      Macros macros = contract_macros(subject.problem, without_params, {slot}, subject.limits);
+      Macros macros = macros_of(slot);
       macros.insert({{"SCANBENCH_EXPORT", 1}, {"SCANBENCH_USES_SUBGROUPS", compiled->second.needs.uses_subgroups()}});
       const bool is_alone = subject.kernel.scheduled()->schedule == Schedule::SinglePass;
       passes_[slot] = read_pass(is_alone ? "scan" : name_of(slot), subject.kernel.folder / file, macros);
@@ -79,6 +76,9 @@ class Builder {
       if (!add_targets(size, params) && params != subject_.variant.params) add_targets(size, subject_.variant.params);
     }
     drop_huge_tiles();
+    std::vector<Build> builds;
+    std::ranges::transform(targets_, std::back_inserter(builds), &Target::build);
+    result_.values = scan_values(subject_, builds);
     for (auto& [slot, pass] : passes_) {
       std::vector<TakenBranches> runs;
       for (const Target& target : targets_) runs.push_back(target.taken.at(slot));
@@ -90,6 +90,12 @@ class Builder {
   }
 
  private:
+  // Without the kernel's parameters.
+  [[nodiscard]] Macros macros_of(Slot slot) const {
+    const Variant bare{.subgroup_size = own_size_, .bindings = subject_.variant.bindings};
+    return contract_macros(subject_.problem, bare, {slot}, subject_.limits);
+  }
+
   void write_whole(const PassSource& pass) const {
     write_file(folder_ / (pass.stem + ".whole.comp"), "#version 460\n" + text_of(pass.flattened.body));
     write_file(folder_ / (pass.stem + ".marked.comp"), "#version 460\n" + with_branch_markers(pass.flattened.body));
@@ -127,11 +133,14 @@ class Builder {
   bool add_targets(std::uint32_t size, const Params& params) {
     const std::size_t before = targets_.size();
     const bool has_atomics = subject_.limits.int64 != 0 && subject_.limits.int64_atomics != 0;
+    const std::uint64_t invocations = subject_.variant.shaders.begin()->second.needs.invocations;
     for (const bool int64_atomics : {true, false}) {
       try {
         targets_.push_back(compile_target({size, int64_atomics, params}));
-      } catch (const Failure&) {
-        if (size == own_size_ && int64_atomics == has_atomics) throw;
+      } catch (const Failure& failure) {
+        // Subgroups that would not fill the workgroup get no build, so the kernel need not compile for them.
+        const bool is_refusal = failure.status == Status::Unsupported || invocations % size != 0;
+        if (!is_refusal || (size == own_size_ && int64_atomics == has_atomics)) throw;
       }
     }
     return targets_.size() > before;
@@ -168,20 +177,21 @@ class Builder {
                        text.empty() ? "" : "#endif\n");
   }
 
-  [[nodiscard]] std::string open_macros(const std::set<std::string>& words) const {
+  // What stands above the code: the comments, and the macros that stay open.
+  [[nodiscard]] std::string top_of(const PassSource& pass) const {
     std::set<std::uint32_t> sizes;
     for (const Target& target : targets_) sizes.insert(target.build.subgroup_size);
     const auto own = std::ranges::find_if(targets_.rbegin(), targets_.rend(), [&](const Target& target) {
       return target.build.subgroup_size == own_size_;
     });
-    return fill_template(
-        "open_macros.glsl.in",
-        {"",
-         {{"NAMES_SIZE", words.contains(kSize)},
-          {"NAMES_ATOMICS", words.contains(kAtomics)},
-          {kSize, own_size_},
-          {kAtomics, own->build.int64_atomics}},
-         {{"OTHER_SIZE", fmt::format("SUBGROUP_SIZE != {}", fmt::join(sizes, " && \\\n    SUBGROUP_SIZE != "))}}});
+    Json values = result_.values;
+    values.update(
+        {{"names_size", pass.words.contains(kSize)},
+         {"names_atomics", pass.words.contains(kAtomics)},
+         {"size", own_size_},
+         {"atomics", own->build.int64_atomics ? 1 : 0},
+         {"other_size", fmt::format("SUBGROUP_SIZE != {}", fmt::join(sizes, " && \\\n    SUBGROUP_SIZE != "))}});
+    return text_of(pass.flattened.opening) + '\n' + fill_template("shader_top.glsl.in", values);
   }
 
   void set_text(PassSource& pass, const SourceLines& lines) {
@@ -189,8 +199,7 @@ class Builder {
     for (const SourceLine& line : lines)
       std::ranges::copy(words_in(line.code), std::inserter(pass.words, pass.words.end()));
     const std::string& text = result_.sources[pass.stem + ".comp"] =
-        text_of(read_lines(fmt::format("{}\n{}\n#version 460\n\n{}\n{}", text_of(pass.flattened.opening), notice_,
-                                       open_macros(pass.words), text_of(without_empty_parts(lines)))));
+        text_of(read_lines(top_of(pass) + '\n' + text_of(without_empty_parts(lines))));
     write_file(folder_ / (pass.stem + ".comp"), text);
   }
 
@@ -235,14 +244,14 @@ class Builder {
   }
 
   void add_prepare() {
-    PassSource pass = read_pass("prepare", export_templates() / "prepare.comp", export_macros(subject_));
+    write_file(folder_ / "prepare.comp", fill_template("prepare.comp.in", result_.values));
+    PassSource pass = read_pass("prepare", folder_ / "prepare.comp", macros_of(Slot::Top));
     write_whole(pass);
     write_source(pass, "", {branches_taken(pass, {})});
     result_.modules[kPrepareModule] = compile("prepare.comp", {});
   }
 
   const Subject& subject_;
-  std::string notice_;
   fs::path folder_;
   std::uint32_t own_size_;
   std::map<Slot, PassSource> passes_;
@@ -252,23 +261,8 @@ class Builder {
 
 }  // namespace
 
-Macros export_macros(const Subject& subject) {
-  const Kernel& kernel = subject.kernel;
-  Variant without_params{.subgroup_size = subject.variant.subgroup_size, .bindings = subject.variant.bindings};
-  Macros macros = contract_macros(subject.problem, without_params, {Slot::Top}, subject.limits);
-  macros.insert({{"RECURSIVE", kernel.scheduled()->schedule == Schedule::Recursive},
-                 {"THREE_STEP", kernel.scheduled()->schedule == Schedule::ThreeStep},
-                 {"SINGLE_PASS", kernel.scheduled()->schedule == Schedule::SinglePass},
-                 // Passing --vary-n is not enough: a stale state harms only where workgroups run side by side.
-                 {"KEEPS_STATE", kernel.scheduled()->keeps_state && kernel.scheduled()->any_count},
-                 {"SEPARATE_PARTIALS", kernel.scheduled()->separate_partials &&
-                                           kernel.scheduled()->schedule != Schedule::SinglePass &&
-                                           subject.problem.mode != Mode::Reduce}});
-  return macros;
-}
-
-ExportedShaders export_shaders(const Subject& subject, const std::string& notice, const fs::path& folder) {
-  return Builder(subject, notice, folder).build();
+ExportedShaders export_shaders(const Subject& subject, const fs::path& folder) {
+  return Builder(subject, folder).build();
 }
 
 }  // namespace scanbench

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "export/subject.h"
 
 namespace scanbench {
@@ -30,15 +31,12 @@ struct ExportedShaders {
   std::map<std::string, std::string> sources;  // By file name, as the modules are.
   std::map<std::string, SpirvFile> modules;
   std::vector<Build> builds;  // By subgroup size, and the one with 64-bit atomics first.
+  Json values;                // For the templates: those from which the shaders were made.
 };
 
 constexpr const char* kPrepareModule = "prepare.spv";
 
-// The contract's macros for the subject, and those that describe its schedule.
-Macros export_macros(const Subject& subject);
-
-// `notice` goes on top of each file, as a comment. The compiler's files go in `folder`. A subgroup size that the kernel
-// refuses is left out.
-ExportedShaders export_shaders(const Subject& subject, const std::string& notice, const std::filesystem::path& folder);
+// The compiler's files go in `folder`. A subgroup size that the kernel refuses is left out.
+ExportedShaders export_shaders(const Subject& subject, const std::filesystem::path& folder);
 
 }  // namespace scanbench

@@ -74,7 +74,25 @@ void require_free_folder(const Request& request) {
   }
 }
 
-// Checks the exported files themselves, through their plan.
+std::string describe(const Build& build) {
+  const std::string size = build.subgroup_size == 0 ? "any size" : std::to_string(build.subgroup_size);
+  return fmt::format("subgroups of {}{}", size, build.int64_atomics ? " with 64-bit atomics" : "");
+}
+
+std::uint64_t longest_indirect(const Problem& problem) { return kIndirectBytes / problem.input_bytes(); }
+
+// What "verified" covers, for the README.
+std::string coverage(const Description& device, const Problem& problem, const Names& builds) {
+  return fmt::format(
+      "This export was verified on {}{}, in {}. Each of those builds ran counts of up to {} from a buffer, and the first for "
+      "the "
+      "device's own subgroup size also ran the edge-case sizes with the count from the host.",
+      in_markdown(device.name), device.is_cpu() ? ", which is a CPU driver" : "", joined(builds, "; "),
+      longest_indirect(problem));
+}
+
+// Checks the exported files themselves, through their plan. With the count in a buffer, prepare.comp works out every
+// dispatch, and it has the header's schedule word for word.
 class Check {
  public:
   Check(Supervisor& supervisor, const Group& original, const fs::path& folder)
@@ -92,8 +110,10 @@ class Check {
     Case& id = group_.jobs[0].id;
     id.subgroup_size = size;
     id.params = {{"INDIRECT", indirect ? 1 : 0}, {"FROM_GLSL", 0}};
-    id.problem.n = indirect ? kIndirectBytes / info(id.problem.type).bytes : kEdgeSizes;
+    id.problem.n = indirect ? longest_indirect(id.problem) : kEdgeSizes;
     group_.ceilings = {{"int64_atomics", build.int64_atomics ? 1 : 0}};
+    // A grid that the longer scans outgrow, so that the schedule must split their passes.
+    if (indirect) group_.ceilings["workgroups"] = 1 + id.problem.n / build.tiling.tile * 2 / 3;
     const CaseResult row = supervisor_.run(group_).at(0);
     if (row.failure() != nullptr) last_reason = row.failure()->reason;
     if (row.failed()) throw Failure(row.failure()->status, "with {}: {}", describe(build), last_reason);
@@ -159,12 +179,11 @@ std::size_t run_export(const Request& request, const std::function<void(const st
 
     const TemporaryFolder aside;
     const fs::path folder = aside.path / kernel_name(request.out);
-    const ExportedShaders shaders = export_shaders(subject, shader_notice(subject), aside.path / ".work");
+    const ExportedShaders shaders = export_shaders(subject, aside.path / ".work");
     write_folder(folder, export_files(subject, shaders, request.prefix, ""));
     const Names builds = verify_builds({supervisor, group, folder}, subject, shaders.builds, say);
 
-    const FolderFiles files =
-        export_files(subject, shaders, request.prefix, fmt::format("{}, for {}", device.name, joined(builds, "; ")));
+    const FolderFiles files = export_files(subject, shaders, request.prefix, coverage(device, subject.problem, builds));
     for (const std::string& remark : replace_export(request.out, files)) say(remark);
     return files.size();
   } catch (const Failure& failure) {

@@ -8,15 +8,9 @@
 
 namespace scanbench {
 
-// The comment on top of each GLSL file: what it is, whose algorithm, and the licence.
-std::string shader_notice(const Subject& subject);
-
-// `verified` says where the export was checked, for the README. Throws an `unsupported` Failure if a shader needs a
-// feature that the header cannot check for.
+// `coverage` says what was verified, in Markdown. Throws an `unsupported` Failure if a shader needs a feature that the
+// header cannot check for.
 FolderFiles export_files(const Subject& subject, const ExportedShaders& shaders, const std::string& prefix,
-                         const std::string& verified);
-
-// "subgroups of 8, 64-bit atomics"
-std::string describe(const Build& build);
+                         const std::string& coverage);
 
 }  // namespace scanbench

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 // not all exports have.
 std::set<fs::path> files_of_export(const fs::path& folder) {
   static const std::regex opening(R"(-- What (\w+\.h) records, as a plan for scanbench)");
-  static const std::regex quoted(R"re("([\w-]+\.(?:spv|comp|lua))")re");
+  static const std::regex quoted(R"re("([\w-]+\.(?:spv|comp))")re");
   if (!is_regular_file(folder / "plan.lua")) return {};
   const std::string plan = read_file(folder / "plan.lua", kMaxResultBytes);
   std::smatch header;

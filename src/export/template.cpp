@@ -1,57 +1,68 @@
 #include "export/template.h"
 
-#include <algorithm>
+#include <deque>
+#include <mustache.hpp>
 #include <regex>
-#include <sstream>
-#include <vector>
+#include <stdexcept>
+#include <utility>
 
-#include "base/text_file.h"
+#include "kernel/manifest.h"
 #include "platform/system.h"
 
 namespace scanbench {
 namespace {
 
-bool holds(const std::string& condition, const Macros& switches) {
-  return std::ranges::any_of(split(condition, ' '), [&](const std::string& name) {
-    return name.starts_with('!') ? switches.at(name.substr(1)) == 0 : switches.at(name) != 0;
-  });
+namespace mustache = kainjow::mustache;
+
+mustache::data data_of(const Json& json) {
+  if (json.is_boolean()) return {json.get<bool>()};
+  if (json.is_primitive()) return {json.is_string() ? json.get<std::string>() : json.dump()};
+  mustache::data data(json.is_array() ? mustache::data::type::list : mustache::data::type::object);
+  for (const auto& item : json.items()) {
+    json.is_array() ? data.push_back(data_of(item.value())) : data.set(item.key(), data_of(item.value()));
+  }
+  return data;
 }
 
-std::string fill_line(const std::string& line, const TemplateValues& values) {
-  static const std::regex place(R"(@(\w+)@|\bscan_|\bSCAN_)");
-  std::string filled;
-  std::string rest = line;
-  for (std::smatch match; std::regex_search(rest, match, place); rest = match.suffix()) {
-    filled += match.prefix();
-    const std::string key = match.str(1);
-    if (key.empty()) {
-      filled += (match.str() == "scan_" ? values.prefix : macro_name(values.prefix)) + '_';
-    } else {
-      filled += values.texts.contains(key) ? values.texts.at(key) : std::to_string(values.switches.at(key));
-    }
-  }
-  return filled + rest;
+std::string read_template(const std::string& file, const std::string& prefix) {
+  std::string text = read_text(resources_folder() / "templates" / "export" / file, kMaxConfigBytes);
+  text = std::regex_replace(text, std::regex(R"(\bscan_)"), prefix + '_');
+  text = std::regex_replace(text, std::regex(R"(\bSCAN_)"), macro_name(prefix) + '_');
+  // The library drops an empty line only after a section that it has entered.
+  return std::regex_replace(text, std::regex(R"((\{\{/[\w.]+\}\})\n)"), "$1{{#always}}{{/always}}\n");
 }
+
+class Context : public mustache::context<std::string> {
+ public:
+  Context(const mustache::data& data, std::string prefix) : context(&data), prefix_(std::move(prefix)) {}
+
+  [[nodiscard]] const mustache::data* get(const std::string& name) const override {
+    const mustache::data* value = context::get(name);
+    if (value == nullptr) throw std::logic_error("an export's template has no value for " + name);
+    return value;
+  }
+
+  [[nodiscard]] const mustache::data* get_partial(const std::string& file) const override {
+    std::string text = read_template(file, prefix_);
+    text.pop_back();  // The line of its tag ends it.
+    return &partials_.emplace_back(text);
+  }
+
+ private:
+  std::string prefix_;
+  mutable std::deque<mustache::data> partials_;
+};
 
 }  // namespace
 
-std::filesystem::path export_templates() { return resources_folder() / "templates" / "export"; }
-
-std::string fill_template(const std::string& name, const TemplateValues& values) {
-  std::string text;
-  std::vector<bool> conditions;
-  std::istringstream lines(read_text(export_templates() / name, kMaxConfigBytes));
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("@if ")) {
-      conditions.push_back(holds(line.substr(4), values.switches));
-    } else if (line == "@else") {
-      conditions.back() = !conditions.back();
-    } else if (line == "@end") {
-      conditions.pop_back();
-    } else if (std::ranges::count(conditions, false) == 0) {
-      text += line.starts_with("@include ") ? fill_template(line.substr(9), values) : fill_line(line, values) + '\n';
-    }
-  }
+std::string fill_template(const std::string& file, const Json& values, const std::string& prefix) {
+  mustache::data data = data_of(values);
+  data.set("always", true);
+  Context context(data, prefix);
+  mustache::mustache parsed(read_template(file, prefix));
+  parsed.set_custom_escape([](const std::string& text) { return text; });
+  std::string text = parsed.render(context);
+  if (!parsed.is_valid()) throw std::logic_error(file + ": " + parsed.error_message());
   return text;
 }
 

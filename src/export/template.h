@@ -1,28 +1,16 @@
-// The templates in resources/templates/export. In them:
-//
-//   @KEY@           stands for a value
-//   @if A B !C      keeps the lines up to @else or @end if A or B is set, or C is not; these nest
-//   @include FILE   stands for another template
-//   scan_, SCAN_    at the start of a name become the export's own prefix
+// The Mustache templates in resources/templates/export.
 #pragma once
 
-#include <filesystem>
-#include <map>
 #include <string>
 
-#include "shader/compiler.h"
+#include "base/json.h"
 
 namespace scanbench {
 
-struct TemplateValues {
-  std::string prefix;
-  Macros switches;
-  std::map<std::string, std::string> texts;  // A switch's number serves for a key that is not here.
-};
-
-std::filesystem::path export_templates();
-
+// A partial is named by its file. A line is left out if its sections leave nothing on it, and a name with no value is
+// an error. Names in the template that begin with scan_ or SCAN_ get the prefix instead.
+//
 // The values go in as they are, so no text of a user's is read as a part of the template.
-std::string fill_template(const std::string& name, const TemplateValues& values);
+std::string fill_template(const std::string& file, const Json& values, const std::string& prefix = "scan");
 
 }  // namespace scanbench

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "device/guards.h"
 #include "kernel/adapter.h"
+#include "plan/steps.h"
 #include "problem/failure.h"
 
 namespace scanbench {
@@ -31,7 +32,7 @@ struct Pass {
   std::uint32_t count = 0;
   std::uint32_t repeats = 1;
 
-  // For the layer; see family/constants.glsl.
+  // For the adapter; see family/constants.glsl.
   Region marks = kNoArray, beside = kNoArray, init = kNoArray;
   std::uint64_t stored_count = 0, beside_index = 0;
   RowGrid rows;
@@ -166,7 +167,7 @@ class Planner {
       carry_ = new_carry();
     }
     pass.carry_out = carry_;
-    add_level(pass);
+    add_steps(pass);
   }
 
   // In the workgroup scope. A reduction's output is the tiles' totals.
@@ -179,7 +180,7 @@ class Planner {
     add_pass(pass, Slot::Up, tiles);
   }
 
-  // The first part is its own `before`: any mark will do there.
+  // The first part is its own `before`: any flag or key will do there.
   void tell_adapter(Pass& pass, const Part& part, const Part& before) const {
     const bool reverse = problem_.direction == Direction::Reverse;
     if (reverse) pass.count = static_cast<std::uint32_t>(divide_up(part.count, kReversePadding) * kReversePadding);
@@ -193,52 +194,43 @@ class Planner {
     for (Region* marks : {&pass.marks, &pass.beside}) marks->bytes = divide_up(marks->bytes, 4) * 4;
   }
 
-  // Climbs while shrinking by the tile, runs the top, and comes back down. With a layer it climbs at least once, so
-  // that `top`, which may read back what it stores, works on Elements alone.
-  void add_level(Pass pass) {
-    const bool climbs = tiling_.schedule == Schedule::Recursive
-                            ? tiles_of(pass) > 1 || (adapted_ && pass.level == 0)
-                            : tiling_.schedule == Schedule::ThreeStep && pass.level == 0;
-    if (!climbs) return add_top(pass);
+  // `whole` has the part's input, output and carries.
+  void add_steps(const Pass& whole) {
+    const std::vector<std::uint32_t> counts = level_counts(whole.count, tiling_);
+    const std::uint32_t depth = depth_of(whole.count, tiling_);
+    const StepTable table = step_table(problem_, tiling_, depth);
+    std::vector<Region> arrays{kNoArray, whole.source, whole.target, kNoState};
+    for (const WorkArray& array : table.work) arrays.push_back(work(counts[array.level], array.name));
 
-    const std::uint32_t tiles = tiles_of(pass);
-    Pass above = pass;
-    above.level = pass.level + 1;
-    above.count = tiles;
-    above.source = work(tiles, "the tiles' totals");
-    if (!reduces_) above.target = work(tiles, "the scanned totals");
-    const bool is_own = pass.level == 0 && needs_own_partials(problem_);
-    const bool is_apart = !reduces_ && (is_own ? tiling_.up_stores : tiling_.separate_partials);
-    pass.partial = is_apart ? work(pass.count, "the partial results") : reduces_ ? kNoArray : pass.target;
-    pass.carry_out = kNoArray;
-
-    Pass up = pass;
-    up.target = pass.partial;
-    up.totals = above.source;
-    up.carry_in = kNoArray;
-    add_pass(up, Slot::Up, tiles);
-
-    add_level(above);
-
-    pass.totals = above.target;
-    if (!reduces_) add_pass(pass, Slot::Down, tiles);
+    for (const PassStep& step : table.steps) {
+      if (depth < step.least_depth || depth > step.most_depth) continue;
+      const std::uint32_t tiles = step.one_group ? 1 : counts[step.level + 1];
+      Pass pass = whole;
+      pass.level = step.level;
+      pass.count = counts[step.level];
+      pass.source = arrays[step.source];
+      pass.target = arrays[step.target];
+      pass.partial = arrays[step.partial];
+      pass.totals = arrays[step.totals];
+      if (step.state == kStateArray) pass.state = new_state(tiles);
+      if (step.slot == Slot::Up) pass.carry_in = kNoArray;
+      if (step.slot != Slot::Top) pass.carry_out = kNoArray;
+      add_pass(pass, step.slot, tiles);
+    }
   }
 
-  void add_top(Pass pass) {
-    const std::uint32_t tiles = tiling_.schedule == Schedule::SinglePass ? tiles_of(pass) : 1;
-    const std::uint64_t state_bytes = divide_up(tiling_.state_bytes + tiles * tiling_.state_bytes_per_tile, 4) * 4;
-    if (state_bytes > std::min(limits_.allocation_bytes, kMaxBufferBytes)) {
+  Region new_state(std::uint32_t tiles) {
+    const std::uint64_t bytes = divide_up(tiling_.state_bytes + tiles * tiling_.state_bytes_per_tile, 4) * 4;
+    if (bytes > std::min(limits_.allocation_bytes, kMaxBufferBytes)) {
       throw Failure(Status::Unsupported, "its state needs {} in one allocation; use a larger tile",
-                    format_bytes(state_bytes));
+                    format_bytes(bytes));
     }
-    if (state_bytes > 0) {
-      auto& buffers = tiling_.keeps_state ? plan_.kept : plan_.scratch;
-      pass.state = {tiling_.keeps_state ? Buffers::Kept : Buffers::Scratch, buffers.size(), 0, state_bytes};
-      buffers.push_back({state_bytes, "pass.state"});
-      if (!tiling_.keeps_state) clears_.push_back({"clear", false, Fill{pass.state}});
-    }
-    pass.partial = pass.target;
-    add_pass(pass, Slot::Top, tiles);
+    if (bytes == 0) return kNoState;
+    auto& buffers = tiling_.keeps_state ? plan_.kept : plan_.scratch;
+    const Region state{tiling_.keeps_state ? Buffers::Kept : Buffers::Scratch, buffers.size(), 0, bytes};
+    buffers.push_back({bytes, "pass.state"});
+    if (!tiling_.keeps_state) clears_.push_back({"clear", false, Fill{state}});
+    return state;
   }
 
   // The tiles of one pass are independent, or ordered by the kernel itself, so its dispatches need no barrier. With
@@ -255,10 +247,7 @@ class Planner {
     }
   }
 
-  [[nodiscard]] std::uint32_t tiles_of(const Pass& pass) const {
-    return static_cast<std::uint32_t>(
-        divide_up(pass.count, adapted_ && pass.level > 0 ? tiling_.upper_tile : tiling_.tile));
-  }
+  [[nodiscard]] std::uint32_t tiles_of(const Pass& pass) const { return level_counts(pass.count, tiling_)[1]; }
 
   Region new_carry() {
     std::uint64_t& used = plan_.scratch[kCarries].bytes;

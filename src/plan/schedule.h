@@ -1,4 +1,4 @@
-// The plan of a contract 1 kernel, made from its schedule.
+// The plan of a contract 1 kernel, made from the steps of its schedule.
 //
 // The pieces of a long array are each scanned as a whole, and joined by a carry. A pass with more tiles than the
 // device's grid is several dispatches. Each dispatch names its shader by the slot, and offers the pass's regions under
@@ -24,12 +24,12 @@ struct Tiling {
   bool may_stall = false;
   std::uint64_t most_workgroups = UINT32_MAX;  // A single pass may share its tiles among fewer workgroups.
 
-  // In the family.
-  std::uint64_t upper_tile = 0;  // Of the passes over tiles' totals, where the layer gives the others another.
+  // For a kind of scan that needs the adapter.
+  std::uint64_t upper_tile = 0;  // Of the passes over tiles' totals, where the adapter gives the others another.
   bool up_stores = true;
 };
 
-// Where there is a layer, the passes over tiles' totals have shaders of their own, without it.
+// Where there is an adapter, the passes over tiles' totals have shaders of their own, without it.
 std::string shader_name(Slot slot, bool is_upper);
 
 // source, target and so on; then those, and the counts.

@@ -1,4 +1,4 @@
-"""By default an export suits every device alike, loses no file, and gives nothing private away."""
+"""By default an export is checked, suits every device alike, loses no file, and gives nothing private away."""
 
 import json
 import os
@@ -7,9 +7,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from test_export import HOSTS, build, export, run_host
 from tool import BINARY, FIXTURES, ROOT, altered_kernel, edit, subgroups_of
 
+SHARE = Path("installed/share/scanbench")
 RULE = """
 if device.min_subgroup_size < device.subgroup_size then
   return { SUBGROUP_SIZE = device.min_subgroup_size, WORKGROUP_SIZE = 32 }
@@ -41,7 +44,9 @@ def choices(folder):
 def test_each_size_has_its_own_parameters_whichever_device_exports():
     kernel = with_subgroups("mine")
     export("four", "--kernel", kernel, "--mode", "reduce", env=subgroups_of(4))
-    export("eight", "--kernel", kernel, "--mode", "reduce", env=subgroups_of(8))
+    shutil.copytree(FIXTURES / "release-0.1.0-1229c0c/export", "eight")  # Nothing of it may be left.
+    export("eight", "--kernel", kernel, "--mode", "reduce", "--force", env=subgroups_of(8))
+    assert contents("four").keys() == contents("eight").keys()
     assert Path("four/scan.h").read_text() == Path("eight/scan.h").read_text()
     sizes = re.findall(r"^\| (\d+) \|.*WORKGROUP_SIZE=(\d+)", Path("four/README.md").read_text(), re.MULTILINE)
     assert dict(sizes) == {"4": "32", "8": "32", "16": "32", "32": "128", "64": "256", "128": "512"}
@@ -67,26 +72,53 @@ def test_a_scan_that_waits_is_refused_where_the_wait_may_not_end():
     assert said["intel"] == "pinned 16"
 
 
+def installation(*copied):
+    """The command that exports with a copy of the tool, in which the test may change these folders."""
+    SHARE.mkdir(parents=True)
+    for name in ("configs", "kernels", "resources", "LICENSE"):
+        if name in copied:
+            shutil.copytree(ROOT / name, SHARE / name)
+        else:
+            (SHARE / name).symlink_to(ROOT / name)
+    return [shutil.copy(BINARY, "installed"), "export", "--device", "cpu", "--out", "out"]
+
+
 def test_the_profile_of_the_device_counts_only_when_it_is_asked_for():
-    """In an installation that comes with a profile for lavapipe."""
-    share = Path("installed/share/scanbench")
-    shutil.copytree(ROOT / "configs", share / "configs")
-    for name in ("kernels", "resources", "LICENSE"):
-        (share / name).symlink_to(ROOT / name)
-    shutil.copy(BINARY, "installed")
-    shutil.copy(FIXTURES / "format-1/profile.json", share / "configs/profiles/lavapipe.json")
-    kernel = FIXTURES / "format-1/my-scan"
+    command = [*installation("configs"), "--kernel", FIXTURES / "format-1/my-scan"]
+    shutil.copy(FIXTURES / "format-1/profile.json", SHARE / "configs/profiles/lavapipe.json")
 
-    def exported(*args):
-        line = ["installed/scanbench", "export", "--device", "cpu", "--kernel", kernel, "--out", "out", "--force"]
+    def first_line(*args):
         env = os.environ | {"TMPDIR": str(Path.cwd())}
-        with subprocess.Popen([*line, *args], stdout=subprocess.PIPE, text=True, env=env) as process:
-            first_line = process.stdout.readline()
+        with subprocess.Popen([*command, *args], stdout=subprocess.PIPE, text=True, env=env) as process:
+            line = process.stdout.readline()
             process.terminate()
-        return first_line
+        return line
 
-    assert "with profile lavapipe" in exported("--profile", "auto")
-    assert "with profile none" in exported()
+    assert "ITEMS=8 WORKGROUP_SIZE=128, with profile lavapipe" in first_line("--profile", "auto")
+    assert "ITEMS=4 WORKGROUP_SIZE=128, with profile none" in first_line()
+
+
+@pytest.mark.parametrize(
+    ("template", "right", "wrong"),
+    [
+        ("header/schedule.h.in", "a / b + scan_lesser(a % b, 1u)", "a / b + scan_lesser(a % b / 2, 1u)"),
+        ("header/schedule.h.in", "depth >= s.least_depth && depth <= s.most_depth", "depth == s.least_depth"),
+        ("header/schedule.h.in", "scan_lesser(tiles, job.most_groups)", "scan_lesser(tiles, job.max_groups)"),
+        ("steps.in", "{{least_depth}}, {{most_depth}}", "{{most_depth}}, {{least_depth}}"),
+    ],
+)
+def test_a_fault_in_the_schedule_of_the_header_is_not_handed_out(template, right, wrong):
+    command = [*installation("resources"), "--kernel", FIXTURES / "format-1/my-scan"]
+    edit(SHARE / "resources/templates/export" / template, right, wrong)
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "the export is not right" in done.stderr) == (1, True), done.stderr
+    assert "error:" not in done.stderr, "it must compile, and fail when it runs"
+    assert not Path("out").exists()
+
+
+def test_a_build_that_does_not_compile_fails_the_export():
+    kernel = altered_kernel("mine", "void main() {", "#if SUBGROUP_SIZE == 64\noops\n#endif\nvoid main() {")
+    assert "syntax error" in export("out", "--kernel", kernel, code=1).stderr
 
 
 def test_force_replaces_all_of_an_export_or_none_and_keeps_other_files():

@@ -7,7 +7,7 @@ use_arm64_build() {
   need_packages g++-aarch64-linux-gnu qemu-user
   once sysroot unpack_debian bookworm arm64 "$rig/sysroot" libc6-dev mesa-vulkan-drivers libvulkan-dev libvulkan-volk-dev \
     libshaderc-dev glslang-dev spirv-tools spirv-headers libcli11-dev nlohmann-json3-dev libbenchmark-dev libfmt-dev \
-    libcereal-dev libutfcpp-dev libuv1-dev liblua5.4-dev libspirv-cross-c-shared-dev
+    libcereal-dev libutfcpp-dev libuv1-dev liblua5.4-dev libspirv-cross-c-shared-dev libkainjow-mustache-dev
   package_for arm64 "-DCMAKE_SYSROOT=$rig/sysroot"
   tar -xf "$rig"/build/scanbench-*-linux-aarch64.tar.gz --strip-components 1
   export QEMU_LD_PREFIX=$rig/sysroot
