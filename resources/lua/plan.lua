@@ -1,7 +1,7 @@
 -- The words that a contract 2 plan may use, and the sandbox in which it runs. The tool calls the function at the end,
 -- and trusts what it returns, so everything from the plan is checked and copied here.
 local MOST_STEPS, MOST_BUFFERS, MOST_DEPTH = 10000, 256, 8
-local INPUT, OUTPUT, KEPT, SCRATCH, HEADS, COUNT = 1, 2, 3, 4, 5, 6 -- As in kernel/plan.h.
+local INPUT, OUTPUT, KEPT, SCRATCH, HEADS, COUNT = 1, 2, 3, 4, 5, 6 -- As in src/plan/plan.h.
 local DISPATCH_KEYS = { "groups", "bind", "push", "constants", "defines", "entry", "name" }
 
 local given -- By the tool: n, case, params, device and so on.
@@ -50,7 +50,7 @@ local region_of
 
 local Handle = {
   __index = function(handle, key)
-    if key ~= "bytes" then fail("a buffer has only .bytes; for a piece of it, use part(buffer, offset, bytes)") end
+    if key ~= "bytes" then fail("a buffer has only .bytes; for a range of it, use part(buffer, offset, bytes)") end
     return region_of(handle).bytes
   end,
   __newindex = function() fail("a buffer cannot be changed; use fill or a shader") end,
@@ -296,8 +296,8 @@ return function(source, values)
   words.input = handle_of({ buffers = INPUT, index = 0, offset = 0, bytes = given.n * bytes })
   words.output = handle_of({ buffers = OUTPUT, index = 0, offset = 0, bytes = given.outputs * bytes })
   staging.in_place = given.case.placement == "in-place"
-  if given.mark_bytes > 0 then
-    words.marks = handle_of({ buffers = HEADS, index = 0, offset = 0, bytes = given.n * given.mark_bytes })
+  if given.head_bytes > 0 then
+    words.marks = handle_of({ buffers = HEADS, index = 0, offset = 0, bytes = given.n * given.head_bytes })
   end
   if given.case.mode == "select" then words.selected = handle_of({ buffers = COUNT, index = 0, offset = 0, bytes = 4 }) end
   if given.init_bytes > 0 then

@@ -26,7 +26,7 @@ LuaValues given_values(const Script& script, const Problem& problem, const Limit
                    {"case.direction", name_of(problem.direction)},
                    {"case.segments", name_of(problem.segments.by)},
                    {"case.row_length", problem.segments.row_length()},
-                   {"mark_bytes", std::uint64_t{problem.segments.head_bytes()}},
+                   {"head_bytes", std::uint64_t{problem.segments.head_bytes()}},
                    {"init_bytes", std::uint64_t{problem.init.empty() ? 0 : problem.accumulator_bytes()}},
                    {"case.placement", name_of(problem.placement)},
                    {"device.subgroup_size", std::uint64_t{script.subgroup_size}},

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from shipped_kernels import ARRAYS, PUSH, RUN, failure_of, kernel, serial
+from standalone_kernels import ARRAYS, PUSH, RUN, failure_of, kernel, serial
 from tool import altered_kernel, measure, scanbench, verify
 
 UNHEARD_OF = "#extension GL_EXT_unheard_of : enable\n"

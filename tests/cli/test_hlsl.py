@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from shipped_kernels import failure_of, kernel
+from standalone_kernels import failure_of, kernel
 from tool import verify
 
 BIG = 0x80000001

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from shipped_kernels import ARRAYS, PUSH, RUN, failure_of, kernel, run_with, serial
+from standalone_kernels import ARRAYS, PUSH, RUN, failure_of, kernel, run_with, serial
 from tool import measure, verify
 
 REFERENCE = """#extension GL_EXT_buffer_reference : require
@@ -96,7 +96,7 @@ WAYS = {
         'dispatch { "s.hlsl", groups = 1, bind = { input, output, { n } } }',
         {"s.hlsl": TYPED},
     ),
-    "texels of four lanes": (
+    "texels of four components": (
         "pad(4)" + run_with("bind = { input, output }"),
         serial(TEXELS, "4 * imageSize(a)", "imageLoad(a, int(i / 4))[i % 4]"),
     ),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from shipped_kernels import EXAMPLES, example, kernel
+from standalone_kernels import EXAMPLES, example, kernel
 from tool import ROOT, SCANS, measure, scanbench, subgroups_of, verify
 
 STARTER = ROOT / "resources/templates/starter"

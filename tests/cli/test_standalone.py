@@ -1,4 +1,4 @@
-"""Contract 2: shaders as their owners ship them."""
+"""Contract 2: standalone shaders, which know nothing of the tool."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from shipped_kernels import ARRAYS, EXAMPLES, PUSH, RUN, example, failure_of, kernel, serial
+from standalone_kernels import ARRAYS, EXAMPLES, PUSH, RUN, example, failure_of, kernel, serial
 from tool import BUILD, FIXTURES, ROOT, edit, measure, read_json, scanbench, verify
 
 
@@ -121,7 +121,7 @@ def test_a_manifest_sets_the_defaults_and_leaves_other_cases_out():
         (["--mode", "exclusive,select"], "only the mode exclusive"),
     ],
 )
-def test_what_it_does_not_claim_of_the_family_is_left_out(flags, reason):
+def test_what_it_does_not_claim_is_left_out(flags, reason):
     outcome = verify("--kernel", EXAMPLES / "three-pass", "--n", 20, *flags)
     assert len(outcome.rows) == 1
     assert f"the manifest of three-pass has {reason}" in outcome.stderr
