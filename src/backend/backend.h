@@ -19,7 +19,8 @@ namespace scanbench {
 // How a program divides an array, which says at which sizes it may break. A library's scan tells neither.
 struct Outline {
   std::optional<Schedule> schedule;  // Under contract 1, which also cuts arrays into pieces and dispatches.
-  PlanAt plan_at;                    // Under contract 2. It is valid as long as the program and the limits.
+  bool uses_subgroups = false;
+  PlanAt plan_at;  // Under contract 2. It is valid as long as the program and the limits.
 };
 
 // A kernel, compiled for one variant.

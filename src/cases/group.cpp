@@ -8,7 +8,8 @@ namespace scanbench {
 
 Choice Job::choice() const {
   const std::uint64_t own = id.has_size() ? id.problem.n : kUsualCount;
-  return {id.params, preferred, id.subgroup_size, smallest, id.bindings, suited_to > 0 ? suited_to : own, traces};
+  return {id.params, preferred,   id.subgroup_size != 0 ? id.subgroup_size : fallback_subgroup_size,
+          smallest,  id.bindings, suited_to > 0 ? suited_to : own, traces};
 }
 
 Job Job::resized(std::uint64_t n) const {
@@ -44,6 +45,8 @@ Names repeat_command(const Settings& settings, const Group& group, const Job& jo
   }
   for (const auto& [name, value] : ceilings) add("limit", fmt::format("{}={}", name, value));
   if (!settings.device.empty()) add("device", settings.device);
+  if (group.task == Task::Verify && !group.search.pattern.empty()) add("pattern", group.search.pattern);
+  if (group.task == Task::Verify && group.search.effort > 1) add("effort", group.search.effort);
   if (settings.repeat > 1) add("repeat", settings.repeat);
   if (settings.timeout_seconds != Settings().timeout_seconds) add("timeout", settings.timeout_seconds);
   if (settings.watchdog_seconds) add("watchdog", *settings.watchdog_seconds);

@@ -27,14 +27,26 @@ struct Job {
   std::uint64_t suited_to = 0;      // The count that picks its defaults, if that is not its own.
   Traces traces = Traces::Nothing;  // As in Choice.
 
+  Assumes assumes;
+  std::uint32_t fallback_subgroup_size = 0;  // If the case names none, and the device's own is not one that it assumes.
+
   [[nodiscard]] Choice choice() const;
 
   // The same variant at another size.
   [[nodiscard]] Job resized(std::uint64_t n) const;
 };
-SCANBENCH_FIELDS(Job, id, folder, preferred, tuned, smallest, asked, screened, index, suited_to, traces)
+SCANBENCH_FIELDS(Job, id, folder, preferred, tuned, smallest, asked, screened, index, suited_to, traces, assumes,
+                 fallback_subgroup_size)
 
 enum class Task { Measure, Verify, Inspect };
+
+// How hard `verify` looks for a mistake.
+struct Search {
+  std::uint32_t effort = 1;
+  std::string pattern;  // If set, the only test pattern to try: "counts", or one variation of it, "counts:2".
+  bool is_further_subgroup_size = false;  // The cases have had the whole search at another one.
+};
+SCANBENCH_FIELDS(Search, effort, pattern, is_further_subgroup_size)
 
 // The unit of work: the cases that share a workload. They are checked and timed in turns, and saved together.
 struct Group {
@@ -43,12 +55,13 @@ struct Group {
   InputFiles files;
   Ceilings ceilings;  // Lower still than those of the Settings.
   std::vector<Job> jobs;
+  Search search;
 
   // For the axes on which all its cases agree.
   [[nodiscard]] const Case& workload() const { return jobs.at(0).id; }
 };
 SCANBENCH_FIELDS(InputFiles, values, heads)
-SCANBENCH_FIELDS(Group, task, seed, files, ceilings, jobs)
+SCANBENCH_FIELDS(Group, task, seed, files, ceilings, jobs, search)
 
 // The words of the command that runs this case alone, with these parameters.
 Names repeat_command(const Settings& settings, const Group& group, const Job& job, const Params& params);

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "data/data.h"
+#include "data/patterns.h"
 #include "kernel/catalog.h"
 #include "problem/init.h"
 
@@ -170,7 +171,8 @@ std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
           if (name_of(each.bindings) != sweep.values.at("bindings")[0]) continue;
           each.bindings = Case().bindings;
         }
-        jobs.push_back({std::move(each), is_built_in ? "" : kernel.folder.string()});
+        jobs.push_back(
+            {.id = std::move(each), .folder = is_built_in ? "" : kernel.folder.string(), .assumes = kernel.assumes});
       }
       require_within_limit(static_cast<double>(jobs.size()));
     }
@@ -199,6 +201,19 @@ void add_copy(std::vector<Job>& jobs) {
   jobs.push_back({.id = jobs.at(0).id.its_copy(), .asked = false});
 }
 
+// Or the user would believe that it had been tried.
+void require_pattern_suits(const Group& group) {
+  const std::string& named = group.search.pattern;
+  if (named.empty()) return;
+  Problem problem = group.workload().problem;
+  problem.n = 2;
+  const auto is_named = [&](const Pattern& pattern) { return split(named, ':')[0] == pattern.name; };
+  for (const Job& job : group.jobs) {
+    if (std::ranges::any_of(patterns_for(problem, 2, job.assumes.values), is_named)) return;
+  }
+  throw usage_error("--pattern {} does not suit {}", named, group.workload().name());
+}
+
 }  // namespace
 
 std::vector<Group> expand(const Sweep& sweep) {
@@ -212,13 +227,14 @@ std::vector<Group> expand(const Sweep& sweep) {
         "{} {} {} {}", problem.type_name(), problem.segments.length, name_of(problem.scope), workload.title)];
     if (sizes.empty()) sizes = sizes_for(sweep, workload);
     workload.input = std::filesystem::path(sweep.files.values).filename().string();
-    Group group{sweep.task, sweep.seed, sweep.files, {}, jobs_for(sweep, workload)};
+    Group group{sweep.task, sweep.seed, sweep.files, {}, jobs_for(sweep, workload), sweep.search};
     if (group.jobs.empty()) continue;
     require_within_limit(cases += static_cast<double>(group.jobs.size() * sizes.size()));
     if (sweep.task == Task::Measure && problem.scope == Scope::Device) add_copy(group.jobs);
     for (const std::uint64_t n : sizes) {
       Group sized = group;
       for (Job& job : sized.jobs) job.id.problem.n = n;
+      require_pattern_suits(sized);
       std::erase_if(sized.jobs, [&](const Job& job) { return !names.insert(job.id.name()).second; });
       if (!sized.jobs.empty()) groups.push_back(std::move(sized));
     }
@@ -273,6 +289,9 @@ std::string sweep_hash(const std::vector<Group>& groups, const Settings& setting
   std::ranges::sort(names);
   names.push_back(fmt::format("{} {} {} {}", groups.at(0).task == Task::Verify, groups[0].seed, settings.evict_bytes,
                               settings.validate));
+  const Search& search = groups[0].search;
+  if (search.effort != 1 || !search.pattern.empty())
+    names.push_back(fmt::format("{} {}", search.effort, search.pattern));
   if (settings.repeat > 1) names.push_back(fmt::format("repeat {}", settings.repeat));
   if (settings.extra_load > 0) names.push_back(fmt::format("extra-load {}", settings.extra_load));
   if (settings.vary_n) names.emplace_back("vary-n");

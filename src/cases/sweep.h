@@ -35,6 +35,7 @@ struct Sweep {
   InputFiles files;                                          // They set n.
   std::set<std::pair<std::uint64_t, std::uint64_t>> shapes;  // Sizes, each with the row length that it came with.
   std::string segments_origin;  // Why there are segments, where no --segments asked for them.
+  Search search;
   std::uint64_t seed = kDefaultSeed;
 };
 

@@ -9,6 +9,7 @@
 #include "cli/config.h"
 #include "cli/data_options.h"
 #include "cli/kernel_options.h"
+#include "data/patterns.h"
 #include "kernel/catalog.h"
 
 namespace scanbench {
@@ -71,6 +72,13 @@ std::string identifier(const std::string& given) {
 }
 
 std::size_t format_named(const std::string& text) { return choose_name(text, names_of(Format{}), "format"); }
+
+std::string pattern_named(const std::string& text) {
+  const Names names = pattern_names();
+  const std::size_t colon = text.find(':');
+  const std::string& name = names[choose_name(text.substr(0, colon), names, "pattern")];
+  return colon == std::string::npos ? name : fmt::format("{}:{}", name, parse_integer(text.substr(colon + 1), 0, 9999));
+}
 
 void set_profile(Request& request, const Given& given) {
   const std::string& text = given.values[0];
@@ -166,6 +174,12 @@ std::vector<Option> plain_options() {
       {"passes", Switch, "", kRun | kAb, "Also times each pass", turn_on(FIELD(settings.passes))},
       {"repeat", Single, "N", kVerify, "Checks each case N more times on changing data, to find races (default 1)",
        store(FIELD(settings.repeat), whole(1, 1'000'000))},
+      {"effort", Single, "N", kVerify,
+       "How hard to search: 0 is a quick look, and each step above 1 draws more (default 1)",
+       store(FIELD(sweep.search.effort), whole(0, 100))},
+      {"pattern", Single, "NAME", kVerify,
+       "Tries only this test pattern beside ordinary data, or NAME:K for one variation of it",
+       store(FIELD(sweep.search.pattern), pattern_named), pattern_names},
       {"vary-n", Switch, "", kVerify, "Also runs 200 scans of changing length on one kept state, up to --n if given",
        turn_on(FIELD(settings.vary_n))},
       {"budget", Single, "SECONDS", kTune | kAb, "The time to spend (default 120; ab: 300)",

@@ -46,16 +46,16 @@ Data arranged(const Problem& problem, std::uint64_t seed, Data values) {
 Data thinned(const Problem& problem, std::uint64_t seed, Data values) {
   if (problem.mode != Mode::Select) return values;
   values.read = [read = std::move(values.read), key = draw(seed, ~std::uint64_t{2}), keep = problem.keep,
-                 bytes = problem.input_bytes(), lane = Component(problem, 0),
+                 bytes = problem.input_bytes(), component = Component(problem, 0),
                  is_kept = NonZero(problem)](std::uint64_t first, std::span<std::byte> elements) {
     read(first, elements);
-    const Bits one = lane.of_integer(1);
+    const Bits one = component.of_integer(1);
     for (std::size_t i = 0; i < elements.size() / bytes; ++i) {
       std::byte* element = &elements[i * bytes];
       if (unit(draw(key, first + i)) >= keep) {
         std::memset(element, 0, bytes);
       } else if (!is_kept(element)) {
-        std::memcpy(element, &one, lane.width / 8);
+        std::memcpy(element, &one, component.width / 8);
       }
     }
   };
@@ -63,8 +63,8 @@ Data thinned(const Problem& problem, std::uint64_t seed, Data values) {
 }
 
 NonZero::NonZero(const Problem& problem) : bytes_(problem.input_bytes()), mask_(~std::uint64_t{0}) {
-  const Component lane(problem, 0);
-  for (std::uint32_t end = lane.width; lane.is_float && end <= 64; end += lane.width) {
+  const Component component(problem, 0);
+  for (std::uint32_t end = component.width; component.is_float && end <= 64; end += component.width) {
     mask_ ^= std::uint64_t{1} << (end - 1);
   }
 }

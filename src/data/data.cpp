@@ -8,26 +8,26 @@
 #include <memory>
 
 #include "base/parallel.h"
+#include "data/custom_data.h"
 #include "data/random.h"
 #include "problem/component.h"
-#include "problem/custom_operator.h"
 
 namespace scanbench {
 namespace {
 
-// Data whose element i is value(key, i) in each lane, with a key for each lane. A copy of `value` is called for
-// consecutive elements.
+// Data whose element i is value(key, i) in each component, with a key for each component. A copy of `value` is called
+// for consecutive elements.
 template <typename T, typename Value>
 Data stored_formula(const Problem& problem, std::uint64_t seed, Value value) {
-  const std::size_t lanes = info(problem.type).lanes;
+  const std::size_t components = info(problem.type).lanes;
   return {[=](std::uint64_t first, std::span<std::byte> elements) {
-    const std::size_t count = elements.size() / sizeof(T) / lanes;
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const std::uint64_t key = draw(seed, lane);
+    const std::size_t count = elements.size() / sizeof(T) / components;
+    for (std::size_t component = 0; component < components; ++component) {
+      const std::uint64_t key = draw(seed, component);
       Value next = value;  // NOLINT(performance-unnecessary-copy-initialization): some formulas keep a state.
       for (std::size_t i = 0; i < count; ++i) {
-        const auto scalar = static_cast<T>(next(key, first + i, lane));
-        std::memcpy(elements.data() + (i * lanes + lane) * sizeof(T), &scalar, sizeof(T));
+        const auto scalar = static_cast<T>(next(key, first + i, component));
+        std::memcpy(elements.data() + (i * components + component) * sizeof(T), &scalar, sizeof(T));
       }
     }
   }};
@@ -53,7 +53,7 @@ Data records(const Problem& problem, std::uint64_t seed) {
   const std::uint64_t flip = Component(problem, 0).seeks_low ? ~std::uint64_t{0} : 0;
   const bool reduces = problem.mode == Mode::Reduce;
   [[maybe_unused]] const double scale = problem.type == Type::F16 ? 0x1p-48 : 0x1p-40;
-  return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
+  return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*component*/) {
     if (reduces) i = (i + key % n) % n;  // Or the one element that matters would always be near the end.
     constexpr std::array<std::uint64_t, 4> kGaps{1, 15, 4095, ~std::uint64_t{0}};
     const std::uint64_t noise = draw(key, i);
@@ -81,7 +81,7 @@ Data rare_bits(const Problem& problem, std::uint64_t seed) {
   constexpr std::uint64_t kStretches = kBits - 3;
   const std::uint64_t stretch = (problem.n + kStretches - 1) / kStretches;
   const Bits flip = Component(problem, 0).seeks_low ? ~Bits{0} : 0;
-  return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
+  return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*component*/) {
     const std::uint64_t bit = i / stretch;
     const auto debut = static_cast<std::uint64_t>(unit(draw(~key, bit)) * static_cast<double>(stretch));
     const bool appears = i % stretch == (bit == 0 ? 0 : debut);
@@ -99,7 +99,8 @@ Data exact_terms(const Problem& problem, std::uint64_t seed) {
     return static_cast<std::int64_t>(draw(key, i) >> (64 - bits)) + 1;
   };
   return from_formula<T>(
-      problem, seed, [sum, last = std::int64_t{0}](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) mutable {
+      problem, seed,
+      [sum, last = std::int64_t{0}](std::uint64_t key, std::uint64_t i, std::size_t /*component*/) mutable {
         const std::int64_t before = last == 0 && i > 0 ? sum(key, i - 1) : last;
         last = sum(key, i);
         return last - before;
@@ -111,7 +112,7 @@ Data exact_terms(const Problem& problem, std::uint64_t seed) {
 template <typename T>
 Data exact_factors(const Problem& problem, std::uint64_t seed) {
   const std::uint64_t gap = std::max<std::uint64_t>(127, problem.mode == Mode::Reduce ? problem.n / 16 : 0);
-  return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*lane*/) {
+  return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t /*component*/) {
     const auto exponent = [&](std::uint64_t step) { return step == 0 ? 0 : static_cast<int>(draw(~key, step) % 7); };
     const double sign = 1 - static_cast<double>(draw(key, i) & 2);
     if (i == 0) return 3 * sign;
@@ -123,20 +124,20 @@ Data exact_factors(const Problem& problem, std::uint64_t seed) {
 // sequence of integers. So no run of neighbours rounds, and none forgets what came before it.
 Data exact_maps(const Problem& problem, std::uint64_t seed) {
   constexpr std::uint64_t kGap = 127;
-  return from_formula<float>(problem, seed, [seed](std::uint64_t /*key*/, std::uint64_t i, std::size_t lane) {
+  return from_formula<float>(problem, seed, [seed](std::uint64_t /*key*/, std::uint64_t i, std::size_t component) {
     const auto exponent = [&](std::uint64_t step) { return step == 0 ? 0 : static_cast<int>(draw(~seed, step) % 5); };
     const auto state = [&](std::uint64_t at) { return static_cast<double>((draw(seed, at) >> 55) + 1); };
     double a = 1 - static_cast<double>(draw(seed, i) & 2);
     if (i % kGap == 0 && i > 0) a = std::ldexp(a, exponent(i / kGap) - exponent(i / kGap - 1));
-    return lane == 0 ? a : state(i) - (i > 0 ? a * state(i - 1) : 0);
+    return component == 0 ? a : state(i) - (i > 0 ? a * state(i - 1) : 0);
   });
 }
 
 // Terms lie in [-1, 1). Factors are ratios of a bounded sequence, so that their product stays in range.
-double real_value(const Problem& problem, std::uint64_t key, std::uint64_t i, std::size_t lane) {
+double real_value(const Problem& problem, std::uint64_t key, std::uint64_t i, std::size_t component) {
   const std::uint64_t bits = draw(key, i + 1);
   const OpInfo& op = info(problem.op);
-  if (op.behaviour == Behaviour::Sums || (op.domain == Domain::Maps && lane == 1)) return 2 * unit(bits) - 1;
+  if (op.behaviour == Behaviour::Sums || (op.domain == Domain::Maps && component == 1)) return 2 * unit(bits) - 1;
   // A recurrence that fades over a few hundred steps. A zero ends the product before it reaches the slow denormals.
   if (op.domain == Domain::Maps) return i % 4099 == 4098 ? 0 : 1 - unit(bits) / 128;
   // Logarithms rise along the array, so that late ones still count.
@@ -146,15 +147,6 @@ double real_value(const Problem& problem, std::uint64_t key, std::uint64_t i, st
   const std::uint64_t gap = problem.element().is_narrow() ? problem.n / 4096 + 1 : 1;
   const double sign = 1 - static_cast<double>(bits & 2);
   return gap > 1 && i % gap != 0 ? sign : sign * (8 + unit(draw(key, i + gap))) / (8 + unit(draw(key, i)));
-}
-
-// Elements that are drawn from a few hundred of an operator folder's samples.
-Data custom_data(const Problem& problem, std::uint64_t seed) {
-  const std::string pool = run_operator(problem.custom, "samples", {{"seed", draw(seed, 0) / 2}});
-  return {[pool, seed, bytes = problem.input_bytes()](std::uint64_t first, std::span<std::byte> elements) {
-    for (std::size_t i = 0; i < elements.size() / bytes; ++i)
-      std::memcpy(&elements[i * bytes], &pool[draw(seed, first + i) % (pool.size() / bytes) * bytes], bytes);
-  }};
 }
 
 }  // namespace
@@ -171,16 +163,16 @@ Data exact_data(const Problem& problem, std::uint64_t seed) {
       if (behaviour == Behaviour::Latches) return rare_bits<T>(problem, seed);
       // Odd multipliers, because a few dozen even ones make every later product zero.
       const bool maps = info(problem.op).domain == Domain::Maps;
-      return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t lane) {
-        return draw(key, i) | std::uint64_t{behaviour == Behaviour::Multiplies && (!maps || lane == 0)};
+      return from_formula<T>(problem, seed, [=](std::uint64_t key, std::uint64_t i, std::size_t component) {
+        return draw(key, i) | std::uint64_t{behaviour == Behaviour::Multiplies && (!maps || component == 0)};
       });
     }
   });
 }
 
 Data real_data(const Problem& problem, std::uint64_t seed) {
-  const auto value = [problem](std::uint64_t key, std::uint64_t i, std::size_t lane) {
-    return real_value(problem, key, i, lane);
+  const auto value = [problem](std::uint64_t key, std::uint64_t i, std::size_t component) {
+    return real_value(problem, key, i, component);
   };
   Data data = visit_scalar(info(problem.type).scalar,
                            [&]<typename T>(T /*zero*/) { return from_formula<T>(problem, seed, value); });
@@ -188,10 +180,10 @@ Data real_data(const Problem& problem, std::uint64_t seed) {
   return data;
 }
 
-Data stored_data(std::vector<std::byte> bytes, Type type, bool exact) {
+Data stored_data(std::vector<std::byte> bytes, std::size_t element_bytes, bool exact) {
   const auto stored = std::make_shared<const std::vector<std::byte>>(std::move(bytes));
-  const auto read = [stored, size = info(type).bytes](std::uint64_t first, std::span<std::byte> elements) {
-    std::memcpy(elements.data(), stored->data() + first * size, elements.size());
+  const auto read = [stored, element_bytes](std::uint64_t first, std::span<std::byte> elements) {
+    std::memcpy(elements.data(), stored->data() + first * element_bytes, elements.size());
   };
   return {read, exact};
 }

@@ -23,10 +23,11 @@ struct Data {
   // Whether every order of combining gives the same result. Only real-valued sums and products do not.
   bool exact = true;
 
-  // Generated data rounds at random. A user's may round the same way at every step, as 2^24 + 1 + 1 + ... does.
-  bool is_generated = true;
+  // Terms of one sign may round the same way at every step, as 2^24 + 1 + 1 + ... does. So may a user's.
+  bool rounds_at_random = true;
 
-  Reader heads;  // The flags or keys, if the problem has them.
+  Reader heads;             // The flags or keys, if the problem has them.
+  bool is_bounded = false;  // It was made for a kernel's bounds, so `bounded` leaves it alone.
 };
 
 // Seeded data, shaped so that the operator's running result keeps changing and a lost carry shows.
@@ -35,7 +36,7 @@ Data exact_data(const Problem& problem, std::uint64_t seed);
 // Real values, for a problem that rounds.
 Data real_data(const Problem& problem, std::uint64_t seed);
 
-Data stored_data(std::vector<std::byte> bytes, Type type, bool exact);
+Data stored_data(std::vector<std::byte> bytes, std::size_t element_bytes, bool exact);
 
 // On all cores.
 void read_in_parallel(const Reader& read, std::size_t element_bytes, std::uint64_t first,

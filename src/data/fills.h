@@ -1,4 +1,4 @@
-// How each pattern of patterns.cpp shapes its data, one lane at a time.
+// How each pattern of patterns.cpp fills its data, one component at a time.
 #pragma once
 
 #include <cstdint>
@@ -9,30 +9,34 @@
 namespace scanbench {
 
 struct Layout {
-  Component lane;
+  Component component;
   std::uint64_t n;
   std::uint64_t tile;
   bool reduces;
-  std::uint64_t key;  // Of this lane's random numbers.
+  std::uint64_t key;  // Of this component's random numbers.
   std::uint32_t index = 0;
-  std::uint32_t lanes = 1;
+  std::uint32_t components = 1;
+  bool is_logarithm = false;  // Under `logaddexp`.
 };
 
-// One lane of all elements. A fill finds exact_data in it, and changes what it likes.
+// One component of all elements. A fill finds exact_data in it, and changes what it likes.
 using Column = std::vector<Bits>;
 
-// A pattern has several rounds, each a scan of its own; or none, for a type or an operator that it does not suit.
+// A pattern has several variations, each a scan of its own; or none, for a type or an operator that it does not suit.
 struct PatternFill {
   std::uint32_t (*variations)(const Layout&);
   void (*write)(const Layout&, std::uint32_t variation, Column&);
 };
 
-// In value_shapes.cpp.
+// In value_fills.cpp.
 extern const PatternFill kSmallValues, kSpecialValues, kConstants, kMarkerTotals, kMagnitudes, kMixedMagnitudes,
     kFactors;
-extern const PatternFill kLanesApart;
+extern const PatternFill kComponentsApart;
 
-// In record_shapes.cpp, for operators under which most elements change nothing.
+// In record_fills.cpp, for operators under which most elements change nothing.
 extern const PatternFill kNearTies, kOneSidedValues, kTileEnds, kTileStarts, kInsideTiles;
+
+// In job_fills.cpp: data as real jobs have it.
+extern const PatternFill kMasks, kCounts, kSorted, kInfinities, kProbabilities, kGates;
 
 }  // namespace scanbench

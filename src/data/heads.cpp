@@ -22,8 +22,14 @@ struct Stretch {
 // The flags or keys that one call must write.
 class Window {
  public:
-  Window(std::uint32_t head_bytes, std::uint64_t seed, std::uint64_t start, std::span<std::byte> bytes)
-      : first(start), end(start + bytes.size() / head_bytes), has_keys_(head_bytes > 1), seed_(seed), bytes_(bytes) {
+  Window(std::uint32_t head_bytes, std::uint64_t seed, std::uint64_t start, std::span<std::byte> bytes,
+         KeyOf key_of = nullptr)
+      : first(start),
+        end(start + bytes.size() / head_bytes),
+        has_keys_(head_bytes > 1),
+        seed_(seed),
+        bytes_(bytes),
+        key_of_(key_of) {
     std::memset(bytes.data(), 0, bytes.size());
   }
 
@@ -54,7 +60,8 @@ class Window {
   void write_segment(const Stretch& segment) const {
     const std::uint64_t noise = draw(seed_, segment.number);
     if (has_keys_) {
-      const std::uint32_t key = kKeys[segment.number % 2][noise % 4];
+      const std::uint32_t key = key_of_ != nullptr ? key_of_(static_cast<std::uint32_t>(segment.number))
+                                                   : kKeys[segment.number % 2][noise % 4];
       for (std::uint64_t i = std::max(first, segment.first); i < std::min(end, segment.first + segment.length); ++i) {
         std::memcpy(&bytes_[(i - first) * sizeof key], &key, sizeof key);
       }
@@ -66,6 +73,7 @@ class Window {
   bool has_keys_;
   std::uint64_t seed_;
   std::span<std::byte> bytes_;
+  KeyOf key_of_;
 };
 
 // Calls found(i) for each i in [from, to) that begins a segment in memory. Neither 0 nor n may be among them.
@@ -108,11 +116,11 @@ Reader generated_heads(const Problem& problem, std::uint64_t seed) {
   };
 }
 
-Reader listed_heads(const Problem& problem, std::uint64_t seed, std::vector<std::uint64_t> starts) {
+Reader listed_heads(const Problem& problem, std::uint64_t seed, std::vector<std::uint64_t> starts, KeyOf key_of) {
   starts.push_back(problem.n);
   const auto edges = std::make_shared<const std::vector<std::uint64_t>>(std::move(starts));
   return [=, head_bytes = problem.segments.head_bytes()](std::uint64_t first, std::span<std::byte> bytes) {
-    const Window window(head_bytes, seed, first, bytes);
+    const Window window(head_bytes, seed, first, bytes, key_of);
     for (auto edge = std::ranges::upper_bound(*edges, first) - 1; *edge < window.end; ++edge) {
       window.write({*edge, edge[1] - *edge, static_cast<std::uint64_t>(edge - edges->begin())});
     }

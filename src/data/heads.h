@@ -15,8 +15,12 @@ constexpr std::uint64_t kUsualSegmentLength = 100;
 // comes one of 65,536 elements or more. Flags take any value but 0, and keys come back.
 Reader generated_heads(const Problem& problem, std::uint64_t seed);
 
+// A segment's key, from its number in the array.
+using KeyOf = std::uint32_t (*)(std::uint32_t number);
+
 // Flags or keys whose segments begin at these indices, which ascend from 0.
-Reader listed_heads(const Problem& problem, std::uint64_t seed, std::vector<std::uint64_t> starts);
+Reader listed_heads(const Problem& problem, std::uint64_t seed, std::vector<std::uint64_t> starts,
+                    KeyOf key_of = nullptr);
 
 // Where a scan meets a new segment among its steps from `first` on, as offsets below `count`. In reverse, step 0 is
 // the last element.

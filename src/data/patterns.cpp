@@ -4,7 +4,10 @@
 #include <cstring>
 #include <memory>
 
+#include "base/hash.h"
 #include "data/arrange.h"
+#include "data/bounded.h"
+#include "data/custom_data.h"
 #include "data/fills.h"
 #include "data/random.h"
 #include "data/segment_patterns.h"
@@ -12,35 +15,50 @@
 namespace scanbench {
 namespace {
 
-constexpr std::uint32_t kNumbersPerPattern = 1000;
+enum class Terms { Exact, Rounding, RoundingOneWay };
 
 struct ValuePattern {
   std::string_view name;
+  std::string_view description;
   const PatternFill& fill;
-  Coverage coverage = Coverage::Full;
-  bool exact = true;
+  Terms terms = Terms::Exact;
+  bool walks_tiles = false;
 };
 
 // A fill knows a type and an operator only as a Component, so new ones get every pattern that suits their behaviour.
 const std::array kValuePatterns{
-    ValuePattern{"small values", kSmallValues},
-    ValuePattern{"special values, such as 0, -1 and the ends of the range", kSpecialValues},
-    ValuePattern{"elements that are all the same", kConstants},
-    ValuePattern{"tiles whose total is a value that could be taken for a marker, such as 0 or -1", kMarkerTotals},
-    ValuePattern{"very large or very small values", kMagnitudes},
-    ValuePattern{"large values beside small ones", kMixedMagnitudes, Coverage::Full, false},
-    ValuePattern{"zero or even factors", kFactors},
-    ValuePattern{"near ties, which differ in their lowest bits only", kNearTies},
-    ValuePattern{"values from one end of the range", kOneSidedValues},
-    ValuePattern{"data in which the last element of a tile decides", kTileEnds, Coverage::TileEdges},
-    ValuePattern{"data in which the first element of a tile decides", kTileStarts, Coverage::TileEdges},
-    ValuePattern{"data in which one element inside a tile decides", kInsideTiles},
-    ValuePattern{"elements in which some lanes are special, such as 0, and others are not", kLanesApart},
+    ValuePattern{"small", "small values", kSmallValues},
+    ValuePattern{"special", "special values, such as 0, -1 and the ends of the range", kSpecialValues},
+    ValuePattern{"constant", "elements that are all the same", kConstants},
+    ValuePattern{"markers", "tiles whose total is a value that could be taken for a marker, such as 0 or -1",
+                 kMarkerTotals},
+    ValuePattern{"magnitudes", "very large or very small values", kMagnitudes},
+    ValuePattern{"mixed", "large values beside small ones", kMixedMagnitudes, Terms::Rounding},
+    ValuePattern{"factors", "zero or even factors", kFactors},
+    ValuePattern{"ties", "near ties, which differ in their lowest bits only", kNearTies},
+    ValuePattern{"one-sided", "values from one end of the range", kOneSidedValues},
+    ValuePattern{"tile-ends", "data in which the last element of a tile decides", kTileEnds, Terms::Exact, true},
+    ValuePattern{"tile-starts", "data in which the first element of a tile decides", kTileStarts, Terms::Exact, true},
+    ValuePattern{"inside-tiles", "data in which one element inside a tile decides", kInsideTiles},
+    ValuePattern{"components", "elements in which some components are special, such as 0, and others are not",
+                 kComponentsApart},
+    ValuePattern{"masks", "masks of 0 and 1, sparse or dense", kMasks},
+    ValuePattern{"counts", "small counts with empty stretches", kCounts},
+    ValuePattern{"sorted", "values that only rise, or only fall", kSorted},
+    ValuePattern{"infinities", "an infinity among finite values", kInfinities},
+    ValuePattern{"probabilities", "probabilities", kProbabilities, Terms::RoundingOneWay},
+    ValuePattern{"gates", "gates below 1, whose product decays to 0", kGates, Terms::RoundingOneWay},
 };
 
-Layout layout_of(const Problem& problem, std::uint64_t tile, std::uint64_t seed, std::uint32_t lane) {
-  return {Component(problem, lane), problem.n, tile, problem.mode == Mode::Reduce, draw(~seed, lane), lane,
-          info(problem.type).lanes};
+Layout layout_of(const Problem& problem, std::uint64_t tile, std::uint64_t seed, std::uint32_t component) {
+  return {Component(problem, component),
+          problem.n,
+          tile,
+          problem.mode == Mode::Reduce,
+          draw(~seed, component),
+          component,
+          info(problem.type).lanes,
+          problem.op == Op::LogAddExp};
 }
 
 template <typename Word>
@@ -57,49 +75,61 @@ Data make(const Problem& problem, std::uint64_t tile, std::uint64_t seed, const 
   const TypeInfo& type = info(problem.type);
   std::vector<std::byte> bytes(problem.n * type.bytes);
   read_in_parallel(exact_data(problem, seed).read, type.bytes, 0, bytes);
-  for (std::uint32_t lane = 0; lane < type.lanes; ++lane) {
-    const Layout layout = layout_of(problem, tile, seed, lane);
+  for (std::uint32_t component = 0; component < type.lanes; ++component) {
+    const Layout layout = layout_of(problem, tile, seed, component);
     visit_stored(problem.type, [&]<typename Word>(Word /*zero*/) {
-      reshape<Word>(layout, pattern.fill, variation, &bytes[lane * sizeof(Word)], type.bytes);
+      reshape<Word>(layout, pattern.fill, variation, &bytes[component * sizeof(Word)], type.bytes);
     });
   }
   // Some patterns need every bit of a float, and leave none for an initial value.
-  return stored_data(std::move(bytes), problem.type, pattern.exact && problem.init.empty());
+  Data data = stored_data(std::move(bytes), type.bytes, pattern.terms == Terms::Exact && problem.init.empty());
+  data.rounds_at_random = pattern.terms != Terms::RoundingOneWay;
+  return data;
 }
 
 // exact_data, with the value that beats all others at one index.
 Data with_winner(const Problem& problem, std::uint64_t seed, std::uint64_t index) {
-  const Component lane(problem, 0);
-  const Bits winner = lane.behaviour == Behaviour::Selects ? lane.of_strength(lane.top_rank()) : ~lane.identity;
+  const Component component(problem, 0);
+  const Bits winner =
+      component.behaviour == Behaviour::Selects ? component.of_strength(component.top_rank()) : ~component.identity;
   return {[=, base = exact_data(problem, seed)](std::uint64_t first, std::span<std::byte> elements) {
     base.read(first, elements);
     const std::size_t bytes = problem.input_bytes();
     if (index < first || index - first >= elements.size() / bytes) return;
-    for (std::size_t offset = 0; offset < bytes; offset += lane.width / 8) {
-      std::memcpy(&elements[(index - first) * bytes + offset], &winner, lane.width / 8);
+    for (std::size_t offset = 0; offset < bytes; offset += component.width / 8) {
+      std::memcpy(&elements[(index - first) * bytes + offset], &winner, component.width / 8);
     }
   }};
 }
 
-std::vector<DataSet> value_sets(const Problem& problem, std::uint64_t tile, std::uint64_t seed, Coverage coverage) {
-  std::vector<DataSet> sets;
-  if (problem.is_custom()) return sets;  // Only its author knows which values it takes.
-  const Layout layout = layout_of(problem, tile, seed, 0);
-  if (layout.lane.behaviour == Behaviour::Selects || layout.lane.behaviour == Behaviour::Latches) {
-    const std::uint64_t last = problem.n - (problem.mode == Mode::Exclusive && problem.n > 1 ? 2 : 1);
-    sets.push_back({"data in which the last element decides", 0, [=] { return with_winner(problem, ~seed, last); }});
+std::vector<Pattern> value_patterns(const Problem& problem, std::uint64_t tile, const ValueBounds& bounds) {
+  const Layout layout = layout_of(problem, tile, 0, 0);
+  const bool has_records =
+      layout.component.behaviour == Behaviour::Selects || layout.component.behaviour == Behaviour::Latches;
+  const std::uint64_t last = problem.n - (problem.mode == Mode::Exclusive && problem.n > 1 ? 2 : 1);
+  std::vector<Pattern> patterns{
+      {"last", "data in which the last element decides", has_records ? 1U : 0U,
+       [=](std::uint32_t /*variation*/, std::uint64_t seed) { return with_winner(problem, seed, last); }}};
+  for (const ValuePattern& each : kValuePatterns) {
+    const auto maker = [=, &each](std::uint32_t variation, std::uint64_t seed) {
+      return make(problem, tile, seed, each, variation);
+    };
+    patterns.push_back({each.name, each.description, each.fill.variations(layout), maker, each.walks_tiles});
   }
-  std::uint32_t number = 0;
-  for (const ValuePattern& pattern : kValuePatterns) {
-    number += kNumbersPerPattern + 1;
-    const std::uint32_t variations = pattern.coverage <= coverage ? pattern.fill.variations(layout) : 0;
-    for (std::uint32_t variation = 0; variation < variations; ++variation) {
-      sets.push_back({pattern.name, number + variation, [=, &pattern, own_seed = draw(seed, number + variation)] {
-                        return make(problem, tile, own_seed, pattern, variation);
+  const bool has_bound = bounds.totals_below > 0 && problem.op == Op::Add && problem.mode != Mode::Select;
+  patterns.push_back({"bound", "a total just below the bound that its manifest assumes", has_bound ? 1U : 0U,
+                      [=](std::uint32_t /*variation*/, std::uint64_t seed) {
+                        return one_large_term(problem, bounds, seed % std::min(problem.n, tile));
                       }});
-    }
-  }
-  return sets;
+  return patterns;
+}
+
+// Only its author knows which values an operator folder takes.
+Pattern sample_pattern(const Problem& problem, std::uint64_t tile) {
+  const std::array<std::uint64_t, 3> gaps{problem.n / 3 + 1, tile, 5};
+  return {
+      "sparse", "a few of its samples among identities", gaps.size(),
+      [=](std::uint32_t variation, std::uint64_t seed) { return sparse_samples(problem, seed, gaps.at(variation)); }};
 }
 
 }  // namespace
@@ -108,15 +138,28 @@ Data ordinary_data(const Problem& problem, std::uint64_t seed, bool is_real) {
   return arranged(problem, seed, thinned(problem, seed, (is_real ? real_data : exact_data)(problem, seed)));
 }
 
-std::vector<DataSet> data_sets(const Problem& problem, std::uint64_t tile, std::uint64_t seed, Coverage coverage) {
-  std::vector<DataSet> sets = value_sets(problem, tile, seed, coverage);
-  for (DataSet& set : segment_sets(problem, tile, seed, coverage)) sets.push_back(std::move(set));
-  for (DataSet& set : sets) {
-    set.make = [=, values = set.make, own_seed = draw(seed, set.number)] {
-      return arranged(problem, own_seed, values());
+std::vector<Pattern> patterns_for(const Problem& problem, std::uint64_t tile, const ValueBounds& bounds) {
+  std::vector<Pattern> patterns =
+      problem.is_custom() ? std::vector{sample_pattern(problem, tile)} : value_patterns(problem, tile, bounds);
+  for (Pattern& pattern : segment_patterns(problem, tile)) patterns.push_back(std::move(pattern));
+  std::erase_if(patterns, [](const Pattern& pattern) { return pattern.variations == 0; });
+  for (Pattern& pattern : patterns) {
+    const std::uint64_t key = std::stoull(hash_text(pattern.name), nullptr, 16);
+    pattern.make = [=, values = pattern.make](std::uint32_t variation, std::uint64_t seed) {
+      const std::uint64_t own_seed = draw(seed ^ key, variation);
+      return arranged(problem, own_seed, values(variation, own_seed));
     };
   }
-  return sets;
+  return patterns;
+}
+
+Names pattern_names() {
+  const Problem any{.n = 1};
+  Names names{std::string(sample_pattern(any, 1).name)};
+  for (const auto& patterns : {value_patterns(any, 1, {}), segment_patterns(any, 1)}) {
+    for (const Pattern& pattern : patterns) names.emplace_back(pattern.name);
+  }
+  return names;
 }
 
 }  // namespace scanbench

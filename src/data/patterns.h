@@ -1,28 +1,37 @@
-// Families of data. Each is shaped to show one kind of mistake that ordinary data hides.
+// Test patterns. Each is made to show one kind of mistake that ordinary data hides, or to look like a real job's data.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "data/data.h"
+#include "problem/assumes.h"
 
 namespace scanbench {
 
-// Each takes in those before it. Only Basic suits any size: the others hold their data in memory.
-enum class Coverage { Basic, TileEdges, Full };
+// A pattern holds its data in memory, and some stay exact only for so many floats.
+constexpr std::uint64_t kMostPatternElements = 17 << 18;
 
-struct DataSet {
-  std::string_view pattern;  // Completes "it fails on ...".
-  std::uint32_t number;      // Tells it from the problem's other sets, and does not depend on the coverage.
-  std::function<Data()> make;
+// A pattern, fitted to one problem. Each of its variations is the input of one scan.
+struct Pattern {
+  std::string_view name;         // For --pattern.
+  std::string_view description;  // Completes "it fails on ...".
+  std::uint32_t variations = 1;
+  std::function<Data(std::uint32_t variation, std::uint64_t seed)> make;
+  bool walks_tiles = false;  // Each variation tries other tiles, so it takes all of them to try every tile.
 };
 
 // exact_data or real_data, fitted to the problem's segments, direction and mode.
 Data ordinary_data(const Problem& problem, std::uint64_t seed, bool is_real = false);
 
-// The sets to check beyond ordinary data, for a kernel that scans `tile` elements at a time.
-std::vector<DataSet> data_sets(const Problem& problem, std::uint64_t tile, std::uint64_t seed, Coverage coverage);
+// Those that suit the problem, for a kernel that scans `tile` elements at a time. Their data depends on the seed, and
+// has yet to be `bounded`.
+std::vector<Pattern> patterns_for(const Problem& problem, std::uint64_t tile, const ValueBounds& bounds = {});
+
+// Of all patterns, whatever they suit.
+Names pattern_names();
 
 }  // namespace scanbench

@@ -1,4 +1,4 @@
-// The shapes for `min`, `max`, `and` and `or`. Under those most elements change nothing, so a lost one shows only if
+// The fills for `min`, `max`, `and` and `or`. Under those most elements change nothing, so a lost one shows only if
 // it is a record: an element that beats all before it.
 #include <algorithm>
 #include <array>
@@ -12,7 +12,7 @@ namespace {
 
 using Places = std::vector<std::uint64_t>;
 
-bool selects(const Layout& at) { return at.lane.behaviour == Behaviour::Selects; }
+bool selects(const Layout& at) { return at.component.behaviour == Behaviour::Selects; }
 
 // Strengths from `least` to `least + span`: a noisy climb. In a reduction its summit lies anywhere.
 void climb(const Layout& at, std::uint64_t least, std::uint64_t span, Column& column) {
@@ -22,15 +22,15 @@ void climb(const Layout& at, std::uint64_t least, std::uint64_t span, Column& co
     const std::uint64_t noise = draw(at.key, i);
     const double share = noise % 4 == 0 ? height : height * unit(noise);
     column[i] =
-        at.lane.of_strength(least + std::min(span, static_cast<std::uint64_t>(share * static_cast<double>(span))));
+        at.component.of_strength(least + std::min(span, static_cast<std::uint64_t>(share * static_cast<double>(span))));
   }
 }
 
 // Neighbouring values: anywhere on each side of the middle, where the lower half of the bits changes its sign and
 // where it wraps, and across the middle, which is zero if the type has a sign.
 void near_ties(const Layout& at, std::uint32_t variation, Column& column) {
-  const std::uint64_t top = at.lane.top_rank();
-  const std::uint64_t half = std::uint64_t{1} << at.lane.width / 2;
+  const std::uint64_t top = at.component.top_rank();
+  const std::uint64_t half = std::uint64_t{1} << at.component.width / 2;
   const std::uint64_t anywhere = top / 8 + draw(~at.key, 0) % (top / 4);
   const std::uint64_t aligned = (top - anywhere) / half * half;
   const std::array centres{anywhere, top - anywhere, aligned + half / 2, aligned, top / 2};
@@ -41,21 +41,21 @@ void near_ties(const Layout& at, std::uint32_t variation, Column& column) {
 // Under `min` and `max`: the losing third of the range, then the winning one. Under `and` and `or`: half of the bits
 // never change, then the other half.
 void one_sided_values(const Layout& at, std::uint32_t variation, Column& column) {
-  const std::uint64_t third = at.lane.top_rank() / 3;
+  const std::uint64_t third = at.component.top_rank() / 3;
   if (selects(at)) return climb(at, variation * third * 2, third, column);
   const Bits changing = variation == 0 ? 0x36C9A55A93C66C39 : ~Bits{0x36C9A55A93C66C39};
-  for (Bits& value : column) value = (value & changing) | (at.lane.identity & ~changing);
+  for (Bits& value : column) value = (value & changing) | (at.component.identity & ~changing);
 }
 
 // How many records one scan can tell apart.
 std::size_t records_per_variation(const Layout& at, const Places& places) {
-  if (!selects(at)) return at.lane.width;
+  if (!selects(at)) return at.component.width;
   return at.reduces ? 1 : std::max<std::size_t>(places.size(), 1);
 }
 
 template <Places (*kPlaces)(const Layout&)>
 std::uint32_t record_variations(const Layout& at) {
-  if (!selects(at) && at.lane.behaviour != Behaviour::Latches) return 0;
+  if (!selects(at) && at.component.behaviour != Behaviour::Latches) return 0;
   const Places places = kPlaces(at);
   const std::size_t each = records_per_variation(at, places);
   return static_cast<std::uint32_t>((places.size() + each - 1) / each);
@@ -64,16 +64,16 @@ std::uint32_t record_variations(const Layout& at) {
 // Nothing counts but the variation's places. Each of them is a record.
 template <Places (*kPlaces)(const Layout&)>
 void records_at(const Layout& at, std::uint32_t variation, Column& column) {
-  const Component& lane = at.lane;
-  const std::uint64_t quarter = lane.top_rank() / 4;
+  const Component& component = at.component;
+  const std::uint64_t quarter = component.top_rank() / 4;
   for (std::size_t i = 0; i < at.n; ++i) {
-    column[i] = selects(at) ? lane.of_strength(draw(at.key, i) % quarter) : lane.identity;
+    column[i] = selects(at) ? component.of_strength(draw(at.key, i) % quarter) : component.identity;
   }
   const Places places = kPlaces(at);
   const std::size_t each = records_per_variation(at, places);
   for (std::size_t k = 0; k < each && variation * each + k < places.size(); ++k) {
     column[places[variation * each + k]] =
-        selects(at) ? lane.of_strength(3 * quarter + quarter / each * k) : lane.identity ^ Bits { 1 } << k;
+        selects(at) ? component.of_strength(3 * quarter + quarter / each * k) : component.identity ^ Bits { 1 } << k;
   }
 }
 
@@ -107,7 +107,7 @@ Places inside_tiles(const Layout& at) {
 
 const PatternFill kNearTies{[](const Layout& at) { return selects(at) ? 5U : 0U; }, near_ties};
 const PatternFill kOneSidedValues{
-    [](const Layout& at) { return selects(at) || at.lane.behaviour == Behaviour::Latches ? 2U : 0U; },
+    [](const Layout& at) { return selects(at) || at.component.behaviour == Behaviour::Latches ? 2U : 0U; },
     one_sided_values};
 const PatternFill kTileEnds{record_variations<tile_ends>, records_at<tile_ends>};
 const PatternFill kTileStarts{record_variations<tile_starts>, records_at<tile_starts>};

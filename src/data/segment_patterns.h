@@ -1,14 +1,12 @@
-// The patterns of data that are about a member of the scan pattern: where segments begin, and what select keeps.
+// The test patterns for where segments begin, for their keys, and for what select keeps.
 #pragma once
-
-#include <cstdint>
-#include <vector>
 
 #include "data/patterns.h"
 
 namespace scanbench {
 
-// Their values are in the order of the scan, and have yet to be arranged.
-std::vector<DataSet> segment_sets(const Problem& problem, std::uint64_t tile, std::uint64_t seed, Coverage coverage);
+// Those that do not suit the problem have no variations. Values are in the order of the scan, and have yet to be
+// arranged.
+std::vector<Pattern> segment_patterns(const Problem& problem, std::uint64_t tile);
 
 }  // namespace scanbench

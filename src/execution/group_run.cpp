@@ -5,6 +5,17 @@
 #include "platform/system.h"
 
 namespace scanbench {
+namespace {
+
+void require_within(const Assumes& assumes, const Problem& problem, std::uint32_t subgroup_size) {
+  if (const std::string reason = assumes.exclude(problem); !reason.empty())
+    throw Failure(Status::Unsupported, "{}", reason);
+  if (assumes.take_subgroups_of(subgroup_size)) return;
+  throw Failure(Status::Unsupported, "its manifest assumes subgroups of {}, and here they have {}",
+                in_a_list(assumes.subgroup_sizes, "or"), subgroup_size);
+}
+
+}  // namespace
 
 GroupRun::GroupRun(Worker& worker, const Group& group, std::shared_ptr<KeptState>* kept)
     : worker_(worker), group_(group), limits_(lowered(worker.limits(), group.ceilings)), kept_(kept) {
@@ -17,6 +28,8 @@ void GroupRun::prepare(CaseRun& run) {
   const Problem& problem = job.id.problem;
   const Runnable runnable = worker_.compiled(job);
   run.variant = runnable.program.facts();
+  run.variant.assumes = job.assumes;
+  require_within(job.assumes, problem, run.variant.subgroup_size);
   run.runs_on_device = runnable.program.runs_on_device();
   run.repeat = repeat_command(worker_.settings, group_, job, run.variant.params);
   std::unique_ptr<Workspace>& workspace = workspaces_[&runnable.backend];
@@ -26,19 +39,21 @@ void GroupRun::prepare(CaseRun& run) {
     Case unsized = job.id;
     unsized.problem.n = kEdgeSizes;
     worker_.watchdog().admit(unsized.name() + run.variant.shader_hash, problem.n,
-                             [&](std::uint64_t n) { return seconds_for_smaller(runnable, n); });
+                             [&](std::uint64_t n) { return seconds_for_smaller(runnable, job.assumes.n, n); });
   }
   std::shared_ptr<KeptState> fresh;
   run.runner = workspace->make_runner(runnable.program, kept_ != nullptr ? *kept_ : fresh);
+  run.verified.coverage = {problem.n, {}, run.runs_on_device && worker_.description().is_cpu()};
+  if (run.variant.subgroup_size > 0) run.verified.coverage.subgroup_sizes = {run.variant.subgroup_size};
   run.variant.scratch_bytes = run.runner->facts.scratch_bytes;
   run.variant.registers = run.runner->facts.registers;
 }
 
 // The quicker of two, since a pipeline's first scan can be far slower. A plan may refuse that size, and so tell
 // nothing.
-double GroupRun::seconds_for_smaller(const Runnable& runnable, std::uint64_t n) {
+double GroupRun::seconds_for_smaller(const Runnable& runnable, const LengthBounds& sizes, std::uint64_t n) {
   Problem smaller = workload().problem;
-  smaller.n = n;
+  smaller.n = sizes.nearest(n);
   const auto workspace = runnable.backend.open(smaller, workload().cache, limits_);
   std::shared_ptr<KeptState> state;
   std::unique_ptr<Runner> runner;
@@ -71,6 +86,20 @@ std::vector<CaseRun*> GroupRun::live() {
   return runs;
 }
 
+Failed GroupRun::failure_of(const CaseRun& run, const Failure& failure) const {
+  Failed failed{.status = failure.status, .reason = failure.what(), .data = run.data};
+  if (failure.status == Status::Unsupported) return failed;
+  failed.repeat = run.repeat;
+  Group& trial = failed.trial.emplace(group_);
+  trial.task = Task::Verify;
+  trial.search = {.effort = 0, .pattern = run.pattern};
+  trial.jobs = {*run.job};
+  trial.jobs[0].id.params = run.variant.params;
+  trial.jobs[0].asked = false;
+  if (!run.pattern.empty()) failed.repeat = repeat_command(worker_.settings, trial, *run.job, run.variant.params);
+  return failed;
+}
+
 void GroupRun::attempt(CaseRun& run, const std::function<void()>& action) {
   Activity& activity = announcer().activity;
   activity.job = run.job->index;
@@ -81,8 +110,7 @@ void GroupRun::attempt(CaseRun& run, const std::function<void()>& action) {
     action();
     worker_.check_findings();
   } catch (const Failure& failure) {
-    run.failure = {failure.status, failure.what()};
-    if (failure.status != Status::Unsupported) run.failure->repeat = run.repeat;
+    run.failure = failure_of(run, failure);
   }
   activity.job.reset();
   activity.scanning = false;

@@ -17,6 +17,8 @@ struct CaseRun {
   bool runs_on_device = true;
   VariantFacts variant;
   std::unique_ptr<Runner> runner;
+  std::string data;              // As in Failed, for the data in use.
+  std::string pattern;           // As in Search, for the data in use.
   double last_scan_seconds = 0;  // Wall time, with the eviction.
 
   std::optional<Failed> failure;
@@ -57,7 +59,8 @@ class GroupRun {
 
  private:
   void prepare(CaseRun& run);
-  double seconds_for_smaller(const Runnable& runnable, std::uint64_t n);
+  [[nodiscard]] Failed failure_of(const CaseRun& run, const Failure& failure) const;
+  double seconds_for_smaller(const Runnable& runnable, const LengthBounds& sizes, std::uint64_t n);
 
   Worker& worker_;
   const Group& group_;

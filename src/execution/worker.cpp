@@ -8,6 +8,8 @@
 #include "kernel/catalog.h"
 #include "platform/system.h"
 
+#include <thread>
+
 namespace scanbench {
 namespace {
 
@@ -69,13 +71,20 @@ void Worker::compile(const Job& job, Build& build) const {
 }
 
 void Worker::precompile(const std::vector<Job>& jobs) {
+  if (!compiles_ahead) return;
   std::map<Build*, const Job*> wanted;
   for (const auto& job : jobs) {
     Build& build = place_of(job);
     if (!build.program && !build.failure) wanted[&build] = &job;
   }
   const std::vector builds(wanted.begin(), wanted.end());
-  parallel_for(builds.size(), [&](std::size_t i) { compile(*builds[i].second, *builds[i].first); });
+  const Stage stage(announcer, 0, "compiling");
+  const std::size_t batch = std::size_t{2} * std::max(std::thread::hardware_concurrency(), 1U);
+  for (std::size_t first = 0; first < builds.size(); first += batch) {
+    parallel_for(std::min(batch, builds.size() - first),
+                 [&](std::size_t i) { compile(*builds[first + i].second, *builds[first + i].first); });
+    announcer.show_life();
+  }
 }
 
 Runnable Worker::compiled(const Job& job) {

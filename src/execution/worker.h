@@ -42,6 +42,8 @@ class Worker {
 
   const Settings settings;
   Announcer announcer;
+  bool compiles_ahead =
+      true;  // Without it, a crash in the compiler or a finding of the layers has a case's name on it.
 
  private:
   struct Build {

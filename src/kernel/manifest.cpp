@@ -7,6 +7,7 @@
 
 #include "base/hash.h"
 #include "base/json.h"
+#include "kernel/assumes_json.h"
 
 namespace scanbench {
 namespace {
@@ -174,12 +175,28 @@ void require_some_case(const Kernel& kernel) {
 }
 
 void read_manifest(const Json& json, Kernel& kernel) {
-  const Json manifest = with_known_keys(
-      json, {"$schema",   "contract",          "description",   "types",           "ops",
-             "modes",     "parameters",        "defaults",      "stress",          "plan",
-             "family",    "include_folders",   "schedule",      "passes",          "keeps_state",
-             "any_count", "separate_partials", "safe_in_place", "needs_subgroups", "needs_forward_progress",
-             "workgroup"});
+  const Json manifest = with_known_keys(json, {"$schema",
+                                               "contract",
+                                               "description",
+                                               "types",
+                                               "ops",
+                                               "modes",
+                                               "parameters",
+                                               "defaults",
+                                               "stress",
+                                               "plan",
+                                               "family",
+                                               "include_folders",
+                                               "schedule",
+                                               "passes",
+                                               "keeps_state",
+                                               "any_count",
+                                               "separate_partials",
+                                               "safe_in_place",
+                                               "needs_subgroups",
+                                               "needs_forward_progress",
+                                               "workgroup",
+                                               "assumes"});
   const std::uint64_t contract =
       in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });
   if (contract < 1 || contract > kLatestContract) {
@@ -193,6 +210,7 @@ void read_manifest(const Json& json, Kernel& kernel) {
   kernel.modes = read_claims<Mode>(manifest, "modes", "mode");
   (contract == 1 ? read_schedule : read_plan)(manifest, kernel);
   require_some_case(kernel);
+  if (manifest.contains("assumes")) kernel.assumes = read_key(manifest, "assumes", read_assumes);
   if (manifest.contains("parameters")) kernel.parameters = read_key(manifest, "parameters", read_parameters);
   if (manifest.contains("defaults")) {
     kernel.defaults = read_key(manifest, "defaults",

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/names.h"
+#include "problem/assumes.h"
 #include "problem/problem.h"
 
 namespace scanbench {
@@ -63,6 +64,7 @@ struct Kernel {
   std::vector<Type> types;
   std::vector<Op> ops;
   std::vector<Mode> modes;
+  Assumes assumes;
   std::variant<Native, Scheduled, Planned> contract;  // Its index is the contract's number.
 
   // Each is null under another contract.

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/text_file.h"
+#include "kernel/assumes_json.h"
 #include "kernel/catalog.h"
 #include "kernel/lexer.h"
 #include "problem/problem.h"
@@ -185,8 +186,9 @@ std::optional<fs::path> find_include(const fs::path& includer, const std::string
 std::string source_hash(const Kernel& kernel) {
   // The name, the folder, the description and needs_subgroups change no run.
   const auto& [name, folder, description, parameters, defaults, stress, needs_subgroups, needs_forward_progress, types,
-               ops, modes, contract] = kernel;
-  Json meaning = {needs_forward_progress, names_of_claims(types), names_of_claims(ops), names_of_claims(modes), stress};
+               ops, modes, assumes, contract] = kernel;
+  Json meaning = {needs_forward_progress, names_of_claims(types), names_of_claims(ops), names_of_claims(modes), stress,
+                  assumes_json(assumes)};
   for (const Parameter& parameter : parameters) meaning.push_back({parameter.name, parameter.values});
   SourceList sources(places_of(kernel).include_folders);
   if (!defaults.empty()) sources.files.push_back(folder / defaults);

@@ -45,6 +45,15 @@ Bits Component::of_real(double value) const {
   return width == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value)) : std::bit_cast<Bits>(value);
 }
 
+double Component::to_real(Bits value) const {
+  if (!is_float)
+    return is_signed && value > mask / 2 ? -static_cast<double>(negated(value)) : static_cast<double>(value);
+  if (width == 16)
+    return type == Type::F16 ? std::bit_cast<Half>(static_cast<std::uint16_t>(value)) + 0.0F
+                             : std::bit_cast<BFloat>(static_cast<std::uint16_t>(value)) + 0.0F;
+  return width == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(value)) : std::bit_cast<double>(value);
+}
+
 Bits Component::negated(Bits value) const {
   return is_float ? value ^ Bits { 1 } << (width - 1) : (0 - value) & mask;
 }

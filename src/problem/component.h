@@ -17,6 +17,7 @@ struct Component {
   // An integer wraps; a float rounds.
   [[nodiscard]] Bits of_integer(std::int64_t value) const;
   [[nodiscard]] Bits of_real(double value) const;  // For floats.
+  [[nodiscard]] double to_real(Bits value) const;
   [[nodiscard]] Bits negated(Bits value) const;
 
   // Ranks number the values in ascending order, from 0 to top_rank(). Floats have no NaN among them.

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "base/error.h"
 #include "base/parallel.h"
@@ -17,17 +18,21 @@ namespace {
 
 std::string as_text(const std::byte* bytes, std::size_t size) { return {reinterpret_cast<const char*>(bytes), size}; }
 
-double lane_value(Type lane, const void* element, std::size_t index) {
+double component_value(Type component, const void* element, std::size_t index) {
   std::uint32_t word = 0;
   std::memcpy(&word, static_cast<const std::byte*>(element) + index * sizeof word, sizeof word);
-  if (lane == Type::F32) return std::bit_cast<float>(word);
-  return lane == Type::I32 ? static_cast<double>(static_cast<std::int32_t>(word)) : word;
+  if (component == Type::F32) return std::bit_cast<float>(word);
+  return component == Type::I32 ? static_cast<double>(static_cast<std::int32_t>(word)) : word;
 }
 
 class CustomReference final : public ChunkedReference {
  public:
   CustomReference(const Problem& problem, const Data& data)
-      : ChunkedReference(problem, data), own_(problem_.custom), heads_(chunks()), expected_(chunks()) {
+      : ChunkedReference(problem, data),
+        own_(problem_.custom),
+        heads_(chunks()),
+        expected_(chunks()),
+        scales_(chunks()) {
     const std::vector<std::byte> init = init_element(problem);
     init_ = init.empty() ? own_.identity : as_text(init.data(), init.size());
 
@@ -45,10 +50,15 @@ class CustomReference final : public ChunkedReference {
       carries.push_back(restarts ? totals[chunk] : scan(carries.back(), totals[chunk], {'\0'}, false));
     }
     std::vector<std::uint64_t> counts(chunks());
+    std::vector<std::string> running(chunks());
     parallel_for(chunks(), [&](std::size_t chunk) {
-      expected_[chunk] = outputs_of(chunk, carries[chunk]);
-      counts[chunk] = expected_[chunk].size() / bytes_;
+      running[chunk] = carries[chunk] + scan(carries[chunk], input_of(chunk), heads_[chunk], true);
     });
+    std::vector<float> peaks(own_.components.size());
+    for (std::size_t chunk = 0; chunk < chunks(); ++chunk) {
+      take_outputs(chunk, std::exchange(running[chunk], {}), peaks);
+      counts[chunk] = expected_[chunk].size() / bytes_;
+    }
     set_outputs(counts);
   }
 
@@ -65,29 +75,42 @@ class CustomReference final : public ChunkedReference {
     return run_operator(own_, "scan", values);
   }
 
-  [[nodiscard]] std::string outputs_of(std::size_t chunk, const std::string& carry) const {
+  // `running` has the carry, and then each inclusive result. A sum that cancels keeps the error that it had when it was
+  // large, so `peaks` follows each component's greatest magnitude in the segment so far.
+  void take_outputs(std::size_t chunk, const std::string& running, std::vector<float>& peaks) {
     const std::string& heads = heads_[chunk];
-    const std::string running = carry + scan(carry, input_of(chunk), heads, true);
-    std::string outputs;
-    for (std::size_t i = 0; i < length_of(chunk); ++i) {
-      if (problem_.mode == Mode::Exclusive) {
-        outputs += heads[i] != 0 ? init_ : running.substr(i * bytes_, bytes_);
-      } else if (problem_.mode == Mode::Inclusive || heads[i + 1] != 0) {
-        outputs += running.substr((i + 1) * bytes_, bytes_);
+    const auto raise_peaks = [&](const char* element) {
+      for (std::size_t component = 0; component < peaks.size(); ++component) {
+        const double value = component_value(own_.components[component].type, element, component);
+        if (std::isfinite(value)) peaks[component] = std::max(peaks[component], static_cast<float>(std::abs(value)));
       }
+    };
+    const auto give = [&](const char* element) {
+      expected_[chunk].append(element, bytes_);
+      scales_[chunk].insert(scales_[chunk].end(), peaks.begin(), peaks.end());
+    };
+    for (std::size_t i = 0; i < length_of(chunk); ++i) {
+      if (heads[i] != 0) {
+        std::ranges::fill(peaks, 1);
+        raise_peaks(init_.data());
+      }
+      if (problem_.mode == Mode::Exclusive) give(heads[i] != 0 ? init_.data() : &running[i * bytes_]);
+      raise_peaks(&running[(i + 1) * bytes_]);
+      if (problem_.mode == Mode::Inclusive || (problem_.mode == Mode::Reduce && heads[i + 1] != 0))
+        give(&running[(i + 1) * bytes_]);
     }
-    return outputs;
   }
 
   [[nodiscard]] Findings check_part(const Part& part) const override {
     Findings findings;
     for (std::size_t i = 0; i < part.count; ++i) {
-      for (std::size_t lane = 0; lane < own_.components.size(); ++lane) {
-        const auto& [place, type] = own_.components[lane];
-        const double expected = lane_value(type, &expected_[part.chunk][(part.skipped + i) * bytes_], lane);
-        const double actual = lane_value(type, part.at(i), lane);
+      for (std::size_t component = 0; component < own_.components.size(); ++component) {
+        const auto& [place, type] = own_.components[component];
+        const double expected = component_value(type, &expected_[part.chunk][(part.skipped + i) * bytes_], component);
+        const double actual = component_value(type, part.at(i), component);
         const bool rounds = type == Type::F32 && std::isfinite(expected);
-        const double allowed = rounds ? own_.tolerance * std::max(1.0, std::abs(expected)) : 0;
+        const double allowed =
+            rounds ? own_.tolerance * scales_[part.chunk][(part.skipped + i) * own_.components.size() + component] : 0;
         if (actual == expected || std::abs(actual - expected) <= allowed) continue;
         if (findings.bad_elements++ > 0) break;
         findings.first_bad = i;
@@ -104,6 +127,7 @@ class CustomReference final : public ChunkedReference {
   std::string init_;
   std::vector<std::string> heads_;  // Of each chunk: a byte for each step, and one for the step after it.
   std::vector<std::string> expected_;
+  std::vector<std::vector<float>> scales_;  // For each component of each output: what its tolerance is relative to.
 };
 
 }  // namespace

@@ -119,7 +119,7 @@ class ScanReference final : public ChunkedReference {
     const std::size_t lanes = lanes_;
     State state = fold(run.begins ? inits_[lane] : prefixes_[part.chunk * lanes + lane], input, lane, run.from, from);
     Position at{static_cast<double>(origin + from - begun_at + (inclusive ? 1 : 0) + (problem_.init.empty() ? 0 : 1)),
-                1 / static_cast<double>(part.tile), data_.is_generated ? 0 : static_cast<double>(part.tile)};
+                1 / static_cast<double>(part.tile), data_.rounds_at_random ? 0 : static_cast<double>(part.tile)};
     double max_error = 0;
     std::size_t index = (reduces ? number : from) - part.skipped;
     for (std::size_t i = from; i < to; ++i, ++index, ++at.count) {
@@ -146,7 +146,7 @@ class ScanReference final : public ChunkedReference {
         if constexpr (std::is_floating_point_v<Value>) findings.is_out_of_range = !std::isnormal(one.actual);
       }
       const Distance& off = one.off;
-      if (off.error <= kNearMiss * off.scale) ++findings.near_misses;
+      if (std::isfinite(off.error) && off.error <= kNearMiss * off.scale) ++findings.near_misses;
       if (off.allowed > 0) findings.worst_over_allowed = std::max(findings.worst_over_allowed, off.error / off.allowed);
       bad.resize(part.count);
       bad[one.index] = true;

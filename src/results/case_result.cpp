@@ -1,7 +1,9 @@
 #include "results/case_result.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 
+#include "base/numbers.h"
 #include "base/quoting.h"
 #include "results/statistics.h"
 
@@ -9,6 +11,23 @@ namespace scanbench {
 
 std::string Failed::in_full() const {
   return repeat.empty() ? reason : reason + "\nRepeat it with: " + shell_command(repeat);
+}
+
+std::string Coverage::in_words() const {
+  return fmt::format("up to n = {}{}{}", format_size(largest_n),
+                     subgroup_sizes.empty() ? "" : ", in subgroups of " + in_a_list(subgroup_sizes),
+                     on_cpu_driver ? ", on a CPU driver" : "");
+}
+
+void Verified::merge(const Verified& other) {
+  max_error = std::max(max_error, other.max_error);
+  if (other.reproducible) reproducible = reproducible.value_or(true) && *other.reproducible;
+  for (const Warning& note : other.notes) {
+    if (std::ranges::count(notes, note.code, &Warning::code) == 0) notes.push_back(note);
+  }
+  coverage.largest_n = std::max(coverage.largest_n, other.coverage.largest_n);
+  coverage.subgroup_sizes.insert(other.coverage.subgroup_sizes.begin(), other.coverage.subgroup_sizes.end());
+  coverage.on_cpu_driver = coverage.on_cpu_driver || other.coverage.on_cpu_driver;
 }
 
 double Measured::median_ns() const { return summarize(samples_ns).median; }

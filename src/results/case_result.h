@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "cases/case.h"
+#include "cases/group.h"
 #include "device/driver_figures.h"
 #include "problem/failure.h"
 
@@ -37,21 +39,35 @@ struct VariantFacts {
   Bindings bindings = Bindings::Addresses;
   std::string compiler;
   Names warnings;  // The compiler's.
+  Assumes assumes;
 };
 SCANBENCH_FIELDS(VariantFacts, params, subgroup_size, tile, scratch_bytes, registers, shader_hash, spills, bindings,
-                 compiler, warnings)
+                 compiler, warnings, assumes)
 
 // It did not pass, or could not run.
 struct Failed {
   Status status = Status::Unsupported;
   std::string reason;
-  std::uint64_t at_n = 0;  // For a case of edge-case sizes: the one at which it failed.
-  Names repeat;            // The words of a command that repeats the failure.
+  std::uint64_t at_n = 0;      // For a case of edge-case sizes: the one at which it failed.
+  Names repeat;                // The words of a command that repeats the failure.
+  std::optional<Group> trial;  // The same as work for a worker, where the worker lived to tell.
+  std::string data;            // Which generated data showed it. Empty for the user's own.
 
   // The reason, with that command as its last line.
   [[nodiscard]] std::string in_full() const;
 };
-SCANBENCH_FIELDS(Failed, status, reason, at_n, repeat)
+SCANBENCH_FIELDS(Failed, status, reason, at_n, repeat, trial, data)
+
+// What the checks reached.
+struct Coverage {
+  std::uint64_t largest_n = 0;  // 0 in a file that does not say.
+  std::set<std::uint32_t> subgroup_sizes;
+  bool on_cpu_driver = false;
+
+  // "up to n = 1048577, in subgroups of 4, 8 and 16, on a CPU driver"
+  [[nodiscard]] std::string in_words() const;
+};
+SCANBENCH_FIELDS(Coverage, largest_n, subgroup_sizes, on_cpu_driver)
 
 // It passed every check. Floats have more to tell.
 struct Verified {
@@ -59,8 +75,12 @@ struct Verified {
   std::optional<bool> reproducible;
   std::string output_hash;
   std::vector<Warning> notes;  // What the checks left out, or saw beside the case itself.
+  Coverage coverage;
+
+  // Adds what other checks of the same case found.
+  void merge(const Verified& other);
 };
-SCANBENCH_FIELDS(Verified, max_error, reproducible, output_hash, notes)
+SCANBENCH_FIELDS(Verified, max_error, reproducible, output_hash, notes, coverage)
 
 // It passed, and was timed.
 struct Measured {

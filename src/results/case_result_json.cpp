@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/numbers.h"
+#include "kernel/assumes_json.h"
 #include "results/case_result.h"
 #include "results/statistics.h"
 
@@ -38,6 +39,11 @@ void write_variant(Json& json, const VariantFacts& variant) {
 }
 
 void write_verified(Json& json, const Verified& verified) {
+  if (const Coverage& coverage = verified.coverage; coverage.largest_n > 0) {
+    json["coverage"] = {{"largest_n", coverage.largest_n},
+                        {"subgroup_sizes", coverage.subgroup_sizes},
+                        {"cpu_driver", coverage.on_cpu_driver}};
+  }
   if (verified.max_error) json["max_error"] = *verified.max_error;
   if (verified.reproducible) json["reproducible"] = *verified.reproducible;
   if (!verified.output_hash.empty()) json["output_hash"] = verified.output_hash;
@@ -90,6 +96,7 @@ VariantFacts read_variant(const Json& json) {
                        count("scratch_bytes", UINT64_MAX),
                        static_cast<std::uint32_t>(count("registers", UINT32_MAX)),
                        json.value("shader_hash", "")};
+  if (json.contains("assumes")) variant.assumes = read_assumes(json["assumes"]);
   variant.compiler = json.value("compiler", "");
   if (json.contains("spills")) variant.spills = count("spills", UINT64_MAX);
   if (json.contains("bindings")) variant.bindings = read_name<Bindings>(json, "bindings");
@@ -111,6 +118,12 @@ Failed read_failed(const Json& json, Case& id) {
 
 Verified read_verified(const Json& json) {
   Verified verified{.output_hash = json.value("output_hash", "")};
+  if (json.contains("coverage")) {
+    const Json& coverage = json["coverage"];
+    verified.coverage = {whole_number(coverage.at("largest_n"), kMaxSize),
+                         coverage.at("subgroup_sizes").get<std::set<std::uint32_t>>(),
+                         coverage.at("cpu_driver").get<bool>()};
+  }
   if (json.contains("max_error")) verified.max_error = json["max_error"].get<double>();
   if (json.contains("reproducible")) verified.reproducible = json["reproducible"].get<bool>();
   for (const auto& note : json.value("notes", Json::array())) {
@@ -146,6 +159,7 @@ Measured read_measured(const Json& json) {
 void to_json(Json& json, const CaseResult& row) {
   write_case(json, row.shown());
   json["params"] = row.variant.params;
+  if (row.variant.assumes != Assumes()) json["assumes"] = assumes_json(row.variant.assumes);
   if (!row.variant.compiler.empty()) json["compiler"] = row.variant.compiler;
   for (const auto& note : row.notes()) json["notes"].push_back({{"code", note.code}, {"message", note.message}});
   if (const Failed* failure = row.failure()) {

@@ -25,11 +25,11 @@ double distance(const Params& params, const Params& centre) {
 
 }  // namespace
 
-Search::Search(Supervisor& supervisor, const std::vector<Parameter>& parameters)
+ParameterSearch::ParameterSearch(Supervisor& supervisor, const std::vector<Parameter>& parameters)
     : supervisor_(supervisor), candidates_(combinations(parameters, kMostCandidates)), leader_(candidates_[0]) {}
 
 // Tuning rounds find the finalists. The finals use other data and fresh samples, because a round's best is partly luck.
-TuningStep Search::best_at(const Group& group, double seconds) {
+TuningStep ParameterSearch::best_at(const Group& group, double seconds) {
   step_ = {};
   const Params incumbent = leader_;
   const std::vector<CaseResult> rounds = run_rounds(group, wall_seconds() + seconds);
@@ -64,7 +64,7 @@ TuningStep Search::best_at(const Group& group, double seconds) {
 }
 
 // Tries the candidates nearest to the best so far, while there is time. Returns the rows, the fastest first.
-std::vector<CaseResult> Search::run_rounds(const Group& group, double deadline) {
+std::vector<CaseResult> ParameterSearch::run_rounds(const Group& group, double deadline) {
   std::vector<Params> untried = candidates_;
   std::erase_if(untried,
                 [&](const Params& params) { return failures_.contains(params) || too_slow_.contains(params); });
@@ -86,7 +86,7 @@ std::vector<CaseResult> Search::run_rounds(const Group& group, double deadline) 
 }
 
 // The very first round always runs. It compiles on all cores, so a smaller one would take as long.
-std::size_t Search::round_size(double deadline) const {
+std::size_t ParameterSearch::round_size(double deadline) const {
   if (seconds_per_case_ == 0) {
     return std::clamp<std::size_t>(std::thread::hardware_concurrency(), kSmallestRound, kLargestRound);
   }
@@ -95,7 +95,7 @@ std::size_t Search::round_size(double deadline) const {
   return static_cast<std::size_t>(std::clamp<double>(affordable, 0, kLargestRound));
 }
 
-std::vector<CaseResult> Search::measure(Group group, const std::vector<Params>& variants, std::uint64_t seed) {
+std::vector<CaseResult> ParameterSearch::measure(Group group, const std::vector<Params>& variants, std::uint64_t seed) {
   const Job job = group.jobs[0];
   group.seed = seed;
   group.jobs.assign(variants.size(), job);
@@ -111,11 +111,12 @@ std::vector<CaseResult> Search::measure(Group group, const std::vector<Params>& 
   return rows;
 }
 
-bool Search::conforms(Group group, const Params& params) {
+bool ParameterSearch::conforms(Group group, const Params& params) {
   if (failures_.contains(params)) return false;
   if (conforming_.contains(params)) return true;
   group.task = Task::Verify;
   group.files = {};
+  group.search.effort = 0;
   Case& id = group.jobs[0].id;
   id.problem.n = kEdgeSizes;
   id.cache = Cache::Warm;
@@ -127,7 +128,7 @@ bool Search::conforms(Group group, const Params& params) {
   return false;
 }
 
-void Search::drop(const CaseResult& row) {
+void ParameterSearch::drop(const CaseResult& row) {
   if (failures_.emplace(row.variant.params, *row.failure()).second) step_.dropped.push_back(row);
 }
 

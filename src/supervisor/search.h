@@ -16,9 +16,9 @@ struct TuningStep {
   std::vector<CaseResult> dropped;  // Variants that failed.
 };
 
-class Search {
+class ParameterSearch {
  public:
-  Search(Supervisor& supervisor, const std::vector<Parameter>& parameters);
+  ParameterSearch(Supervisor& supervisor, const std::vector<Parameter>& parameters);
 
   // For a group with the kernel's one job. It spends about `seconds`, though it always runs one round at its first
   // size, times the default and the last winner, and verifies the winner.

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "platform/process.h"
@@ -27,6 +28,9 @@ class Supervisor {
   [[nodiscard]] const Libraries& libraries() const { return ready_.libraries; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
 
+  // Those that the device can run, with lavapipe's three unless the environment fixes its width.
+  [[nodiscard]] std::set<std::uint32_t> subgroup_sizes() const;
+
   // One row for each job, in order.
   std::vector<CaseResult> run(Group group);
 
@@ -41,15 +45,21 @@ class Supervisor {
     std::string reason;
   };
 
+  [[nodiscard]] bool has_other_widths() const;
+  [[nodiscard]] std::uint32_t width_for(const Job& job) const;
+  std::vector<CaseResult> run_in_worker(Group group);
   void start_worker();
   std::variant<Message, Death> ask(const Message& question);
+  std::optional<ChildProcess>& worker() { return workers_[width_]; }
   std::string end_worker(std::chrono::milliseconds patience);
 
   Settings settings_;
   Environment chosen_;
   Environment environment_;
   Ready ready_;
-  std::optional<ChildProcess> worker_;
+  // lavapipe has one subgroup size in a process, so it gets a worker for each. 0 is the device as it comes.
+  std::map<std::uint32_t, std::optional<ChildProcess>> workers_;
+  std::uint32_t width_ = 0;
 };
 
 }  // namespace scanbench

@@ -10,6 +10,7 @@
 #include "base/hash.h"
 #include "results/privacy.h"
 #include "results/version.h"
+#include "supervisor/subgroup_search.h"
 
 namespace scanbench {
 namespace {
@@ -132,7 +133,7 @@ void SweepRun::run(const Watcher& watcher) {
     for (Group& group : groups_) {
       watcher.on_begin(group);
       apply_profile(profile_, group);
-      const std::vector<CaseResult> rows = supervisor_.run(group);
+      const std::vector<CaseResult> rows = run_at_every_subgroup_size(supervisor_, group);
       watcher.on_rows(rows);
       for (std::size_t i = 0; i < rows.size(); ++i) store_.add(rows[i], group.jobs[i].asked);
       store_.save_if_due();

@@ -96,7 +96,7 @@ bool TuneRun::run(const Watcher& watcher) {
 
 bool TuneRun::run_track(const Track& track, double deadline, const Watcher& watcher) {
   Tuning tuning{tuned_case(track.groups.at(0).workload())};
-  Search search(supervisor_, track.parameters);
+  ParameterSearch search(supervisor_, track.parameters);
   for (std::size_t i = 0; i < track.groups.size(); ++i) {
     const Group& group = track.groups[i];
     watcher.on_begin(group);

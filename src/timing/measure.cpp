@@ -58,8 +58,7 @@ std::vector<CaseResult> check_and_time(Worker& worker, const Group& order) {
   Checker checker(group);
   const bool rounds = group.workload().problem.rounds();
   const double check_share = rounds ? 0.17 : 0.21;
-  if (rounds) in_stage(group, "checking", check_share, [&] { checker.check_fresh_data(); });
-  in_stage(group, "checking", check_share, [&] { checker.check_own_data(); });
+  in_stage(group, "checking", (rounds ? 2 : 1) * check_share, [&] { checker.check_up_to_own_data(); });
   in_stage(group, "timing", 0.97 - (rounds ? 3 : 2) * check_share, [&] {
     time_in_rounds(group);
     check_timers(group);

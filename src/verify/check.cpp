@@ -5,7 +5,9 @@
 #include <set>
 
 #include "base/error.h"
+#include "data/bounded.h"
 #include "data/heads.h"
+#include "data/random.h"
 #include "reference/range.h"
 #include "verify/edge_sizes.h"
 
@@ -28,36 +30,77 @@ Data Checker::fresh_data() const { return ordinary_data(problem_, group_.order()
 void Checker::use(Data data, std::uint32_t number, std::string_view pattern) {
   if (checks_++ > 0) previous_ = arrays_.contents();
   pattern_ = pattern;
+  is_input_ = false;
   // A NaN in both float types. It changes with each check, so an unwritten element cannot be right by chance twice.
   const std::uint32_t poison = (0x7FF5A000 + number % 0x1000) | number << 31;
   arrays_.use({std::move(data), kGarbage[number % kGarbage.size()], poison});
 }
 
-void Checker::check_fresh_data() { check_all(fresh_data(), false); }
-
-void Checker::check_own_data() {
-  const Group& order = group_.order();
-  if (!order.files.values.empty()) {
-    Data data = file_data(order.files, problem_);
-    if (problem_.segments.head_bytes() > 0 && !data.heads) data.heads = generated_heads(problem_, order.seed);
-    return check_all(std::move(data), true);
+// Each case gets data that is as wide as its own bounds allow.
+void Checker::check_fresh_data() {
+  std::set<ValueBounds> all_bounds;
+  for (const CaseRun* run : group_.live()) all_bounds.insert(run->job->assumes.values);
+  for (const ValueBounds& bounds : all_bounds) {
+    use(bounded(problem_, bounds, fresh_data()), checks_ + 1);
+    check_all(false, [&](const CaseRun& run) { return run.job->assumes.values == bounds; });
   }
-  check_all(problem_.rounds() ? ordinary_data(problem_, order.seed, true) : fresh_data(), true);
+  exact_data_passed_ = true;
 }
 
-void Checker::check_all(Data data, bool is_own) {
+// All the cases are timed on this data, so it keeps to the bounds of them all.
+void Checker::check_up_to_own_data() {
+  if (!group_.order().files.values.empty()) return check_input_file();
+  if (problem_.rounds()) check_fresh_data();
+  ValueBounds bounds;
+  for (const CaseRun* run : group_.live()) bounds = tighter(bounds, run->job->assumes.values);
+  use(bounded(problem_, bounds, problem_.rounds() ? ordinary_data(problem_, group_.order().seed, true) : fresh_data()),
+      checks_ + 1);
+  check_all(true, [](const CaseRun& /*run*/) { return true; });
+}
+
+void Checker::check_input_file() {
+  Data data = file_data(group_.order().files, problem_);
+  if (problem_.segments.head_bytes() > 0 && !data.heads) data.heads = generated_heads(problem_, group_.order().seed);
+  for (CaseRun* run : group_.live()) {
+    const Assumes of_values{.values = run->job->assumes.values};
+    group_.attempt(*run, [&] {
+      const std::string breach = breach_of(problem_, of_values.values, data);
+      if (breach.empty()) return;
+      throw Failure(Status::Unsupported, "its manifest assumes {}, and in {} {}", joined(of_values.in_words(), " and "),
+                    group_.workload().input, breach);
+    });
+  }
   use(std::move(data), checks_ + 1);
-  group_.attempt_each([&](CaseRun& run) { check(run, is_own); });
-  // A kernel that changed the input must not change the timing of the others.
-  for (const CaseRun* run : group_.live()) arrays_.load(*run);
+  is_input_ = true;
+  check_all(true, [](const CaseRun& /*run*/) { return true; });
 }
 
-void Checker::check_patterns(CaseRun& run, Coverage coverage, std::string_view only) {
-  std::vector<DataSet> sets = data_sets(problem_, tile_to_try(run.runner->facts.tile), group_.order().seed, coverage);
-  std::erase_if(sets, [&](const DataSet& set) { return !only.empty() && set.pattern != only; });
-  for (const DataSet& set : sets) {
-    const Stage stage(group_.announcer(), 1.0 / static_cast<double>(sets.size()));
-    use(set.make(), set.number, set.pattern);
+void Checker::check_all(bool is_own, const std::function<bool(const CaseRun&)>& is_due) {
+  group_.attempt_each([&](CaseRun& run) {
+    run.data = is_input_                     ? ""
+               : problem_.element().is_float ? "ordinary data, of both signs"
+                                             : "ordinary data, over the type's whole range";
+    run.pattern.clear();
+    if (is_due(run)) check(run, is_own);
+  });
+  // A kernel that changed the input must not change the timing of the others.
+  for (const CaseRun* run : is_own ? group_.live() : std::vector<CaseRun*>()) arrays_.load(*run);
+}
+
+void Checker::check_patterns(CaseRun& run, const PatternShare& share) {
+  if (problem_.n > kMostPatternElements) return;
+  const Group& order = group_.order();
+  const ValueBounds& bounds = run.job->assumes.values;
+  const std::vector<Pattern> patterns = patterns_for(problem_, tile_to_try(run.runner->facts.tile), bounds);
+  const std::vector<Variation> chosen =
+      variations_in(share, patterns, draw(order.seed, problem_.n), order.search.pattern);
+  for (const auto& [index, number] : chosen) {
+    const Stage stage(group_.announcer(), 1.0 / static_cast<double>(chosen.size()));
+    const Pattern& pattern = patterns[index];
+    run.data = pattern.description;
+    run.pattern = fmt::format("{}:{}", pattern.name, number);
+    use(bounded(problem_, bounds, pattern.make(number, order.seed)), static_cast<std::uint32_t>(1001 * index) + number,
+        pattern.description);
     check(run, false);
   }
 }
@@ -90,7 +133,7 @@ void Checker::require_range(const Findings& findings) const {
   const bool is_forward_scan = problem_.mode != Mode::Reduce && problem_.direction == Direction::Forward;
   const std::uint64_t count = is_forward_scan ? findings.first_bad + 1 : problem_.n;
   const Grouping grouping = findings.is_out_of_range ? Grouping::Any : Grouping::Neighbours;
-  if (data.is_generated || !can_leave_range(problem_, data, count, grouping)) return;
+  if (!is_input_ || !can_leave_range(problem_, data, count, grouping)) return;
   throw usage_error(
       "partial results of {} leave the range of {} under {}, so the answer depends on the grouping: at index {} one "
       "gives {}, and another {}. Scale the data, or use a wider type",
@@ -111,8 +154,37 @@ Symptoms Checker::examine(CaseRun& run, const Findings& findings) {
                 .is_unwritten = arrays_.holds_poison(run, findings.first_bad),
                 .is_other_scan = arrays_.holds_other_scan(run)};
   if (may_have_looped_long(seen)) seen.loop_cap = run.runner->loop_cap();
-  if (replays) seen.replay = replay(run);
+  seen.exact_data_passed = exact_data_passed_;
+  if (!replays) return seen;
+  seen.replay = replay(run);
+  if (seen.replay == Replay::Same) seen.passes_below = passing_bound(run);
   return seen;
+}
+
+// The widest of the usual bounds on totals within which the same scan passes, or 0.
+std::uint64_t Checker::passing_bound(CaseRun& run) {
+  const bool is_integer_sum = problem_.op == Op::Add && !problem_.element().is_float && problem_.mode != Mode::Select;
+  if (!is_integer_sum || !problem_.init.empty() || is_input_ || !pattern_.empty() || group_.inherits_state() ||
+      run.job->assumes.values.totals_below > 0 || run.last_scan_seconds > kQuickScanSeconds)
+    return 0;
+  const Contents failed = arrays_.contents();
+  const auto passes = [&](std::uint64_t bound) {
+    Data first_term = one_large_term(problem_, {bound}, 0);
+    first_term.heads = failed.data.heads;
+    return std::ranges::all_of(std::array{bounded(problem_, {bound}, failed.data), first_term}, [&](const Data& data) {
+      arrays_.use({data, failed.garbage, failed.poison});
+      arrays_.scan(run);
+      return arrays_.check_output(run).bad_elements == 0;
+    });
+  };
+  constexpr std::array kUsualBits{62, 32, 31, 30, 29, 28, 24};
+  const int most = static_cast<int>(8 * problem_.input_bytes() / problem_.element().input.components);
+  const bool is_small =
+      problem_.n * problem_.input_bytes() <= kQuickUploadBytes && passes(std::uint64_t{1} << kUsualBits.back());
+  const auto* bits = std::ranges::find_if(
+      kUsualBits, [&](int each) { return is_small && each < most && passes(std::uint64_t{1} << each); });
+  arrays_.use(failed);
+  return bits == kUsualBits.end() ? 0 : std::uint64_t{1} << *bits;
 }
 
 // Stale state is right on a second scan of the same data, just as a race may be. So each replay begins with the scan

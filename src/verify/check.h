@@ -6,9 +6,9 @@
 #include <optional>
 #include <string_view>
 
-#include "data/patterns.h"
 #include "verify/diagnosis.h"
 #include "verify/guarded_arrays.h"
+#include "verify/trial.h"
 
 namespace scanbench {
 
@@ -20,13 +20,14 @@ class Checker {
   void check_fresh_data();
 
   // Checks them on the case's own data, which then stays loaded: the user's, real values for floats, or exact data.
-  void check_own_data();
+  // Where that rounds and is generated, exact data comes first, since it tells more of a fault.
+  void check_up_to_own_data();
 
   // For floats, while the own data is loaded: notes whether this many more scans give the same bits.
   void check_reproducibility(std::uint32_t scans);
 
-  // Checks one case on the patterns, or on the one that is named. Their data depends on its tile.
-  void check_patterns(CaseRun& run, Coverage coverage, std::string_view only = {});
+  // Checks one case on its share of the patterns, or on the one that the group names. Their data depends on its tile.
+  void check_patterns(CaseRun& run, const PatternShare& share);
 
   // Of the last wrong output.
   [[nodiscard]] const std::optional<Symptoms>& symptoms() const { return symptoms_; }
@@ -36,7 +37,9 @@ class Checker {
 
  private:
   void use(Data data, std::uint32_t number, std::string_view pattern = {});
-  void check_all(Data data, bool is_own);
+  void check_input_file();
+  void check_all(bool is_own, const std::function<bool(const CaseRun&)>& is_due);
+  std::uint64_t passing_bound(CaseRun& run);
   void check(CaseRun& run, bool is_own);
   void require_range(const Findings& findings) const;
   Symptoms examine(CaseRun& run, const Findings& findings);
@@ -47,6 +50,8 @@ class Checker {
   Problem problem_;
   GuardedArrays arrays_;
   std::uint32_t checks_ = 0;
+  bool exact_data_passed_ = false;
+  bool is_input_ = false;  // The data in use is the user's.
   std::string_view pattern_;
   std::optional<Contents> previous_;  // Of the check before this one.
   std::optional<Symptoms> symptoms_;

@@ -10,7 +10,7 @@
 
 namespace scanbench {
 
-// The group's own, and at edge-case sizes every other variant that `verify` tries.
+// The group's own, and at edge-case sizes the other variants that are known beforehand.
 std::vector<Job> jobs_to_compile(const Worker& worker, const Group& group);
 
 // It keeps what it has found, since a sweep meets a variant at many sizes.
@@ -21,18 +21,18 @@ class Conformance {
   // One row for each case, in order: at the group's size, or at edge-case sizes if it has none.
   std::vector<CaseResult> verify(const Group& group);
 
-  // Gives each measured row's variant the trials that `verify` would, and takes away the time of one that fails.
+  // Gives each measured row's variant the trials of `verify --effort 0`, and takes away the time of one that fails.
   void screen(const Group& group, std::vector<CaseResult>& rows);
 
  private:
   struct Verdict {
     std::optional<Failed> failure;
     std::vector<Warning> notes;
+    std::uint64_t largest_n = 0;
   };
 
   std::vector<CaseResult> verify_at_size(const Group& group);
-  CaseResult verify_at_edge_sizes(const Group& group, const Job& job);
-  Verdict screen_variant(const Group& group, const Job& job);
+  Verdict screen_variant(Group group, const Job& job);
   std::vector<Warning> try_swapped_operands(const Group& group, Job job);
 
   Worker& worker_;

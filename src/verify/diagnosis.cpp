@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/numbers.h"
+
 namespace scanbench {
 namespace {
 
@@ -38,14 +40,16 @@ std::string cause_in_rounding(const Symptoms& seen) {
   const Findings& found = seen.findings;
   if (!seen.problem.rounds() || found.near_misses < found.bad_elements - found.bad_elements / 10) return "";
   if (seen.is_exact) return "The leading digits are right, and this data cannot round: look for lost precision.";
+  // A narrow output may be one step off, which is no measure of the error before it was rounded.
+  const bool is_measurable = found.worst_over_allowed > 1 && !seen.problem.element().is_narrow();
   return fmt::format(
-      "Only the rounding bound is exceeded, by up to {:.3g} times; data that cannot round passed. Look for a narrower "
-      "type, a subtraction, or a long chain of steps.",
-      found.worst_over_allowed);
+      "Only the rounding bound is exceeded{}{}. Look for a narrower type, a subtraction, or a long chain of steps.",
+      is_measurable ? fmt::format(", by up to {:.3g} times", found.worst_over_allowed) : "",
+      seen.exact_data_passed ? "; data that cannot round passed" : "");
 }
 
 std::string cause_in_place(const Symptoms& seen) {
-  if (seen.is_other_scan) {
+  if (seen.is_other_scan && seen.findings.bad_elements > 1) {
     return fmt::format(
         R"(That is the {} scan of this data. If the kernel has no other, say so under "modes" in its manifest.)",
         seen.problem.mode == Mode::Exclusive ? "inclusive" : "exclusive");
@@ -98,6 +102,11 @@ std::string describe(const Symptoms& symptoms) {
     lines.push_back(fmt::format("It passed on ordinary data, and fails on {}.", symptoms.pattern));
   }
   if (const std::string line = cause(symptoms); !line.empty()) lines.push_back(line);
+  if (symptoms.passes_below > 0) {
+    lines.push_back(fmt::format(
+        R"(This scan is right while its totals stay below {0}. If that is by design, say so in the manifest: "assumes": {{ "totals_below": "{0}" }})",
+        format_size(symptoms.passes_below)));
+  }
   if (symptoms.loop_cap > 0) {
     lines.push_back(fmt::format(
         "This driver has a loop cap: it silently ends a shader's loops after {} iterations in all (lavapipe does, "

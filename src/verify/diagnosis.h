@@ -27,6 +27,8 @@ struct Symptoms {
   bool is_exact = true;
   bool is_unwritten = false;   // The first wrong element still holds the poison.
   bool is_other_scan = false;  // The output is right for the exclusive scan in place of the inclusive, or the reverse.
+  bool exact_data_passed = false;
+  std::uint64_t passes_below = 0;  // If set, the same scan is right once its totals are kept below this.
   Replay replay = Replay::Same;
   std::uint32_t loop_cap = 0;  // The driver's, if it may be the cause.
 };

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "problem/failure.h"
+#include "verify/edge_sizes.h"
 
 namespace scanbench {
 namespace {
@@ -27,7 +28,8 @@ std::uint64_t steps_at(const PlanAt& plan_at, std::uint64_t n) {
 
 }  // namespace
 
-std::vector<Trial> plan_trials(const PlanAt& plan_at, const Problem& problem, std::uint64_t inferred_tile) {
+std::vector<Trial> plan_trials(const PlanAt& plan_at, const Problem& problem, std::uint64_t inferred_tile,
+                               std::uint32_t effort) {
   const std::uint64_t bytes = problem.input_bytes();
   const std::uint64_t tile = tile_to_try(inferred_tile);
 
@@ -36,13 +38,13 @@ std::vector<Trial> plan_trials(const PlanAt& plan_at, const Problem& problem, st
 
   // A pass of one workgroup may run out of room with no sign of it in the plan.
   const Schedule likeness = steps_at(plan_at, kPrimeBeyondAnyTile) > 2 ? Schedule::ThreeStep : Schedule::SinglePass;
-  for (const Trial& trial : level_trials(problem, likeness, tile)) trials.emplace(trial.n, trial);
+  for (const Trial& trial : level_trials(problem, likeness, tile, effort)) trials.emplace(trial.n, trial);
 
   std::set<std::uint64_t> sizes = sizes_around_changes(plan_at, kMostSearchedBytes / bytes);
   if (inferred_tile == 0) sizes.insert(kPrimeBeyondAnyTile);
   for (const std::uint64_t n : sizes) {
     const std::uint64_t work = n * bytes * std::max(steps_at(plan_at, n), kFewestStepsCounted);
-    trials.emplace(n, Trial{.n = n, .is_brief = true, .is_too_large = work > kMostWorkBytes});
+    trials.emplace(n, Trial{.n = n, .is_brief = true, .is_too_large = work > kMostWorkBytes * std::max(effort, 1U)});
   }
 
   std::vector<Trial> in_order;

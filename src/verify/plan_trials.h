@@ -9,6 +9,7 @@
 namespace scanbench {
 
 // In order of size.
-std::vector<Trial> plan_trials(const PlanAt& plan_at, const Problem& problem, std::uint64_t inferred_tile);
+std::vector<Trial> plan_trials(const PlanAt& plan_at, const Problem& problem, std::uint64_t inferred_tile,
+                               std::uint32_t effort);
 
 }  // namespace scanbench

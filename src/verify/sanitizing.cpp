@@ -1,13 +1,14 @@
 #include "verify/sanitizing.h"
 
 #include <algorithm>
-#include <bit>
 #include <iterator>
 #include <set>
 
 #include "sanitizer/sanitize.h"
 #include "verify/edge_sizes.h"
 #include "verify/guarded_arrays.h"
+#include "verify/taken_sizes.h"
+#include "data/bounded.h"
 
 namespace scanbench {
 namespace {
@@ -33,11 +34,13 @@ std::set<Shader> shaders_at(const PlanAt& plan_at, std::uint64_t n) {
 }
 
 // The first size ends in a ragged third tile, and so has few enough workgroups for all to be traced.
-std::set<std::uint64_t> sizes_to_sanitize(const Outline& outline, const Problem& problem, std::uint64_t tile) {
-  const std::uint64_t few = 2 * tile + tile / 2 + 3;
+std::set<std::uint64_t> sizes_to_sanitize(const Outline& outline, const Job& job, std::uint64_t tile) {
+  const Problem& problem = job.id.problem;
+  const TakenSizes taken(outline.plan_at, job.assumes.n, problem.segments.row_length());
+  const std::uint64_t few = taken.nearest(2 * tile + tile / 2 + 3);
   if (problem.scope == Scope::Workgroup) return {few};
   const std::uint64_t tiles = std::clamp<std::uint64_t>(kMostSanitizedElements / tile, 3, kTilesForUpperPasses);
-  const std::set<std::uint64_t> usual{few, (tiles - 1) * tile + tile / 2 + 3};
+  const std::set<std::uint64_t> usual{few, taken.nearest((tiles - 1) * tile + tile / 2 + 3)};
   if (!outline.plan_at) return usual;
 
   std::set<std::uint64_t> sizes;
@@ -47,19 +50,15 @@ std::set<std::uint64_t> sizes_to_sanitize(const Outline& outline, const Problem&
     for (const Shader& shader : shaders_at(outline.plan_at, n)) reached.insert(shader.name + ' ' + shader.entry);
     return reached.size() > before;
   };
-  const std::uint64_t row = std::max<std::uint64_t>(problem.segments.length, 1);
   for (const std::uint64_t n : usual) {
-    const std::array near{n, divide_up(n, row) * row, divide_up(n, tile) * tile, std::bit_ceil(n)};
-    const auto* taken =
-        std::ranges::find_if(near, [&](auto each) { return !shaders_at(outline.plan_at, each).empty(); });
-    if (taken != near.end()) reaches_more(*sizes.insert(*taken).first);
+    if (!shaders_at(outline.plan_at, n).empty()) reaches_more(*sizes.insert(n).first);
   }
   // A shader for short arrays gets the longest of them, and one for long arrays the shortest.
-  const std::set<std::uint64_t> edges = sizes_around_changes(outline.plan_at, kFarthestShader);
+  const std::set<std::uint64_t> edges = sizes_around_changes(taken.plans(), kFarthestShader);
   std::vector<std::uint64_t> others(std::make_reverse_iterator(edges.lower_bound(few)), edges.rend());
   others.insert(others.end(), edges.lower_bound(few), edges.end());
   for (const std::uint64_t n : others) {
-    if (reaches_more(n)) sizes.insert(n);
+    if (reaches_more(taken.nearest(n))) sizes.insert(taken.nearest(n));
   }
   return sizes;
 }
@@ -67,7 +66,8 @@ std::set<std::uint64_t> sizes_to_sanitize(const Outline& outline, const Problem&
 std::optional<Notes> sanitize_run(GroupRun& group, CaseRun& run) {
   GuardedArrays arrays(group);
   // Ordinary data is exact, so no other order of additions can make the output wrong.
-  arrays.use({ordinary_data(group.workload().problem, group.order().seed), 0x7E5A5A5B, 0x7FF5A000});
+  const Problem& problem = group.workload().problem;
+  arrays.use({bounded(problem, run.job->assumes.values, ordinary_data(problem, group.order().seed)), 0x7E5A5A5B, 0x7FF5A000});
   const auto is_right = [&] {
     try {
       arrays.check_count(run);
@@ -109,7 +109,7 @@ Sanitized sanitize_variant(Worker& worker, const Group& group, Job job) {
   if (job.id.problem.scans() > 2) job.id.problem.repeats = 2;
 
   Notes notes;
-  const auto sizes = sizes_to_sanitize(outline, job.id.problem, tile_to_try(program.facts().tile));
+  const auto sizes = sizes_to_sanitize(outline, job, tile_to_try(program.facts().tile));
   if (sizes.empty()) notes["not_sanitized"] = "it was not checked for races: its plan takes no small size";
   for (const std::uint64_t n : sizes) {
     const Group one{.task = Task::Verify, .seed = group.seed, .ceilings = group.ceilings, .jobs = {job.resized(n)}};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/random.h"
 #include "verify/sanitizing.h"
 
 namespace scanbench {
@@ -9,6 +10,7 @@ namespace {
 
 constexpr std::uint64_t kNarrowingBytes = std::uint64_t{32} << 20;  // Of input, over all steps.
 
+constexpr std::uint64_t kTellingSize = 42;  // Enough to tell an inclusive scan from an exclusive one.
 constexpr std::uint32_t kTrialRepeats = 2;  // Enough to show what one repeat leaves behind for the next.
 
 bool is_wrong(const CaseResult& row) { return row.failed() && row.failure()->status == Status::Wrong; }
@@ -23,42 +25,50 @@ std::string listed(const std::set<std::uint64_t>& sizes) {
 
 void check_ordinary_data(GroupRun& group, Checker& checker) {
   const std::uint32_t repeat = group.worker().settings.repeat;
-  const bool rounds = group.workload().problem.rounds();
   const auto step = [&](const auto& work) {
-    const Stage stage(group.announcer(), 1.0 / (repeat + (rounds ? 3 : 1)), "checking");
+    const Stage stage(group.announcer(), 1.0 / (repeat + 1), "checking");
     work();
   };
-  if (rounds) step([&] { checker.check_fresh_data(); });
-  step([&] { checker.check_own_data(); });
+  step([&] { checker.check_up_to_own_data(); });
   checker.check_reproducibility(repeat);
   for (std::uint32_t i = 0; i < repeat; ++i) step([&] { checker.check_fresh_data(); });
 }
 
 Trials::Trials(Worker& worker, const Group& group)
-    : worker_(worker), group_{.task = Task::Verify, .seed = group.seed, .ceilings = group.ceilings} {}
+    : worker_(worker),
+      group_{.task = Task::Verify, .seed = group.seed, .ceilings = group.ceilings, .search = group.search} {}
 
-std::optional<VariantFacts> Trials::prepare(const Job& job) {
+std::optional<Prepared> Trials::prepare(const Job& job, bool is_optional) {
   if (failed_) return std::nullopt;
   Group one = group_;
-  one.jobs = {job.resized(1)};
+  one.jobs = {job.resized(job.assumes.n.nearest(1))};
   CaseResult row = GroupRun(worker_, one).rows()[0];
   params_ = row.variant.params;
-  if (!row.failed() && (!row.unsupported() || !row.variant.shader_hash.empty())) return row.variant;
-  if (row.failed()) std::get<Failed>(row.outcome).at_n = 1;
-  failed_ = row;
-  return std::nullopt;
+  if (row.failed()) std::get<Failed>(row.outcome).at_n = row.id.problem.n;
+  if (row.failed() || (row.unsupported() && row.variant.shader_hash.empty())) {
+    if (row.failed() || !is_optional) failed_ = row;
+    return std::nullopt;
+  }
+  const auto outline_of = [&worker = worker_, job](const Problem& problem) {
+    return worker.compiled(job).program.outline(problem, worker.limits());
+  };
+  return Prepared{
+      row.variant,
+      outline_of(job.id.problem).uses_subgroups,
+      {job.id.problem, job.assumes, row.variant, outline_of, group_.search.effort, draw(group_.seed, prepared_++)}};
 }
 
-Trials::Result Trials::run_one(Job job, const Trial& trial, bool replays) {
+Trials::Result Trials::run_one(Job job, const Trial& trial, const std::string& pattern, bool replays) {
   job = job.resized(trial.n);
+  if (trial.row_length > 0) job.id.problem.segments.length = trial.row_length;
   if (job.id.problem.scans() > kTrialRepeats) job.id.problem.repeats = kTrialRepeats;
   job.id.cache = Cache::Warm;
   job.id.input.clear();
   job.asked = false;  // Its output is not the one to save.
   Group one = group_;
   one.jobs = {job};
+  one.search.pattern = pattern;
   one.ceilings.insert(trial.ceilings.begin(), trial.ceilings.end());
-
   GroupRun group(worker_, one);
   if (group.live().empty()) return {group.rows()[0], group.rows()[0].failed()};
   Checker checker(group);
@@ -71,7 +81,7 @@ Trials::Result Trials::run_one(Job job, const Trial& trial, bool replays) {
       check_ordinary_data(group, checker);
     }
   }
-  group.attempt_each([&](CaseRun& run) { checker.check_patterns(run, trial.coverage, trial.only_pattern); });
+  group.attempt_each([&](CaseRun& run) { checker.check_patterns(run, trial.patterns); });
   return {group.rows()[0], true, checker.symptoms(), checker.checks() == 1};
 }
 
@@ -84,67 +94,79 @@ void Trials::run(const Job& job, const std::vector<Trial>& trials, double share)
       too_large_[params_].insert(trial.n);
       continue;
     }
-    Result result = run_one(job, trial, true);
+    Result result = run_one(job, trial, group_.search.pattern, true);
     if (!result.ran) {
-      unsupported_.insert(trial.n);
-      if (!refused_) refused_ = result.row;
+      if (!trial.is_drawn) unsupported_.insert(trial.n);
+      if (!refused_ || (!trial.is_drawn && unsupported_.size() == 1)) refused_ = result.row;
     } else if (result.row.failure() == nullptr) {
-      add(result.row);
+      if (!passed_) passed_ = result.row.variant;
+      found_.merge(*result.row.verified());
       passed = trial.n;
     } else {
-      if (is_wrong(result.row)) result = narrow(job, trial, passed < trial.n ? passed : 0, std::move(result));
-      if (result.row.failed()) std::get<Failed>(result.row.outcome).at_n = result.row.id.problem.n;
-      driver_may_be_at_fault_ = result.symptoms && result.symptoms->loop_cap > 0;
-      failed_ = result.row;
+      fail(job, trial, passed < trial.n && !trial.is_drawn ? passed : 0, std::move(result));
     }
   }
+}
+
+void Trials::fail(const Job& job, const Trial& trial, std::uint64_t passed, Result result) {
+  // One wrong element is no evidence that the kernel has the other mode. More are, and should then be shown.
+  const auto is_other_scan = [](const Result& each) { return each.symptoms && each.symptoms->is_other_scan; };
+  if (is_other_scan(result) && trial.n < kTellingSize) {
+    Result longer = run_one(job, {.n = kTellingSize, .row_length = trial.row_length, .is_brief = true}, "", true);
+    if (is_other_scan(longer)) result = std::move(longer);
+  }
+  const bool shows_its_cause = is_other_scan(result) && result.symptoms->findings.bad_elements > 1;
+  if (is_wrong(result.row) && !shows_its_cause) result = narrow(job, trial, passed, std::move(result));
+  driver_may_be_at_fault_ = result.symptoms && result.symptoms->loop_cap > 0;
+  auto& failure = std::get<Failed>(failed_.emplace(result.row).outcome);
+  if (result.row.failed()) failure.at_n = result.row.id.problem.n;
+  if (trial.row_length > 0) failure.reason = fmt::format("with rows of {}, {}", trial.row_length, failure.reason);
+  if (passed_ && passed_->params != params_)
+    failure.reason += fmt::format("\nIt fails with {}, and passed with {}.", format_params(params_),
+                                  format_params(passed_->params));
+}
+
+// Bisects between a size that passes and one that does not, on the data that showed the fault.
+Trials::Result Trials::narrow(const Job& job, Trial trial, std::uint64_t passed, Result wrong) {
+  const std::string pattern = wrong.row.failure()->trial->search.pattern;
+  if (!pattern.empty()) passed = 0;
+  trial.is_brief = trial.is_brief || wrong.failed_at_once || !pattern.empty();
+  trial.patterns = {pattern.empty() ? 0 : kAllVariations};
+
+  const std::uint64_t step = job.assumes.n.multiple_of;
+  const std::uint64_t found_at = trial.n;
+  std::uint64_t failed = found_at;
+  std::uint64_t budget_bytes = kNarrowingBytes;
+  // Most trials lie just past an edge, so the size before comes first.
+  for (trial.n = failed - step; trial.n > passed; trial.n = passed + (failed - passed) / step / 2 * step) {
+    const std::uint64_t bytes = trial.n * job.id.problem.input_bytes();
+    if (bytes > budget_bytes) break;
+    budget_bytes -= bytes;
+    (is_wrong(run_one(job, trial, pattern, false).row) ? failed : passed) = trial.n;
+  }
+  if (failed == found_at) return wrong;
+  trial.n = failed;
+  Result narrowed = run_one(job, trial, pattern, true);
+  return is_wrong(narrowed.row) ? narrowed : wrong;  // A race may not come again.
 }
 
 void Trials::sanitize(const Job& job) {
   if (failed_) return;
   const auto [failure, notes] = sanitize_variant(worker_, group_, job);
   if (failure) failed_ = CaseResult{job.id, worker_.compiled(job).program.facts(), *failure};
-  for (const Warning& note : notes) {
-    if (std::ranges::count(sanitizer_notes_, note.code, &Warning::code) == 0) sanitizer_notes_.push_back(note);
-  }
+  found_.merge({.notes = notes});
 }
 
-// Bisects between a size that passes and one that does not, on the data that showed the fault.
-Trials::Result Trials::narrow(const Job& job, Trial trial, std::uint64_t passed, Result wrong) {
-  if (wrong.symptoms) trial.only_pattern = wrong.symptoms->pattern;
-  if (!trial.only_pattern.empty()) passed = 0;
-  trial.is_brief = trial.is_brief || wrong.failed_at_once || !trial.only_pattern.empty();
-  if (trial.only_pattern.empty() && (wrong.symptoms || wrong.failed_at_once)) trial.coverage = Coverage::Basic;
-
-  const std::uint64_t found_at = trial.n;
-  std::uint64_t failed = found_at;
-  std::uint64_t budget_bytes = kNarrowingBytes;
-  // Most trials lie just past an edge, so the size before comes first.
-  for (trial.n = failed - 1; trial.n > passed; trial.n = passed + (failed - passed) / 2) {
-    const std::uint64_t bytes = trial.n * job.id.problem.input_bytes();
-    if (bytes > budget_bytes) break;
-    budget_bytes -= bytes;
-    (is_wrong(run_one(job, trial, false).row) ? failed : passed) = trial.n;
-  }
-  if (failed == found_at) return wrong;
-  trial.n = failed;
-  Result narrowed = run_one(job, trial, true);
-  return is_wrong(narrowed.row) ? narrowed : wrong;  // A race may not come again.
-}
-
-void Trials::add(const CaseResult& passed) {
-  if (!passed_) passed_ = CaseResult{passed.id, passed.variant, Verified()};
-  auto& all = std::get<Verified>(passed_->outcome);
-  const Verified& one = *passed.verified();
-  all.max_error = std::max(all.max_error, one.max_error);
-  if (one.reproducible) all.reproducible = all.reproducible.value_or(true) && *one.reproducible;
+void Trials::explain(const Job& job) {
+  if (!failed_ || !is_wrong(*failed_) || !failed_->failure()->trial->search.pattern.empty()) return;
+  const auto finding = sanitize_variant(worker_, group_, job).failure;
+  if (finding) std::get<Failed>(failed_->outcome).reason += "\nThe sanitizer finds " + finding->reason;
 }
 
 CaseResult Trials::row(const Job& job) const {
-  CaseResult row = failed_ ? *failed_ : passed_ ? *passed_ : refused_.value();
+  CaseResult row = failed_ ? *failed_ : passed_ ? CaseResult{job.id, *passed_, found_} : refused_.value();
   row.id = job.id;
   auto* verified = std::get_if<Verified>(&row.outcome);
-  if (verified != nullptr) verified->notes = sanitizer_notes_;
   if (verified != nullptr && !too_large_.empty()) {
     Names ways;
     for (const auto& [params, sizes] : too_large_) {
@@ -154,7 +176,7 @@ CaseResult Trials::row(const Job& job) const {
     verified->notes.push_back(
         {"skipped_sizes", "some edge-case sizes are large, and were skipped; try them with " + joined(ways, ", and ")});
   }
-  if (verified != nullptr && refused_) {
+  if (verified != nullptr && !unsupported_.empty()) {
     verified->notes.push_back({"unsupported_sizes", fmt::format("n = {} could not run: {}", listed(unsupported_),
                                                                 refused_->failure()->reason)});
   }

@@ -13,11 +13,6 @@
 namespace scanbench {
 namespace {
 
-void precompile(Worker& worker, const Group& group) {
-  const Stage stage(worker.announcer, 0, "compiling");
-  worker.precompile(jobs_to_compile(worker, group));
-}
-
 // For testing a gate: every case scans more elements than its row says, and the row has a warning of it.
 std::vector<CaseResult> measure_with_test_load(Worker& worker, Conformance& conformance, const Group& group) {
   const double share = worker.settings.extra_load;
@@ -40,16 +35,28 @@ std::vector<CaseResult> run_task(Worker& worker, Conformance& conformance, const
   return group.task == Task::Verify ? conformance.verify(group) : measure_with_test_load(worker, conformance, group);
 }
 
+// The user's own data is checked first, so a failure on any other came after it had passed.
+void say_that_input_passed(CaseResult& row) {
+  auto* failure = std::get_if<Failed>(&row.outcome);
+  if (row.id.input.empty() || failure == nullptr || failure->status != Status::Wrong || failure->data.empty()) return;
+  failure->reason = fmt::format(
+      "{} passed, but generated data did not ({}): {}\nIf the kernel has limits by design, state them under "
+      "\"assumes\" in its manifest.",
+      row.id.input, failure->data, failure->reason);
+}
+
 std::vector<CaseResult> carry_out(Worker& worker, Conformance& conformance, const Order& order) {
   const Group& group = order.group;
   worker.announcer.activity = {};
   if (group.task == Task::Inspect) return compile_group(worker, group);
   if (group.workload().problem.is_custom()) require_halves_agree(worker, group.workload().problem);
-  if (!order.one_at_a_time && !worker.settings.validate) precompile(worker, group);
+  worker.compiles_ahead = !order.one_at_a_time && !worker.settings.validate;
+  worker.precompile(jobs_to_compile(worker, group));
   std::vector<CaseResult> rows = run_task(worker, conformance, group);
-  if (!worker.settings.vary_n) return rows;
   const Stage stage(worker.announcer, 0.5);
-  return vary_n(worker, group, std::move(rows));
+  vary_n(worker, group, rows);
+  for (CaseResult& row : rows) say_that_input_passed(row);
+  return rows;
 }
 
 void serve(ParentProcess& parent, const Settings& settings) {

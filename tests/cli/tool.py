@@ -60,8 +60,13 @@ def scanbench(*args, code=0, env=None, **options):
     return Outcome(done.returncode, done.stdout, done.stderr)
 
 
-def verify(*args, **options):
+def search(*args, **options):
     return scanbench("verify", "--device", "cpu", "--strict", "--out", "-", *args, **options)
+
+
+def verify(*args, **options):
+    """With the least effort, for tests about anything but the search itself."""
+    return search("--effort", 0, *args, **options)
 
 
 def measure(*args, **options):

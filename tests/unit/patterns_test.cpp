@@ -11,6 +11,7 @@
 #include <random>
 #include <set>
 
+#include "data/bounded.h"
 #include "problem/component.h"
 #include "reference/range.h"
 #include "reference/reference.h"
@@ -28,7 +29,7 @@ std::vector<T> all_values(const Data& data, const Problem& problem) {
 template <typename T>
 Data data_of(const std::vector<T>& values, Type type, bool exact) {
   const auto bytes = std::as_bytes(std::span(values));
-  return stored_data({bytes.begin(), bytes.end()}, type, exact);
+  return stored_data({bytes.begin(), bytes.end()}, info(type).bytes, exact);
 }
 
 template <typename T>
@@ -36,12 +37,19 @@ Findings findings_of(const Problem& problem, const Data& data, const std::vector
   return make_reference(problem, data)->check(0, std::as_bytes(std::span(output)), tile);
 }
 
+std::vector<Data> every_variation(const Problem& problem, std::uint64_t tile, std::uint64_t seed) {
+  std::vector<Data> all;
+  for (const Pattern& pattern : patterns_for(problem, tile)) {
+    for (std::uint32_t i = 0; i < pattern.variations; ++i) all.push_back(pattern.make(i, seed));
+  }
+  return all;
+}
+
 // A right kernel may reduce floats in any order, and no pattern may accuse it.
 template <typename Operator>
 void expect_any_order_passes(const Problem& problem, std::uint64_t tile, std::uint64_t seed) {
   std::mt19937_64 random(seed);
-  for (const DataSet& set : data_sets(problem, tile, seed, Coverage::Full)) {
-    const Data data = set.make();
+  for (const Data& data : every_variation(problem, tile, seed)) {
     auto values = all_values<typename Operator::Value>(data, problem);
     std::ranges::shuffle(values, random);
     while (values.size() > 1) {
@@ -50,12 +58,12 @@ void expect_any_order_passes(const Problem& problem, std::uint64_t tile, std::ui
       }
       values.resize((values.size() + 1) / 2);
     }
-    RC_LOG() << name_of(problem.type) << " " << name_of(problem.op) << ": " << set.pattern << "\n";
+    RC_LOG() << name_of(problem.type) << " " << name_of(problem.op) << "\n";
     RC_ASSERT(findings_of(problem, data, values, tile).bad_elements == 0U);
   }
 }
 
-TEST(Families, HaveOneAnswerInEveryOrder) {
+TEST(Patterns, HaveOneAnswerInEveryOrder) {
   EXPECT_TRUE(rc::check([] {
     const auto type = *rc::gen::element(Type::F32, Type::F64);
     const auto op = *rc::gen::element(Op::Add, Op::Mul, Op::Min, Op::Max);
@@ -67,20 +75,24 @@ TEST(Families, HaveOneAnswerInEveryOrder) {
   }));
 }
 
-TEST(Families, DoNotChangeWithTheCoverage) {
-  const Problem problem{Type::I64, Op::Min, Mode::Reduce, 300};
-  const auto all = data_sets(problem, 64, 5, Coverage::Full);
-  std::set<std::uint32_t> numbers;
-  for (const DataSet& set : all) EXPECT_TRUE(numbers.insert(set.number).second);
-  for (const DataSet& set : data_sets(problem, 64, 5, Coverage::TileEdges)) {
-    const auto twin = std::ranges::find(all, set.number, &DataSet::number);
-    ASSERT_NE(twin, all.end());
-    EXPECT_EQ(all_values<std::int64_t>(twin->make(), problem), all_values<std::int64_t>(set.make(), problem));
-  }
+TEST(Patterns, KeepToAnyBoundOnTotalsAndComeNearIt) {
+  EXPECT_TRUE(rc::check([] {
+    const auto type = *rc::gen::element(Type::U32, Type::I32, Type::U64, Type::F32, Type::F16, Type::U32x2);
+    const auto op = *rc::gen::element(Op::Add, Op::Add, Op::Max, Op::Min, Op::Xor);
+    RC_PRE(goes_with(type, op));
+    const Problem problem{type, op, Mode::Inclusive, *rc::gen::inRange<std::uint64_t>(1, 60)};
+    const ValueBounds bounds{*rc::gen::element<std::uint64_t>(2, 7, 1000, 1 << 30), true};
+    for (const Data& data : every_variation(problem, 8, *rc::gen::arbitrary<std::uint64_t>()))
+      RC_ASSERT(breach_of(problem, bounds, bounded(problem, bounds, data)).empty());
+  }));
+  const Problem sum{.n = 1000};
+  const auto values = all_values<std::uint32_t>(bounded(sum, {1 << 30}, exact_data(sum, 1)), sum);
+  EXPECT_GT(std::accumulate(values.begin(), values.end(), 0.0), 0.8 * 0x1p30);
+  EXPECT_NE(breach_of(sum, {1 << 30}, exact_data(sum, 1)), "");
 }
 
-// This holds for a new operator too, or it needs a shape of its own.
-TEST(Families, ShowTheLossOfAnyTileEdgeInAReduction) {
+// This holds for a new operator too, or it needs a pattern of its own.
+TEST(Patterns, ShowTheLossOfAnyTileEdgeInAReduction) {
   constexpr std::uint64_t kTile = 32;
   for (const TypeInfo& type : kTypes) {
     for (std::size_t op = 0; op < kOps.size(); ++op) {
@@ -89,11 +101,11 @@ TEST(Families, ShowTheLossOfAnyTileEdgeInAReduction) {
       visit_operator(problem.type, problem.op, [&]<typename Operator>(Operator /*tag*/) {
         using Value = typename Operator::Value;
         if (sizeof(Value) != type.bytes) return;
-        auto sets = data_sets(problem, kTile, 1, Coverage::Full);
-        sets.push_back({"", 0, [&] { return exact_data(problem, 1); }});
+        auto sets = every_variation(problem, kTile, 1);
+        sets.push_back(exact_data(problem, 1));
         std::set<std::uint64_t> shown;
-        for (const DataSet& set : sets) {
-          const auto values = all_values<Value>(set.make(), problem);
+        for (const Data& data : sets) {
+          const auto values = all_values<Value>(data, problem);
           for (std::uint64_t lost = 0; lost < problem.n; lost += lost % kTile == 0 ? kTile - 1 : 1) {
             auto rest = values;
             rest[lost] = Operator::identity();
@@ -154,7 +166,7 @@ TEST(Reference, LetsATileAddAUsersTermsOneByOne) {
   const Findings findings = findings_of(problem, data, stuck, 256);
   EXPECT_EQ(findings.near_misses, findings.bad_elements);
   EXPECT_NEAR(findings.worst_over_allowed, 130 / (2 * 64.5), 0.01);
-  data.is_generated = false;
+  data.rounds_at_random = false;
   EXPECT_EQ(findings_of(problem, data, stuck, 256).bad_elements, 0);
 }
 

@@ -1,7 +1,8 @@
 -- The same operator for the CPU reference. An element is a table with the fields of operator.glsl's struct, and its
 -- arrays count from 1. Integers are wrapped to 32 bits for you.
 
--- Where floats round, say by how much a result may be off, relative to its size or to 1: tolerance = 1e-4
+-- Where floats round, say by how much a result may be off, relative to the largest result so far, or to 1:
+-- tolerance = 1e-4
 
 function identity() return { m = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 } } end
 

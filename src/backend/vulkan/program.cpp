@@ -41,8 +41,8 @@ VariantFacts VulkanProgram::facts() const {
 }
 
 Outline VulkanProgram::outline(const Problem& problem, const Limits& limits) const {
-  if (const auto* tiling = std::get_if<Tiling>(&variant.planner)) return {.schedule = tiling->schedule};
-  return {.plan_at = plans_of(variant, problem, limits)};
+  if (const auto* tiling = std::get_if<Tiling>(&variant.planner)) return {tiling->schedule, uses_subgroups()};
+  return {.uses_subgroups = uses_subgroups(), .plan_at = plans_of(variant, problem, limits)};
 }
 
 std::vector<ShaderFacts> VulkanProgram::shaders(const Problem& problem, const Limits& limits) const {
