@@ -16,3 +16,6 @@ if(SCANBENCH_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_link_libraries(fuzz_readers PRIVATE cli)
   target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
 endif()
+
+add_executable(write_spirv tools/write_spirv.cpp)
+target_link_libraries(write_spirv PRIVATE shader)

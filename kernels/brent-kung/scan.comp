@@ -9,6 +9,7 @@ shared Element slots[TILE];
 Element scratch_get(uint slot) { return slots[slot]; }
 void scratch_set(uint slot, Element value) { slots[slot] = value; }
 
+// Invocation 0 writes these, and the workgroup reads them.
 shared Element shared_carry;
 shared uint shared_tile;
 
@@ -23,11 +24,11 @@ void main() {
   Element items[2] = {load(first), load(first + WORKGROUP_SIZE)};
   Element own_total = brent_kung_scan(items);
 
-  // The chain.
+  // The chain. Only invocation 0 has the true carry.
+  Element carry = tile == 0 ? carry_in() : receive(tile - 1);
+  Element total = combine(carry, own_total);
+  if (tile + 1 < pass.tiles) send(tile, total);
   if (id == 0) {
-    Element carry = tile == 0 ? carry_in() : receive(tile - 1);
-    Element total = combine(carry, own_total);
-    if (tile + 1 < pass.tiles) send(tile, total);
     store_total(tile, total);
     shared_carry = carry;
   }

@@ -4,14 +4,12 @@
 #define TILE (COPY_VECTORS * WORKGROUP_SIZE * 16 / SCANBENCH_STORED_BYTES)
 #include "scanbench.glsl"
 
-#if SCANBENCH_LAYERED  // For narrow elements.
-#define SOURCE(quad) MEMORY_INPUT_QUAD(quad)
-#define TARGET(quad) MEMORY_OUTPUT_QUAD(quad)
+#define SOURCE(quad) MEMORY_SOURCE_QUAD(MEMORY_INPUT, quad)
+#define TARGET(quad) MEMORY_TARGET_QUAD(MEMORY_OUTPUT, quad)
+#if SCANBENCH_ADAPTED  // For narrow elements.
 #define WHOLE_QUADS (pass.count / VECTOR_ITEMS)
 #define COPY_ONE(index) write_stored(index, read_stored(index))
 #else
-#define SOURCE(quad) MEMORY_SOURCE_QUAD(MEMORY_START(source), quad)
-#define TARGET(quad) MEMORY_TARGET_QUAD(MEMORY_START(target), quad)
 #define WHOLE_QUADS (pass.count * ELEMENT_WORDS / 4)
 #define COPY_ONE(index) MEMORY_TARGET(index) = MEMORY_SOURCE(index)
 #endif

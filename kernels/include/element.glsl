@@ -1,22 +1,14 @@
-// The case's element type and operator: Element, combine, identity, and an element as 32-bit words.
+// The case's element type and operator: Element, identity, combine, choose, word_of and from_words.
 #ifndef SCANBENCH_ELEMENT_GLSL
 #define SCANBENCH_ELEMENT_GLSL
 
-#define ELEMENT_WORDS (ELEMENT_BYTES / 4)
-#if ELEMENT_BYTES < 16
-#define ELEMENT_ALIGNMENT ELEMENT_BYTES
-#define VECTOR_ITEMS (16 / ELEMENT_BYTES)
-#else
-#define ELEMENT_ALIGNMENT 16
-#define VECTOR_ITEMS 1
-#endif
+#extension GL_EXT_control_flow_attributes : require
 
-#define IS_COMMUTATIVE (SCANBENCH_COMMUTES != 0)
+// scanbench writes this file for each case. docs/contract.md shows an example.
+#include "detail/prelude.glsl"
 
-#if OP_OWN
-#include "element/own.glsl"
-#else
-#include "element/built_in.glsl"
+#if OP_LOGADDEXP
+#include "detail/logaddexp.glsl"
 #endif
 
 #endif

@@ -5,8 +5,10 @@
 #include "scanbench.glsl"
 #include "primitives/vectors.glsl"
 
-#if SCANBENCH_LAYERED
-// Each element goes through the layer on its own. Only rows.glsl has wide accesses there.
+// load_vector, load_partial_vector and store_vector take an element's index, and handle the end of the array as load,
+// load_partial and store do.
+#if SCANBENCH_ADAPTED
+// Each element goes through the adapter on its own. Only tile.glsl has wide accesses there.
 Vector load_vector(uint index) {
   Vector vector;
   [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = load(index + i);
@@ -23,7 +25,6 @@ void store_vector(uint index, Vector vector) {
   [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) store(index + i, vector.item[i]);
 }
 #else
-
 // A quad is four words, the most that one instruction moves.
 #define QUADS_PER_VECTOR (VECTOR_ITEMS * ELEMENT_BYTES / 16)
 
@@ -45,34 +46,14 @@ uvec4 quad_of_vector(Vector vector, uint q) {
   return quad;
 }
 
-// Unchecked: the caller knows that vector number `position` after the place lies inside the array.
-Vector read_vector(MemoryPlace in_source, uint position) {
-  uvec4 quads[QUADS_PER_VECTOR];
-  [[unroll]] for (uint q = 0; q < QUADS_PER_VECTOR; ++q) {
-    quads[q] = MEMORY_SOURCE_QUAD(in_source, position * QUADS_PER_VECTOR + q);
-  }
-  return vector_from_quads(quads);
-}
-
-Vector read_partial_vector(MemoryPlace in_partial, uint position) {
-  uvec4 quads[QUADS_PER_VECTOR];
-  [[unroll]] for (uint q = 0; q < QUADS_PER_VECTOR; ++q) {
-    quads[q] = MEMORY_PARTIAL_QUAD(in_partial, position * QUADS_PER_VECTOR + q);
-  }
-  return vector_from_quads(quads);
-}
-
-void write_vector(MemoryPlace in_target, uint position, Vector vector) {
-  [[unroll]] for (uint q = 0; q < QUADS_PER_VECTOR; ++q) {
-    MEMORY_TARGET_QUAD(in_target, position * QUADS_PER_VECTOR + q) = quad_of_vector(vector, q);
-  }
-}
-
-// The checked forms take an element's index and handle the tail, as load, load_partial and store do.
 Vector load_vector(uint index) {
   Vector vector;
   if (index + VECTOR_ITEMS <= pass.count) {
-    vector = read_vector(MEMORY_START(source), index / VECTOR_ITEMS);
+    uvec4 quads[QUADS_PER_VECTOR];
+    [[unroll]] for (uint q = 0; q < QUADS_PER_VECTOR; ++q) {
+      quads[q] = MEMORY_SOURCE_QUAD(MEMORY_START(source), index / VECTOR_ITEMS * QUADS_PER_VECTOR + q);
+    }
+    vector = vector_from_quads(quads);
   } else {
     [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = load(index + i);
   }
@@ -82,7 +63,11 @@ Vector load_vector(uint index) {
 Vector load_partial_vector(uint index) {
   Vector vector;
   if (MODE_REDUCE == 0 && index + VECTOR_ITEMS <= pass.count) {
-    vector = read_partial_vector(MEMORY_START(partial), index / VECTOR_ITEMS);
+    uvec4 quads[QUADS_PER_VECTOR];
+    [[unroll]] for (uint q = 0; q < QUADS_PER_VECTOR; ++q) {
+      quads[q] = MEMORY_PARTIAL_QUAD(MEMORY_START(partial), index / VECTOR_ITEMS * QUADS_PER_VECTOR + q);
+    }
+    vector = vector_from_quads(quads);
   } else {
     [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = load_partial(index + i);
   }
@@ -91,7 +76,9 @@ Vector load_partial_vector(uint index) {
 
 void store_vector(uint index, Vector vector) {
   if (MODE_REDUCE == 0 && index + VECTOR_ITEMS <= pass.count) {
-    write_vector(MEMORY_START(target), index / VECTOR_ITEMS, vector);
+    [[unroll]] for (uint q = 0; q < QUADS_PER_VECTOR; ++q) {
+      MEMORY_TARGET_QUAD(MEMORY_START(target), index / VECTOR_ITEMS * QUADS_PER_VECTOR + q) = quad_of_vector(vector, q);
+    }
   } else {
     [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) store(index + i, vector.item[i]);
   }

@@ -10,7 +10,7 @@ local is_scan = case.mode == "inclusive" or case.mode == "exclusive"
 local has_columns = case.type == "u32x16" and case.op ~= "own" and is_plain and is_scan
 
 -- Where subgroups can be narrowed below 32, as on Intel, their lanes share one small set of registers. At the widest,
--- even a single row spills.
+-- even a single vector spills.
 local narrowest = device.min_subgroup_size
 if narrowest < math.min(32, device.subgroup_size) then
   if has_columns then return { SUBGROUP_SIZE = narrowest, ROWS = 8, COLUMNS = 1, LOOKOUT = 1 } end
@@ -51,7 +51,7 @@ if bytes <= 4 * MiB then return tile(256, 2, levels) end
 if bytes <= (case.element_bytes < 8 and 16 or 24) * MiB or is_costly then return tile(256, 4, levels) end
 if bytes <= 32 * MiB then return tile(256, 8, levels) end
 
--- Long arrays: as many rows as fit 64 to 80 registers. More would leave too few workgroups running at once.
+-- Long arrays: as many vectors as fit 64 to 80 registers. More would leave too few workgroups running at once.
 if case.segments ~= "none" or case.mode == "select" then return tile(256, 8) end
 if case.element_bytes == 2 then return tile(512, 8) end
 if not is_plain then return tile(256, 11) end

@@ -1,69 +1,30 @@
 // Merrill and Garland's decoupled look-back, with the fallback of Smith, Levien and Owens. Traffic: 2n.
 //
-// A workgroup takes a tile, loads it into registers and posts its total. One subgroup then gathers the prefix from the
-// posts of earlier tiles, and posts that too. If the wait lasts too long the workgroup forgets its tile, works the
-// prefix out alone and loads the tile again. Keeping the rows through the fallback would cost the fast path its
-// occupancy, even though the fallback hardly ever runs.
+// Each workgroup loads one tile and publishes its total. It then looks back at what earlier tiles have published, until it
+// knows its prefix: the total of everything before it. It publishes that too, and stores the tile. If an earlier tile is
+// late, the workgroup stops waiting and reduces that tile itself, so the scan needs no forward progress.
 #version 460
-#define SCANBENCH_BLOCK_LANES BLOCK_LANES
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#if HAS_INT64_ATOMICS
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_EXT_shader_atomic_int64 : require
+#define STATE_HAS_LONGS
+#endif
 
+// The state is a cache line of counters, and then a status for each tile. A status takes twice the bytes of its value, and
+// in place one word more. Where tiles poll, each gets whole cache lines, or polling would delay writes to its neighbours.
+#define STATE_BYTES 128
+#define STATUS_BYTES (2 * SCANBENCH_VALUE_BYTES)
+#define STATE_BYTES_PER_TILE (MODE_REDUCE != 0 ? STATUS_BYTES : (STATUS_BYTES + 4 * SCANBENCH_IN_PLACE + 127) / 128 * 128)
+
+// Each of these files is a whole algorithm, with its own main. Start with one_level.glsl.
 #if MODE_REDUCE
-#include "reduce.glsl"
+#include "reduce.glsl"  // Only the total, which needs no look-back.
 #elif COLUMNS
-#include "words.glsl"
+#include "by_component.glsl"  // For u32x16.
+#elif WINDOWS
+#include "two_levels.glsl"  // For short arrays and costly operators.
 #else
-
-#if WINDOWS
-#include "windows.glsl"
-#else
-#include "gather.glsl"
-#endif
-#include "take.glsl"
-
-shared bool prefix_found;
-shared Element shared_prefix;
-
-void announce(uint tile, Bounds bounds) {
-  if (invocation() == 0) {
-    if (uses_board() && posts_prefix(tile)) post(tile, PREFIX, bounds.through);
-    store_total(tile, bounds.through);
-    shared_prefix = bounds.before;
-    fence_in_place();
-  }
-}
-
-void main() {
-  // Take a tile, and post its total.
-  uint tile = take_tile();
-  Element total = reduce_tile(tile);
-  learn_epoch();
-  if (uses_board() && posts_total(tile) && invocation() == 0) post(tile, TOTAL, total);
-  if (checks_in && invocation() == 0) check_in(tile);
-  scan_tile();
-
-  // Look back. Tile 0 has no need to, so it tidies the board.
-  Element near = read_near(tile);
-  if (gl_SubgroupID == 0) {
-    Bounds bounds;
-    bool found = true;
-    if (uses_board() && tile > 0) found = look_back(tile, total, bounds);
-    else bounds = bounds_after(prefix_from(near), total);
-    if (found) announce(tile, bounds);
-    if (lane() == 0) prefix_found = found;
-    if (uses_board() && tile == 0 && lane() == 0) swap_last_tiles();
-#if LOOKOUT && !SCANBENCH_LAYERED
-    forget_rows();
-#endif
-  }
-  barrier();
-  if (uses_board() && tile == 0) wipe_unused_posts();
-
-  // The fallback.
-  if (!prefix_found) {
-    announce(tile, work_alone(tile));
-    scan_tile();
-    barrier();
-  }
-  store_tile(tile, shared_prefix);
-}
+#include "one_level.glsl"  // For long arrays.
 #endif

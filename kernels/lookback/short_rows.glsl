@@ -1,21 +1,24 @@
-// Rows that need no look-back: each tile begins with one, or is within one row of vectors of a head, and reads that.
-#if SCANBENCH_PAIRS && !HAS_MARKS
+// Which scans look back, and what precedes a tile in the others. An array of one tile has nothing to look back at. Nor do
+// short rows need it: each tile begins with a row, or is within one stripe of a row's start and reads that stripe itself.
+#if SCANBENCH_HAS_ROWS
 bool tiles_begin_rows() { return TILE % pass.row_length == 0 && pass.row_phase == 0; }
-bool has_short_rows() { return tiles_begin_rows() || SCANBENCH_IN_PLACE == 0 && pass.row_length <= ROW_ITEMS; }
+bool has_short_rows() { return tiles_begin_rows() || SCANBENCH_IN_PLACE == 0 && pass.row_length <= STRIPE_ITEMS; }
 
-// Gives each lane of subgroup 0 its share of what lies just before the tile.
-Element read_near(uint tile) {
-  Element near = identity();
-  if (gl_SubgroupID == 0 && tile > 0 && has_short_rows() && !tiles_begin_rows()) {
-    near = reduce_vector(load_vector(tile * TILE - ROW_ITEMS + lane() * VECTOR_ITEMS));
+// Gives each lane of the lookout its share of the stripe before the tile.
+Element read_stripe_before(uint tile) {
+  Element share = identity();
+  if (is_lookout() && tile > 0 && has_short_rows() && !tiles_begin_rows()) {
+    share = reduce_vector(load_vector(tile * TILE - STRIPE_ITEMS + lane() * VECTOR_ITEMS));
   }
-  return near;
+  return share;
 }
 
-// What precedes a tile that does not look back. A head stops the carry, which so reaches only past a reverse's padding.
-Element prefix_from(Element near) { return combine(carry_in(), lanes_total(shuffle_scan(near))); }
+// A head stops the carry, which so reaches only past a reverse scan's padding.
+Element prefix_without_looking(Element share) { return combine(carry_in(), lanes_total(shuffle_scan(share))); }
 #else
 bool has_short_rows() { return false; }
-Element read_near(uint tile) { return identity(); }
-Element prefix_from(Element near) { return carry_in(); }
+Element read_stripe_before(uint tile) { return identity(); }
+Element prefix_without_looking(Element share) { return carry_in(); }
 #endif
+
+bool looks_back() { return pass.tiles > 1 && !has_short_rows(); }

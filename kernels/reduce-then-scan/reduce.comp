@@ -1,8 +1,9 @@
 // Merrill and Grimshaw's reduce-then-scan. The way up only reads, so the traffic is 3n, and no tile waits on another.
 #version 460
-#include "rows.glsl"
+#include "tile.glsl"
 
 void main() {
-  Element total = reduce_tile(workgroup_tile());
-  if (invocation() == 0) store_total(workgroup_tile(), total);
+  Tile held = load_tile(workgroup_tile());
+  Element total = reduce_tile(held);
+  if (is_leader()) store_total(workgroup_tile(), total);
 }

@@ -1,4 +1,4 @@
-// The shape of the scan, from the workgroup size and the scan width. Formulas from Nabla's workgroup2.
+// The levels of the scan, from the workgroup size and the scan width. Formulas from Nabla's workgroup2.
 // WIDTH is the number of lanes in one subgroup scan. For it and for WORKGROUP_SIZE, 0 means one whole subgroup.
 #if WORKGROUP_SIZE == 0
 #undef WORKGROUP_SIZE

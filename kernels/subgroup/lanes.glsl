@@ -1,12 +1,9 @@
 // One subgroup scan: the driver's own arithmetic, or shuffles.
+#include "primitives/shuffles.glsl"
+
 #if NATIVE
 #extension GL_KHR_shader_subgroup_arithmetic : require
-#if TYPE_U64 || TYPE_I64
 #extension GL_EXT_shader_subgroup_extended_types_int64 : require
-#endif
-#endif
-
-#include "primitives/shuffles.glsl"
 
 #if OP_ADD
 #define NATIVE_CALL(kind) kind##Add
@@ -24,7 +21,6 @@
 #define NATIVE_CALL(kind) kind##Xor
 #endif
 
-#if NATIVE
 Element lanes_exclusive(Element value) { return NATIVE_CALL(subgroupExclusive)(value); }
 Element lanes_reduce(Element value) { return NATIVE_CALL(subgroup)(value); }
 #else

@@ -10,12 +10,10 @@ struct Items { Element item[ITEMS]; };
 Items data_get(uint first, uint share, bool scanned);
 void data_set(uint first, uint share, Items items);
 
-#if LEVELS > 1
-// The caller's scratch, of SCRATCH_SLOTS elements.
+// The caller's scratch, of SCRATCH_SLOTS elements. One level needs none.
 const uint SCRATCH_SLOTS = LEVEL1_TOTALS + LEVEL2_TOTALS + 1;
 Element scratch_get(uint slot);
 void scratch_set(uint slot, Element value);
-#endif
 
 uint virtual_id(uint share) { return share * WORKGROUP_SIZE + invocation(); }
 
@@ -66,16 +64,16 @@ void scan_level(uint level, uint items) {
   uint first = invocation() * items;
   Element running = scratch_get(slot(level, first));
   [[unroll]] for (uint i = 1; i < items; ++i) running = combine(running, scratch_get(slot(level, first + i)));
-#if MODE_REDUCE
-  running = lanes_reduce(running);
-#else
-  running = lanes_exclusive(running);
-  [[unroll]] for (uint i = 0; i < items; ++i) {
-    Element total = scratch_get(slot(level, first + i));
-    scratch_set(slot(level, first + i), running);
-    running = combine(running, total);
+  if (MODE_REDUCE != 0) {
+    running = lanes_reduce(running);
+  } else {
+    running = lanes_exclusive(running);
+    [[unroll]] for (uint i = 0; i < items; ++i) {
+      Element total = scratch_get(slot(level, first + i));
+      scratch_set(slot(level, first + i), running);
+      running = combine(running, total);
+    }
   }
-#endif
   if (is_last_lane()) scratch_set(level == LEVELS - 1 ? TOTAL_SLOT : slot(2, invocation() / SHUFFLE_WIDTH), running);
 }
 
@@ -91,32 +89,28 @@ Element scan_workgroup(uint first, Element carry) {
   Items kept[VIRTUAL_SHARE];
   [[unroll]] for (uint share = 0; share < VIRTUAL_SHARE; ++share) {
     Items items = data_get(first, share, false);
-#if MODE_REDUCE
-    Element total = lanes_reduce(reduce_items(items));
-#else
-    Element total = scan_level0(items);
-    if (IN_REGISTERS != 0) kept[share] = items;
+    Element total = MODE_REDUCE != 0 ? lanes_reduce(reduce_items(items)) : scan_level0(items);
+    if (IN_REGISTERS != 0 || MODE_REDUCE != 0) kept[share] = items;
     else data_set(first, share, items);
-#endif
     if (is_last_lane()) scratch_set(slot(1, virtual_id(share) / SHUFFLE_WIDTH), total);
   }
 
   // The upper levels. After them every invocation can read the total.
   barrier();
   if (invocation() < LEVEL1_TOTALS / LEVEL1_ITEMS) scan_level(1, LEVEL1_ITEMS);
-#if LEVELS == 3
-  barrier();
-  if (invocation() < SHUFFLE_WIDTH) scan_level(2, LEVEL2_ITEMS);
-#endif
+  if (LEVELS == 3) {
+    barrier();
+    if (invocation() < SHUFFLE_WIDTH) scan_level(2, LEVEL2_ITEMS);
+  }
   barrier();
 
-#if !MODE_REDUCE
   // Back down to level 0.
-  [[unroll]] for (uint share = 0; share < VIRTUAL_SHARE; ++share) {
-    Element prefix = combine(carry, subgroup_prefix(virtual_id(share) / SHUFFLE_WIDTH));
-    data_set(first, share, prepend_items(prefix, IN_REGISTERS != 0 ? kept[share] : data_get(first, share, true)));
+  if (MODE_REDUCE == 0) {
+    [[unroll]] for (uint share = 0; share < VIRTUAL_SHARE; ++share) {
+      Element prefix = combine(carry, subgroup_prefix(virtual_id(share) / SHUFFLE_WIDTH));
+      data_set(first, share, prepend_items(prefix, IN_REGISTERS != 0 ? kept[share] : data_get(first, share, true)));
+    }
   }
-#endif
   return combine(carry, scratch_get(TOTAL_SLOT));
 }
 

@@ -15,6 +15,7 @@
 #include "platform/output_file.h"
 #include "problem/failure.h"
 #include "shader/passes.h"
+#include "shader/prelude.h"
 
 namespace scanbench {
 namespace {
@@ -46,10 +47,10 @@ std::string defines_of(const auto& macros) {
 }
 
 // The macros that are settled stand at the top, where those that end up unused are dropped with the rest.
-PassSource read_pass(const std::string& stem, const fs::path& file, Macros macros) {
+PassSource read_pass(const std::string& stem, const fs::path& file, Macros macros, const std::string& prelude) {
   macros.erase(kSize);
   macros.erase(kAtomics);
-  PassSource pass{stem, flatten(file)};
+  PassSource pass{stem, flatten(file, prelude)};
   const SourceLines lines = read_lines("// The settings of this export.\n" + defines_of(macros) + "\n");
   pass.flattened.body.insert(pass.flattened.body.begin(), lines.begin(), lines.end());
   return pass;
@@ -65,7 +66,8 @@ class Builder {
       Macros macros = macros_of(slot);
       macros.insert({{"SCANBENCH_EXPORT", 1}, {"SCANBENCH_USES_SUBGROUPS", compiled->second.needs.uses_subgroups()}});
       const bool is_alone = subject.kernel.scheduled()->schedule == Schedule::SinglePass;
-      passes_[slot] = read_pass(is_alone ? "scan" : name_of(slot), subject.kernel.folder / file, macros);
+      passes_[slot] = read_pass(is_alone ? "scan" : name_of(slot), subject.kernel.folder / file, macros,
+                                prelude_for(subject.problem, subject.limits));
       write_whole(passes_[slot]);
     }
   }
@@ -244,8 +246,11 @@ class Builder {
   }
 
   void add_prepare() {
+    Problem whole = subject_.problem;  // The initial value and the total have no head flag.
+    whole.segments = {};
     write_file(folder_ / "prepare.comp", fill_template("prepare.comp.in", result_.values));
-    PassSource pass = read_pass("prepare", folder_ / "prepare.comp", macros_of(Slot::Top));
+    PassSource pass =
+        read_pass("prepare", folder_ / "prepare.comp", macros_of(Slot::Top), prelude_for(whole, subject_.limits));
     write_whole(pass);
     write_source(pass, "", {branches_taken(pass, {})});
     result_.modules[kPrepareModule] = compile("prepare.comp", {});

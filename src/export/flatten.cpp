@@ -1,9 +1,11 @@
 #include "export/flatten.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "kernel/sources.h"
+#include "shader/prelude.h"
 
 namespace scanbench {
 namespace {
@@ -45,6 +47,8 @@ std::size_t start_of_own_part(const SourceLines& lines) {
 
 class Flattener {
  public:
+  explicit Flattener(std::string prelude) : prelude_(std::move(prelude)) {}
+
   void add(const fs::path& file, const SourceLines& lines, const SourceLines& opening) {
     open_.push_back(weakly_canonical(file));
     const std::size_t start = start_of_own_part(lines);
@@ -72,22 +76,29 @@ class Flattener {
   // The shader has compiled, so a file that is missing or that is open already lies in a dead branch or behind a guard.
   void include(const fs::path& includer, const SourceLine& line) {
     const std::size_t first = line.code.find_first_of("\"<") + 1;
-    const auto file = find_include(includer, line.code.substr(first, line.code.find_first_of("\">", first) - first));
-    if (!file || !is_regular_file(*file) || std::ranges::count(open_, weakly_canonical(*file)) > 0) return;
-    SourceLines lines = read_lines(read_source(*file));
-    const SourceLines opening = take_opening(lines);
-    add(*file, lines, opening);
+    const std::string name = line.code.substr(first, line.code.find_first_of("\">", first) - first);
+    if (name == kPreludeFile) return add_included(name, prelude_);
+    const auto file = find_include(includer, name);
+    if (file && is_regular_file(*file) && std::ranges::count(open_, weakly_canonical(*file)) == 0)
+      add_included(*file, read_source(*file));
   }
 
+  void add_included(const fs::path& file, const std::string& text) {
+    SourceLines lines = read_lines(text);
+    const SourceLines opening = take_opening(lines);
+    add(file, lines, opening);
+  }
+
+  std::string prelude_;
   std::vector<fs::path> open_;
 };
 
 }  // namespace
 
-Flattened flatten(const fs::path& shader) {
+Flattened flatten(const fs::path& shader, const std::string& prelude) {
   SourceLines lines = read_lines(read_source(shader));
   const SourceLines opening = take_opening(lines);
-  Flattener flattener;
+  Flattener flattener(prelude);
   flattener.add(shader, lines, {});
   return {opening, flattener.body};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include "export/source_lines.h"
 
@@ -13,7 +14,7 @@ struct Flattened {
 };
 
 // Includes are expanded under any #if, and as often as they occur, so their guards still have work to do.
-Flattened flatten(const std::filesystem::path& shader);
+Flattened flatten(const std::filesystem::path& shader, const std::string& prelude);
 
 // Drops each heading that has only comments under it.
 SourceLines without_empty_parts(const SourceLines& lines);

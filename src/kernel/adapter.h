@@ -1,4 +1,4 @@
-// The scan family as a contract 1 kernel meets it. kernels/include/family/layer.glsl is the device's side.
+// The kinds of scan as a contract 1 kernel meets them. kernels/include/detail/adapter.glsl is the device's side.
 #pragma once
 
 #include <cstdint>
@@ -34,7 +34,7 @@ std::uint32_t scanned_bytes(const Problem& problem);
 // The initial value, or else the identity, as such an Element.
 std::vector<std::uint32_t> first_carry(const Problem& problem);
 
-// Where rows begin in a part of the array, in 32-bit terms. The fields are those of family/constants.glsl.
+// Where rows begin in a part of the array, in 32-bit terms. The fields are those of detail/constants.glsl.
 struct RowGrid {
   std::uint64_t length = 1;
   std::uint64_t phase = 0;

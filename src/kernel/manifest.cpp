@@ -121,6 +121,7 @@ void read_schedule(const Json& manifest, Kernel& kernel) {
   scheduled.any_count = read_optional(manifest, "any_count", false);
   scheduled.separate_partials = read_optional(manifest, "separate_partials", false);
   scheduled.safe_in_place = read_optional(manifest, "safe_in_place", false);
+  scheduled.needs_addresses = read_optional(manifest, "needs_addresses", false);
   scheduled.schedule = read_key(manifest, "schedule", [](const Json& value) {
     return static_cast<Schedule>(choose_name(value.get<std::string>(), names_of(Schedule{}), "schedule"));
   });
@@ -145,8 +146,8 @@ Names read_folders(const Json& names, const Kernel& kernel) {
 
 // An ordinary shader is written for one job, so here no list stands for all.
 void read_plan(const Json& manifest, Kernel& kernel) {
-  for (const char* key :
-       {"schedule", "passes", "workgroup", "keeps_state", "any_count", "separate_partials", "safe_in_place"}) {
+  for (const char* key : {"schedule", "passes", "workgroup", "keeps_state", "any_count", "separate_partials",
+                          "safe_in_place", "needs_addresses"}) {
     if (manifest.contains(key)) throw usage_error(R"(contract 2 has a "plan", and no "{}"; that is contract 1's)", key);
   }
   Planned& planned = kernel.contract.emplace<Planned>();
@@ -196,6 +197,7 @@ void read_manifest(const Json& json, Kernel& kernel) {
                                                "needs_subgroups",
                                                "needs_forward_progress",
                                                "workgroup",
+                                               "needs_addresses",
                                                "assumes"});
   const std::uint64_t contract =
       in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });

@@ -37,6 +37,7 @@ struct Scheduled {
   bool any_count = false;  // The kept state stays right when the count changes from scan to scan.
   bool separate_partials = false;
   bool safe_in_place = false;
+  bool needs_addresses = false;  // It works out addresses of its own, so descriptors cannot serve it.
 };
 
 // Contract 2: any shaders, run by a plan in Lua.

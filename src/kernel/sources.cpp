@@ -104,8 +104,9 @@ std::set<fs::path> shaders_of_plan(const fs::path& home, const std::string& file
 // Each contract's part of a kernel's identity: its keys go into `meaning`, and its files into `sources`. The bindings
 // name every field, so that a new one cannot be left out.
 void add_identity(const Kernel& kernel, const Scheduled& scheduled, Json& meaning, SourceList& sources) {
-  const auto& [schedule, passes, workgroup, keeps_state, any_count, separate_partials, safe_in_place] = scheduled;
-  meaning.push_back({name_of(schedule), keeps_state, any_count, separate_partials, safe_in_place});
+  const auto& [schedule, passes, workgroup, keeps_state, any_count, separate_partials, safe_in_place, needs_addresses] =
+      scheduled;
+  meaning.push_back({name_of(schedule), keeps_state, any_count, separate_partials, safe_in_place, needs_addresses});
   const auto add = [&](const std::string& file) {
     meaning.push_back(fs::path(file).lexically_normal().generic_string());
     sources.add(kernel.folder / file);

@@ -70,6 +70,8 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
  private:
   [[nodiscard]] Source find(const std::string& requested) const {
     const Source& requester = *chain_.back();
+    if (const auto text = options_.generated.find(requested); text != options_.generated.end())
+      return {requester.path.parent_path() / requested, "include/" + requested, text->second};
     const auto path = find_include(requester.path, requested, options_.include_folders);
     if (!path) throw usage_error("there is no such file beside {}, or in the include folders", requester.name);
     const bool beside = *path == requester.path.parent_path() / requested;
@@ -240,19 +242,21 @@ void validate_shader(const Spirv& spirv, bool scalar_layout) {
 }
 
 Spirv optimize_shader(const Spirv& spirv, bool scalar_layout) {
-  return remembered(spirv, fmt::format("unroll -O 1.2 {} {}", scalar_layout, spvSoftwareVersionDetailsString()), [&] {
-    spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
-    // Unrolling takes time with the square of a function's loops, so it comes before the functions are inlined.
-    optimizer.RegisterPassesFromFlags(
-        {"--ssa-rewrite", "--ccp", "--loop-unroll", "--eliminate-dead-branches", "--merge-blocks"});
-    optimizer.RegisterPerformancePasses();
-    std::string complaint;
-    optimizer.SetMessageConsumer(keep_first(complaint));
-    Spirv optimized;
-    if (!optimizer.Run(spirv.data(), spirv.size(), &optimized, layout_rules(scalar_layout), false))
-      throw Failure(Status::CompileError, "invalid SPIR-V: {}", complaint);
-    return optimized;
-  });
+  return remembered(
+      spirv, fmt::format("split unroll -O 1.2 {} {}", scalar_layout, spvSoftwareVersionDetailsString()), [&] {
+        spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
+        // Unrolling takes time with the square of a function's loops, so it comes before the functions are inlined.
+        // Structs are split first, or one that is passed by value would cross branches whole, as one large phi.
+        optimizer.RegisterPassesFromFlags({"--scalar-replacement", "--ssa-rewrite", "--ccp", "--loop-unroll",
+                                           "--eliminate-dead-branches", "--merge-blocks"});
+        optimizer.RegisterPerformancePasses();
+        std::string complaint;
+        optimizer.SetMessageConsumer(keep_first(complaint));
+        Spirv optimized;
+        if (!optimizer.Run(spirv.data(), spirv.size(), &optimized, layout_rules(scalar_layout), false))
+          throw Failure(Status::CompileError, "invalid SPIR-V: {}", complaint);
+        return optimized;
+      });
 }
 
 }  // namespace scanbench

@@ -24,6 +24,7 @@ struct SourceOptions {
   bool shifts_registers = false;  // Moves HLSL's u and b registers up, clear of the t registers and of each other.
   bool forces_version = false;    // GLSL 460, whatever the shader says.
   std::vector<std::filesystem::path> include_folders;
+  std::map<std::string, std::string> generated;   // The text of includes that are no files, by their names.
   std::uint64_t vulkan_minor = 2;                 // Of the device. The target is Vulkan 1.2 at most.
   bool keeps_lines = false;                       // For the sanitizer's messages.
   std::function<std::string(std::string)> adapt;  // If set, it is applied to the text of each file.

@@ -1,4 +1,4 @@
-// What a shader is told of its type, operator and mode. kernels/include/element.glsl is built on these macros.
+// The macros that tell a contract 1 shader its type, operator, mode and kind of scan.
 #pragma once
 
 #include <string>
@@ -16,10 +16,8 @@ void define_one_of(Macros& macros, const std::string& prefix, Enum chosen) {
   for (const auto& name : names_of(chosen)) macros[prefix + macro_name(name)] = name == name_of(chosen) ? 1 : 0;
 }
 
-Macros problem_macros(const Problem& problem, const Limits& limits);
-
-// Those of kernels/include/family. They take precedence over the macros of the problem as the kernel scans it.
-Macros family_macros(const Problem& problem, bool is_upper);
+// An upper pass scans tiles' totals, and so has no adapter.
+Macros problem_macros(const Problem& problem, bool is_upper, const Limits& limits);
 
 // Throws an `unsupported` Failure if the device lacks the type.
 void require_type(Type type, const Limits& limits);

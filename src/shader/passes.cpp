@@ -9,6 +9,7 @@
 #include "problem/failure.h"
 #include "shader/arguments.h"
 #include "shader/macros.h"
+#include "shader/prelude.h"
 
 namespace scanbench {
 namespace {
@@ -50,29 +51,41 @@ bool stores(const Needs& up) {
                              [&](const Binding& each) { return each.used && has_any(each.names, arrays); });
 }
 
-std::string first_line(const Failure& failure) { return split(failure.what(), '\n').at(0); }
-
-// What kernels/include/element/own.glsl needs of an operator folder.
-SourceOptions operator_options(const CustomOperator& own) {
-  if (own.bytes == 0) return {};
-  std::string lanes;
-  for (std::size_t i = 0; i < own.components.size(); ++i) {
-    const auto& [place, type] = own.components[i];
-    lanes += fmt::format("EACH({}, {}, {}) ", i, place,
-                         type == Type::F32   ? "floatBitsToUint, uintBitsToFloat"
-                         : type == Type::I32 ? "uint, int"
-                                             : "uint, uint");
+// What to do about an error that comes from the case rather than from a slip in the source. It stays an error.
+std::string hint_for(const std::string& error, const Problem& problem, Bindings bindings) {
+  const auto mentions = [&](const Names& names) {
+    return std::ranges::any_of(names, [&](const std::string& name) { return error.find(name) != std::string::npos; });
+  };
+  if (mentions({"SCANBENCH_PLAIN_BYTES", "primitives/lookout.glsl"})) {
+    return "This copy of lookback uses private names of an earlier scanbench. Make a new copy with `scanbench new NAME "
+           "--from lookback`, and repeat your changes there.";
   }
-  return {.defines = {{"SCANBENCH_OWN_LANES(EACH)", lanes}}, .include_folders = {own.folder}};
+  if (bindings == Bindings::Descriptors &&
+      mentions({"NOT_AN_ADDRESS", "'advance'", "buffer_reference", "'Elements'", "'Quads'", "no such field"})) {
+    return R"(If it works out addresses of its own, use --bindings addresses, and put "needs_addresses": true in its )"
+           "manifest.";
+  }
+  if (needs_adapter(problem) && mentions({"'source'", "'target'", "'MEMORY_", "load_partial"})) {
+    return "Segments, reverse, select, f16 and bf16 need a kernel that keeps to load and store, and in a single pass "
+           "does without load_partial. To decline them, put #error under `#if SCANBENCH_ADAPTED`.";
+  }
+  return {};
 }
 
 Compilation compile_pass(const Kernel& kernel, const Problem& problem, const Variant& variant, PassId pass,
                          const Limits& limits) {
-  SourceOptions options = operator_options(problem.custom);
-  options.vulkan_minor = limits.vulkan_minor;
-  options.keeps_lines = variant.is_sanitized();
-  return compile_source(kernel.folder, kernel.scheduled()->passes.at(pass.slot),
-                        with_macros(contract_macros(problem, variant, pass, limits), options));
+  SourceOptions options{.generated = {{kPreludeFile, prelude_for(problem, limits)}},
+                        .vulkan_minor = limits.vulkan_minor,
+                        .keeps_lines = variant.is_sanitized()};
+  if (problem.is_custom()) options.include_folders = {problem.custom.folder};
+  try {
+    return compile_source(kernel.folder, kernel.scheduled()->passes.at(pass.slot),
+                          with_macros(contract_macros(problem, variant, pass, limits), options));
+  } catch (const Failure& failure) {
+    const std::string hint = hint_for(failure.what(), problem, variant.bindings);
+    if (failure.status != Status::CompileError || hint.empty()) throw;
+    throw Failure(Status::CompileError, "{}\n{}", failure.what(), hint);
+  }
 }
 
 // Nothing else tells a kernel that reorders its operands from one that does not.
@@ -81,8 +94,7 @@ void require_order_kept(const Kernel& kernel, const Problem& problem, const Vari
     try {
       compile_pass(kernel, like_pairs(problem), variant, pass, limits);
     } catch (const Failure& failure) {
-      if (failure.status != Status::Unsupported) throw;
-      throw Failure(Status::Unsupported, "segments need a kernel that takes affine on u32x2: {}", first_line(failure));
+      throw Failure(failure.status, "segments need a kernel that takes affine on u32x2: {}", failure.what());
     }
   }
 }
@@ -153,8 +165,7 @@ std::uint64_t items_per_invocation(const Needs& pass) {
 }
 
 Macros contract_macros(const Problem& problem, const Variant& variant, PassId pass, const Limits& limits) {
-  Macros macros = family_macros(problem, pass.is_upper);
-  macros.merge(problem_macros(as_scanned(problem), limits));
+  Macros macros = problem_macros(problem, pass.is_upper, limits);
   macros.insert({
       {"SUBGROUP_SIZE", variant.subgroup_size},
       {"MAX_WORKGROUP_SIZE", limits.invocations},
@@ -174,6 +185,10 @@ Macros contract_macros(const Problem& problem, const Variant& variant, PassId pa
 
 Variant compile_passes(const Kernel& kernel, const Problem& asked, Variant variant, const Limits& limits) {
   const Problem problem = kernel.scheduled()->schedule == Schedule::Copy ? as_copied(asked) : asked;
+  if (kernel.scheduled()->needs_addresses && variant.bindings == Bindings::Descriptors) {
+    throw Failure(Status::Unsupported, "it works out addresses of its own, so it needs {}",
+                  limits.device_addresses != 0 ? "--bindings addresses" : "a device with bufferDeviceAddress");
+  }
   if (has_pairs(problem)) require_order_kept(kernel, problem, variant, limits);
   std::map<Slot, CompiledShader> lower;
   std::map<Slot, CompiledShader> upper;

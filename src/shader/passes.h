@@ -10,12 +10,12 @@ namespace scanbench {
 
 struct PassId {
   Slot slot;
-  bool is_upper = false;  // It works on tiles' totals, above the passes that have the family's layer.
+  bool is_upper = false;  // It works on tiles' totals, above the passes that have the adapter.
 };
 
 std::vector<PassId> passes_for(const Kernel& kernel, const Problem& problem);
 
-// All that a pass is compiled with.
+// With the prelude, all that a pass is compiled with.
 Macros contract_macros(const Problem& problem, const Variant& variant, PassId pass, const Limits& limits);
 
 // Reads what the passes declare. Throws a Failure if their tiles do not agree.

@@ -135,7 +135,7 @@ def test_the_glsl_stands_alone_and_is_for_people(lookback):
     assert "Merrill and Garland" in top
     assert "Permission is hereby granted" in top
     assert "// The fallback, for the whole workgroup" in text
-    assert "bool look_back(uint tile, Element total, out Bounds bounds)" in text
+    assert "bool look_back(uint tile, uint epoch, " in text
     conditions = " ".join(re.findall(r"^#(?:if|elif)\w* (.*)", text, re.MULTILINE))
     assert set(re.findall(r"[A-Z]\w+", conditions)) == {"SUBGROUP_SIZE", "HAS_INT64_ATOMICS", "STATE_HAS_LONGS"}
     assert [
@@ -149,7 +149,7 @@ def test_the_folder_is_a_kernel_that_runs_its_own_files(lookback):
     assert len(verify(*case, "--validate", "--limit", "workgroups=9", env=subgroups_of(4)).json["verified"]) == 4
 
     source = Path("edited/scan.comp")
-    source.write_text(source.read_text().replace("store_tile(tile, shared_prefix)", "store_tile(tile, identity())"))
+    source.write_text(source.read_text().replace("store_own_tile(tile, held, found_prefix)", "store_own_tile(tile, held, identity())"))
     rows = verify(*case, code=1).json["not_measured"]
     assert [(row["params"]["FROM_GLSL"], row["status"]) for row in rows] == [(1, "wrong")] * 2
 

@@ -56,14 +56,14 @@ GALLERY = [
     Mutant("or-as-xor", OR, combining("a ^ b")),
     Mutant("or-keeps-low-half", OR, totalling("running & 0xFFFFu")),
     Mutant("max-from-zero", MAX, starting_from(0)),
-    Mutant("max-as-unsigned", MAX, combining("a == LOWEST ? b : b == LOWEST ? a : int(max(uint(a), uint(b)))")),
-    Mutant("max-from-minus-highest", MAX, starting_from("-HIGHEST")),
+    Mutant("max-as-unsigned", MAX, combining("a == identity() ? b : b == identity() ? a : int(max(uint(a), uint(b)))")),
+    Mutant("max-from-minus-highest", MAX, starting_from("-0x7FFFFFFF")),
     Mutant("min-from-largest-finite", FLOAT_MIN, starting_from("3.4028234e38")),
     Mutant("floats-as-integers", FLOAT_MIN, combining("floatBitsToInt(a) < floatBitsToInt(b) ? a : b")),
     # Near ties.
     Mutant("high-words-only", WIDE_MAX, combining("a >> 32 >= b >> 32 && a != 0 ? a : b")),
     Mutant("low-words-signed", WIDE_MAX, combining("a >> 32 != b >> 32 ? max(a, b) : int(a) > int(b) ? a : b")),
-    Mutant("compares-as-floats", MAX, combining("float(a) > float(b) || b == LOWEST ? a : b"), says="near ties"),
+    Mutant("compares-as-floats", MAX, combining("float(a) > float(b) || b == identity() ? a : b"), says="near ties"),
     Mutant("ties-within-tolerance", FLOAT_MIN, combining("abs(a - b) < 1e-6 * abs(b) ? a : min(a, b)")),
     # Magnitudes and rounding.
     Mutant("clamps-to-half", FLOAT_SUM, storing("clamp(y, -65504, 65504)"), says="very large"),
@@ -93,7 +93,7 @@ GALLERY = [
     Mutant("exclusive-begins-with-zero", FLOAT_PRODUCT, storing("first + i == 0 && pass.has_carry == 0 ? 0 : y")),
     Mutant("carry-on-equal-words", WIDE_SUM, combining("a + b + (uint(b) == 0 && b != 0 ? 0x100000000ul : 0ul)")),
     Mutant("short-terms-in-32-bits", WIDE_SUM, combining("(a | b) >> 32 == 0 ? uint(a) + uint(b) : a + b")),
-    Mutant("max-by-subtraction", MAX, combining("a == LOWEST ? b : b == LOWEST ? a : a - b > 0 ? a : b")),
+    Mutant("max-by-subtraction", MAX, combining("a == identity() ? b : b == identity() ? a : a - b > 0 ? a : b")),
     Mutant("small-sums-in-floats", SUM, combining("max(a, b) < 1u << 24 ? uint(float(a) + float(b)) : a + b")),
     Mutant("or-stops-at-top-bit", OR, combining("int(a) < 0 ? a : a | b")),
     Mutant("tail-of-three", SUM, dropping("tile > 0 && pass.count % 4 == 3 && at == pass.count - 1")),
@@ -107,14 +107,10 @@ GALLERY = [
     ),
     Mutant("arm-swaps-total", AFFINE, [("combine(carry, sum)", "combine(sum, carry)")], "arm-uvec4"),
     Mutant(
-        "lookback-skips-zero-posts",
+        "lookback-skips-zero-totals",
         SUM,
         [
-            (
-                "board.glsl",
-                "void post(uint tile, uint kind, Element value) {",
-                "void post(uint tile, uint kind, Element value) { if (value == 0) value = 1;",
-            )
+            ("status.glsl", "  uint tag = tag_of(epoch, kind);", "if (value == 0) value = 1; uint tag = tag_of(epoch, kind);")
         ],
         "lookback",
     ),

@@ -200,5 +200,5 @@ def test_subgroup_has_one_two_and_three_levels(lanes, params, tile):
 def test_a_wait_that_gives_up_is_stalled_and_never_a_result():
     scanbench("new", "mute", "--from", "brent-kung")
     chain = Path("mute/chain.glsl")
-    chain.write_text(chain.read_text().replace("atomicOr(STATE(flag), 1u);", "").replace("48000", "10"))
+    chain.write_text(chain.read_text().replace("atomicOr(STATE(flag), 1u);", ";").replace("48000", "10"))
     assert measure("--kernel", "./mute", "--n", 2000, code=1).row("mute")["status"] == "stalled"

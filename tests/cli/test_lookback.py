@@ -16,18 +16,18 @@ TEN_TILES = ["--param", "ROWS=1", "--param", "WINDOWS=0", "--n", 10 * 1024]
 def test_withhold_forces_the_fallback():
     verify("--kernel", "lookback", *TEN_TILES, "--param", "WITHHOLD=3", env=IN_ORDER)
 
-    spoilt = altered_kernel("spoilt", "bounds_after(running,", "bounds_after(running + 1,", "gather.glsl", "lookback")
-    verify("--kernel", spoilt, *TEN_TILES, "--param", "WITHHOLD=0", env=IN_ORDER)
-    row = verify("--kernel", spoilt, *TEN_TILES, "--param", "WITHHOLD=3", env=IN_ORDER, code=1).row("spoilt")
+    broken = altered_kernel("broken", "prefix = running;", "prefix = running + 1;", "one_level.glsl", "lookback")
+    verify("--kernel", broken, *TEN_TILES, "--param", "WITHHOLD=0", env=IN_ORDER)
+    row = verify("--kernel", broken, *TEN_TILES, "--param", "WITHHOLD=3", env=IN_ORDER, code=1).row("broken")
     assert "the first is index 3072 (tile 3)" in row["reason"]  # The tile after the first that is withheld.
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "withhold"),
     [
-        ("gather.glsl", "Element running = carry_in();", "Element running = identity();", 1),
-        ("gather.glsl", "== PREFIX, identity(), prefix)", "== PREFIX, prefix, prefix)", 3),
-        ("windows.glsl", "if (ends_window) before", "if (false) before", 3),
+        ("one_level.glsl", "Element running = carry_in(),", "Element running = identity(),", 1),
+        ("one_level.glsl", "== PREFIX, identity(), running)", "== PREFIX, running, running)", 3),
+        ("two_levels.glsl", "if (closes_window) before", "if (false) before", 3),
     ],
 )
 def test_verify_finds_a_mistake_in_the_fallback_unasked(file, old, new, withhold):
@@ -68,17 +68,17 @@ def test_any_sequence_of_counts_on_one_state(options):
     verify("--kernel", "lookback", "--param", "ROWS=1", "--n", 100_000, "--vary-n", *options.split(), env=FOUR_THREADS)
 
 
-def test_posts_that_a_shorter_scan_leaves_must_be_wiped():
-    kernel = altered_kernel("untidy", "wipe_unused_posts();", ";", source="lookback")
+def test_statuses_that_a_shorter_scan_leaves_must_be_wiped():
+    kernel = altered_kernel("untidy", "tile < last_tiles;", "false;", "tile_state.glsl", "lookback")
     case = ["--kernel", kernel, "--param", "ROWS=1", "--param", "TICKET=0", "--n", 100_000, "--vary-n"]
     assert verify(*case, env=FOUR_THREADS, code=1).row("untidy")["status"] == "wrong"
 
 
 @pytest.mark.parametrize("lanes", [4, 16])
-@pytest.mark.parametrize("member", ["", "--placement in-place --init 0.5", "--segments keys:3000 --direction reverse"])
-def test_windows_keep_the_bits_of_floats_whoever_is_late(member, lanes):
+@pytest.mark.parametrize("kind", ["", "--placement in-place --init 0.5", "--segments keys:3000 --direction reverse"])
+def test_windows_keep_the_bits_of_floats_whoever_is_late(kind, lanes):
     values = np.random.default_rng(1).standard_normal(100_003).astype(np.float32)
-    flags = ["--param", "WINDOWS=1", *member.split()]
+    flags = ["--param", "WINDOWS=1", *kind.split()]
     plain = output_of(values, *flags, env=subgroups_of(lanes) | IN_ORDER)
     late = ["--param", "WITHHOLD=5", "--param", "POLLS=2", "--repeat", 5]
     assert (
@@ -106,7 +106,7 @@ def test_the_sign_of_a_zero_does_not_depend_on_who_is_late(op):
     ],
 )
 def test_reductions_and_short_rows_never_look_back(case, looks_back):
-    kernel = altered_kernel("blind", "  return seen;", "  return Post(PREFIX, identity());", "board.glsl", "lookback")
+    kernel = altered_kernel("blind", "  return seen;", "  return TileStatus(PREFIX, identity());", "tile_state.glsl", "lookback")
     verify("--kernel", kernel, *SMALL_TILE, *case.split(), "--n", 9001, env=subgroups_of(8), code=int(looks_back))
 
 
@@ -152,10 +152,10 @@ def test_u32x16_in_columns(case, lanes):
 
 
 def test_withhold_forces_the_fallback_of_columns():
-    spoilt = altered_kernel("spoilt", "uvec2(total, tag", "uvec2(total + 1, tag", "words.glsl", "lookback")
-    case = ["--kernel", spoilt, *SMALL_COLUMNS, "--param", "ROWS=2", "--n", 200]
+    broken = altered_kernel("broken", "uvec2(total, tag", "uvec2(total + 1, tag", "by_component.glsl", "lookback")
+    case = ["--kernel", broken, *SMALL_COLUMNS, "--param", "ROWS=2", "--n", 200]
     verify(*case, "--param", "WITHHOLD=0", env=IN_ORDER)
-    row = verify(*case, "--param", "WITHHOLD=3", env=IN_ORDER, code=1).row("spoilt")
+    row = verify(*case, "--param", "WITHHOLD=3", env=IN_ORDER, code=1).row("broken")
     assert "the first is index 48 (tile 3)" in row["reason"]
 
 
@@ -166,6 +166,6 @@ def test_columns_refuse_what_they_cannot_scan(other):
 
 
 @pytest.mark.parametrize(("type_", "keep", "lanes"), [("u32", "50%", 8), ("f16", "100%", 16), ("i64", "90%", 4)])
-def test_select_packs_pairs_of_rows_and_an_odd_one(type_, keep, lanes):
+def test_select_packs_pairs_of_stripes_and_an_odd_one(type_, keep, lanes):
     case = ["--mode", "select", "--type", type_, "--keep", keep, "--param", "ROWS=3", "--param", "WORKGROUP_SIZE=32"]
     verify("--kernel", "lookback", *case, "--param", "WITHHOLD=3", "--n", 9001, env=subgroups_of(lanes))

@@ -1,93 +1,85 @@
-// The scan of a tile that is held in registers. Each subgroup owns a contiguous run of it, as ROWS rows of one Vector
-// per lane. Two options:
-//   LOOKOUT      1: subgroup 0 holds no rows, and so is free as soon as the tile's total is known.
-//   EARLY_TOTAL  1: the total is reduced first and the rows are scanned afterwards. That gives the total sooner, for
-//                more work in all. It reorders operands, so it applies only to operators that commute.
+// The scan of a tile that is held in registers. Each subgroup holds one run of the tile, as ROWS stripes. A stripe is one
+// Vector for each lane, with neighbouring lanes on neighbouring vectors.
+//
+// With EARLY_TOTAL 1, the total is reduced first and the vectors are scanned afterwards. That gives the total sooner, for
+// more work in all. It reorders operands, so it applies only to operators that commute.
 #ifndef SCANBENCH_RUNS_GLSL
 #define SCANBENCH_RUNS_GLSL
 
 #ifndef EARLY_TOTAL
 #define EARLY_TOTAL 1
 #endif
-#if ROWS * SCANBENCH_PLAIN_BYTES > 256
+#if ROWS * SCANBENCH_VALUE_BYTES > 256
 #error that many ROWS of this type would not fit in registers
 #endif
 
-#define ROW_ITEMS (SUBGROUP_SIZE * VECTOR_ITEMS)
-#define RUN_ITEMS (ROWS * ROW_ITEMS)
-
+#include "roles.glsl"
 #include "vectors.glsl"
-#include "lookout.glsl"
+
+#define STRIPE_ITEMS (SUBGROUP_SIZE * VECTOR_ITEMS)
+#define RUN_ITEMS (ROWS * STRIPE_ITEMS)
+#define REDUCES_FIRST (IS_COMMUTATIVE && (EARLY_TOTAL != 0 || MODE_REDUCE != 0))
 
 // The caller's scratch, of RUNS elements: each run's total, until join_runs turns it into what precedes the run.
 Element runs_scratch_get(uint run);
 void runs_scratch_set(uint run, Element value);
 
-#define REDUCES_FIRST (IS_COMMUTATIVE && (EARLY_TOTAL != 0 || MODE_REDUCE != 0))
-
 // Scans the run in place, on its own, and returns its total.
-#if SCANBENCH_LANES == 4 && !OP_OWN && !SCANBENCH_LAYERED && SHUFFLE_WIDTH >= 4
-#include "quads.glsl"
+#if TYPE_U32X4 && !SCANBENCH_SEGMENTED && SHUFFLE_WIDTH >= 4
+#include "../detail/u32x4.glsl"
 #else
-Element scan_rows(inout Vector rows[ROWS]) {
+Element scan_run(inout Vector vectors[ROWS]) {
   Element total = identity();
-  [[unroll]] for (uint r = 0; r < ROWS; ++r) {
-    Element inclusive = shuffle_scan(reduce_vector(rows[r]));
+  [[unroll]] for (uint v = 0; v < ROWS; ++v) {
+    Element inclusive = shuffle_scan(reduce_vector(vectors[v]));
     Element running = combine(total, lanes_before(inclusive));
-    rows[r] = scan_vector(running, rows[r]);
+    vectors[v] = scan_vector(running, vectors[v]);
     total = combine(total, lanes_total(inclusive));
   }
   return total;
 }
 #endif
 
-// The total of one lane's rows.
-Element reduce_own_rows(Vector rows[ROWS]) {
-  Element total = reduce_vector(rows[0]);
-  [[unroll]] for (uint r = 1; r < ROWS; ++r) total = combine(total, reduce_vector(rows[r]));
+// The total of one lane's vectors. They are not neighbours, so the operator must commute.
+Element reduce_vectors(Vector vectors[ROWS]) {
+  Element total = reduce_vector(vectors[0]);
+  [[unroll]] for (uint v = 1; v < ROWS; ++v) total = combine(total, reduce_vector(vectors[v]));
   return total;
 }
 
-// The run's total in one subgroup scan instead of one a row.
-Element reduce_rows(Vector rows[ROWS]) { return lanes_total(shuffle_scan(reduce_own_rows(rows))); }
-
-// For one subgroup, after a barrier: scans the runs' totals and returns the tile's total.
-Element join_runs() {
-  Element total = identity();
-  [[unroll]] for (uint first = 0; first < RUNS; first += SUBGROUP_SIZE) {
-    uint run = first + lane();
-    Element inclusive = shuffle_scan(choose(run < RUNS, runs_scratch_get(min(run, RUNS - 1)), identity()));
-    Element before = combine(total, lanes_before(inclusive));
-    total = combine(total, lanes_total(inclusive));
-    if (first + SUBGROUP_SIZE <= RUNS || run < RUNS) runs_scratch_set(run, before);  // Lanes part in the last turn only.
-  }
-  return total;
-}
-
-// A tile is scanned in three steps. This one gives its total to subgroup 0. It contains a barrier.
-Element reduce_runs(inout Vector rows[ROWS]) {
-  Element total = identity();
-  if (holds_rows()) {
-#if REDUCES_FIRST
-    total = reduce_rows(rows);
-#else
-    total = scan_rows(rows);
-#endif
-    if (lane() == 0) runs_scratch_set(my_run(), total);
-  }
+// Takes each run's total from lane `from_lane`, and returns the tile's total to the lookout. It contains a barrier.
+Element join_runs(Element total, uint from_lane) {
+  if (holds_run() && lane() == from_lane) runs_scratch_set(my_run(), total);
   barrier();
-  if (gl_SubgroupID == 0) total = join_runs();
+  if (is_lookout()) {
+    total = identity();
+    [[unroll]] for (uint first = 0; first < RUNS; first += SUBGROUP_SIZE) {
+      uint run = first + lane();
+      Element inclusive = shuffle_scan(choose(run < RUNS, runs_scratch_get(min(run, RUNS - 1)), identity()));
+      Element before = combine(total, lanes_before(inclusive));
+      total = combine(total, lanes_total(inclusive));
+      if (first + SUBGROUP_SIZE <= RUNS || run < RUNS) runs_scratch_set(run, before);  // Only the last turn diverges.
+    }
+  }
   return total;
 }
 
-// What is left of the work that needs no prefix. A barrier must follow.
-void scan_runs(inout Vector rows[ROWS]) {
-#if REDUCES_FIRST && !MODE_REDUCE
-  if (holds_rows()) scan_rows(rows);
-#endif
+// Step 1 of 3 returns the tile's total to the lookout. It contains a barrier.
+Element reduce_runs(inout Vector vectors[ROWS]) {
+  Element total = identity();
+  if (holds_run()) {
+    if (REDUCES_FIRST) total = lanes_total(shuffle_scan(reduce_vectors(vectors)));
+    else total = scan_run(vectors);
+  }
+  return join_runs(total, 0);
 }
 
-// What precedes this subgroup's rows, given what precedes the tile.
+// Step 2 does the rest of the work that needs no prefix. A barrier must follow.
+void scan_runs(inout Vector vectors[ROWS]) {
+  if (REDUCES_FIRST && MODE_REDUCE == 0 && holds_run()) scan_run(vectors);
+}
+
+// Step 3: what precedes this subgroup's run, given what precedes the tile.
 Element prefix_of_run(Element before_tile) { return combine(before_tile, runs_scratch_get(my_run())); }
 
 #endif

@@ -32,12 +32,9 @@ Element shuffle(Element value, uint from_lane) {
 
 // Meaningless in the first `distance` lanes.
 uint word_from_below(uint word, uint distance) {
-#if SUBGROUP_SIZE == 16
-  // At this size, on a CPU without AVX-512, undefined lanes crash LLVM 15, and so lavapipe.
-  return subgroupShuffle(word, (gl_SubgroupInvocationID - distance) % SUBGROUP_SIZE);
-#else
-  return subgroupShuffleUp(word, distance);
-#endif
+  // In subgroups of 16, on a CPU without AVX-512, undefined lanes crash LLVM 15, and so lavapipe.
+  return SUBGROUP_SIZE == 16 ? subgroupShuffle(word, (gl_SubgroupInvocationID - distance) % SUBGROUP_SIZE)
+                             : subgroupShuffleUp(word, distance);
 }
 
 Element shuffle_up(Element value, uint distance) {

@@ -66,13 +66,13 @@ void sweep_tree(inout Element items[TREE_SHARE], inout Element carry) {
     carry = combine(carry, total);
   }
 
-#if !MODE_REDUCE
-  sweep_down();
-  [[unroll]] for (uint i = 0; i < TREE_SHARE; ++i) {
-    Element before = tree_node(i * WORKGROUP_SIZE + gl_LocalInvocationIndex);
-    items[i] = MODE_EXCLUSIVE != 0 ? before : combine(before, items[i]);
+  if (MODE_REDUCE == 0) {
+    sweep_down();
+    [[unroll]] for (uint i = 0; i < TREE_SHARE; ++i) {
+      Element before = tree_node(i * WORKGROUP_SIZE + gl_LocalInvocationIndex);
+      items[i] = MODE_EXCLUSIVE != 0 ? before : combine(before, items[i]);
+    }
   }
-#endif
 }
 
 #endif

@@ -16,11 +16,7 @@ Element reduce_vector(Vector vector) {
 Vector scan_vector(inout Element running, Vector vector) {
   [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) {
     Element next = combine(running, vector.item[i]);
-#if MODE_EXCLUSIVE
-    vector.item[i] = running;
-#else
-    vector.item[i] = next;
-#endif
+    vector.item[i] = MODE_EXCLUSIVE != 0 ? running : next;
     running = next;
   }
   return vector;

@@ -1,11 +1,13 @@
-// log(exp(a) + exp(b)) for one lane, as high + log1p(exp(low - high)). GLSL has no log1p, Vulkan's log may be off by
+// log(exp(a) + exp(b)) for one component, as high + log1p(exp(low - high)). GLSL has no log1p, Vulkan's log may be off by
 // 2^-21 near 1, and neither exp nor log takes a double. All is `precise`, so that every call site gives the same bits.
 
-#if SCANBENCH_LANE_BYTES == 4
+#if !TYPE_F64
+#define SCANBENCH_REAL float
 #define SCANBENCH_LOG_TERMS 7
 #define SCANBENCH_LEAST_EXPONENT -87.0
 float scanbench_exp(float x) { return exp(x); }
 #else
+#define SCANBENCH_REAL double
 #define SCANBENCH_LOG_TERMS 16
 #define SCANBENCH_LEAST_EXPONENT -708.0lf
 
@@ -25,26 +27,20 @@ double scanbench_exp(double x) {
 #endif
 
 // For x from 0 to 1: 2 atanh(s), where s = x / (2 + x) is at most a third.
-SCANBENCH_LANE scanbench_log1p(SCANBENCH_LANE x) {
-  precise SCANBENCH_LANE s = x / (2 + x);
-  precise SCANBENCH_LANE sum = 0;
+SCANBENCH_REAL scanbench_log1p(SCANBENCH_REAL x) {
+  precise SCANBENCH_REAL s = x / (2 + x);
+  precise SCANBENCH_REAL sum = 0;
   [[unroll]] for (int term = SCANBENCH_LOG_TERMS - 1; term >= 0; --term) {
-    sum = fma(sum, s * s, SCANBENCH_LANE(2) / (2 * term + 1));
+    sum = fma(sum, s * s, SCANBENCH_REAL(2) / (2 * term + 1));
   }
   sum *= s;
   return sum;
 }
 
-SCANBENCH_LANE scanbench_logaddexp(SCANBENCH_LANE a, SCANBENCH_LANE b) {
-  SCANBENCH_LANE high = max(a, b);
-  precise SCANBENCH_LANE gap = min(a, b) - high;
+SCANBENCH_REAL scanbench_logaddexp(SCANBENCH_REAL a, SCANBENCH_REAL b) {
+  SCANBENCH_REAL high = max(a, b);
+  precise SCANBENCH_REAL gap = min(a, b) - high;
   bool counts = gap > SCANBENCH_LEAST_EXPONENT;  // Not beside an infinity: the gap is then infinite, or NaN.
-  precise SCANBENCH_LANE sum = high + scanbench_log1p(scanbench_exp(counts ? gap : 0));
+  precise SCANBENCH_REAL sum = high + scanbench_log1p(scanbench_exp(counts ? gap : 0));
   return counts ? sum : high;
 }
-
-#if SCANBENCH_LANES == 2
-Operand scanbench_logaddexp(Operand a, Operand b) {
-  return Operand(scanbench_logaddexp(a.x, b.x), scanbench_logaddexp(a.y, b.y));
-}
-#endif
