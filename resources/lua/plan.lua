@@ -121,6 +121,11 @@ end
 
 function words.robust_access() result.robust = true end
 
+function words.hlsl_compiler(name)
+  if name ~= "dxc" and name ~= "slang" and name ~= "glslang" then fail('hlsl_compiler takes "dxc", "slang" or "glslang"') end
+  result.hlsl_compiler = name
+end
+
 function words.buffer(bytes, how)
   how = options(how, "buffer's second argument")
   for key in pairs(how) do
@@ -230,7 +235,8 @@ end
 local function read_defines(defines)
   local list = {}
   for name, value in pairs(options(defines, "defines")) do
-    if not string.find(text(name, "a macro's name"), "^[%a_][%w_]*$") then fail('"%s" is no name for a macro', name) end
+    local parameters = string.match(text(name, "a macro's name"), "^[%a_][%w_]*(.*)$")
+    if parameters ~= "" and not string.find(parameters or "", "^%([%w_, ]*%)$") then fail('"%s" is no name for a macro', name) end
     value = type(value) == "string" and text(value, "a macro's value") or number(value, "the macro " .. name)
     table.insert(list, { name = name, text = tostring(math.type(value) and math.tointeger(value) or value) })
   end

@@ -150,7 +150,7 @@ std::function<int()> parse(const Names& words) {
   Names macros;
   Names includes;
   auto* shipped =
-      create->add_option("--from-shaders", shaders, "Your own .comp, .glsl, .hlsl or .spv files, to draft a plan for");
+      create->add_option("--from-shaders", shaders, "Your GLSL, HLSL, Slang or SPIR-V files, to draft a plan for");
   shipped->type_name("FILE")->excludes(copied);
   create->add_option("--define", macros, "A macro that those shaders need")->type_name("NAME=VALUE")->needs(shipped);
   create->add_option("--include", includes, "A folder that holds their includes")->type_name("DIR")->needs(shipped);

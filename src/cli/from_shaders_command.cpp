@@ -4,12 +4,12 @@
 #include "base/error.h"
 #include "base/text_file.h"
 #include "cli/commands.h"
-#include "cli/kernel_options.h"
 #include "cli/new_folder.h"
 #include "kernel/catalog.h"
 #include "kernel/lexer.h"
 #include "kernel/sources.h"
 #include "platform/streams.h"
+#include "platform/system.h"
 #include "problem/failure.h"
 #include "shader/draft.h"
 
@@ -18,13 +18,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// NAME, or NAME(a, b).
+bool is_macro_head(const std::string& text) {
+  const std::size_t open = std::min(text.find('('), text.size());
+  if (!is_identifier(text.substr(0, open))) return false;
+  if (open == text.size() || text.substr(open) == "()") return true;
+  return text.ends_with(')') && std::ranges::all_of(split(text.substr(open + 1, text.size() - open - 2), ','),
+                                                    [](const auto& name) { return is_identifier(trimmed(name)); });
+}
+
+// As a compiler reads -D: the first = ends the name, and without one the value is 1.
 Defines read_defines(const Names& given) {
   Defines defines;
   for (const auto& text : given) {
-    const auto [name, value] = in_context("--define", [&] { return split_pair(text); });
-    const std::string macro = trimmed(name);
-    if (!is_identifier(macro)) throw usage_error(R"(--define: "{}" is no name for a macro)", macro);
-    defines[macro] = trimmed(value);
+    const std::size_t equals = text.find('=');
+    const std::string macro = trimmed(text.substr(0, equals));
+    if (!is_macro_head(macro)) throw usage_error(R"(--define: "{}" is no name for a macro)", macro);
+    defines[macro] = equals == std::string::npos ? "1" : trimmed(text.substr(equals + 1));
   }
   return defines;
 }
@@ -40,7 +50,8 @@ std::vector<fs::path> sources_of(const std::vector<ShaderFile>& shaders, const F
   std::vector<fs::path> sources;
   for (const ShaderFile& shader : shaders) {
     for (const auto& file : with_includes(shader.path, include_folders)) {
-      if (file == shader.path || !is_within(whole_path(file), whole_path(kernels_folder() / "include")))
+      const auto is_in = [&](const fs::path& folder) { return is_within(whole_path(file), whole_path(folder)); };
+      if (file == shader.path || !(is_in(kernels_folder() / "include") || is_in(resources_folder() / "engines")))
         sources.push_back(whole_path(file));
     }
   }
@@ -55,7 +66,14 @@ Folders folders_in_use(Folders folders, const std::vector<fs::path>& sources) {
   return folders;
 }
 
-fs::path common_folder(std::vector<fs::path> files, const Folders& folders) {
+// It lies high enough for the copies to find each other by an engine's paths too.
+fs::path common_folder(std::vector<fs::path> files, Folders folders) {
+  for (const auto& file : files) {
+    for (const auto& name :
+         language_of(file) == Language::Binary ? Names() : included_names(read_source(file), false)) {
+      if (const auto project = project_folder(file, name)) folders.push_back(*project);
+    }
+  }
   fs::path folder = files.at(0).parent_path();
   files.insert(files.end(), folders.begin(), folders.end());
   for (const auto& file : files) {

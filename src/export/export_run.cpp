@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <random>
 #include <set>
 
 #include "base/error.h"
@@ -12,6 +11,7 @@
 #include "export/folder.h"
 #include "kernel/adapter.h"
 #include "kernel/catalog.h"
+#include "platform/other_program.h"
 #include "platform/output_file.h"
 #include "supervisor/sweep_run.h"
 
@@ -21,21 +21,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t kIndirectBytes = 1'600'000;  // Of the longest indirect scan.
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() : path(fs::temp_directory_path() / fmt::format("scanbench-export-{:x}", std::random_device()())) {
-    if (!create_directory(path)) throw Error(kNothingRan, fmt::format("{} is in the way; try again", path.string()));
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    remove_all(path, ignored);
-  }
-
-  const fs::path path;
-};
 
 Group the_one_case(const Request& request) {
   const std::vector<Group> groups = expand(request.sweep);
@@ -84,7 +69,8 @@ std::uint64_t longest_indirect(const Problem& problem) { return kIndirectBytes /
 // What "verified" covers, for the README.
 std::string coverage(const Description& device, const Problem& problem, const Names& builds) {
   return fmt::format(
-      "This export was verified on {}{}, in {}. Each of those builds ran counts of up to {} from a buffer, and the first for "
+      "This export was verified on {}{}, in {}. Each of those builds ran counts of up to {} from a buffer, and the "
+      "first for "
       "the "
       "device's own subgroup size also ran the edge-case sizes with the count from the host.",
       in_markdown(device.name), device.is_cpu() ? ", which is a CPU driver" : "", joined(builds, "; "),

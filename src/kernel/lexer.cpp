@@ -50,7 +50,7 @@ Token first_token(std::string_view rest, bool starts_line) {
   };
   if (rest[0] == '#' && starts_line) return {Token::Kind::Directive, rest.substr(0, directive_length(rest))};
   if (rest[0] == '"') return {Token::Kind::Quoted, rest.substr(0, quoted_length(rest))};
-  if (is_digit(rest[0])) return {Token::Kind::Number, while_so([](char c) { return is_in_word(c) || c == '.'; })};
+  if (is_digit(rest[0])) return {Token::Kind::Numeral, while_so([](char c) { return is_in_word(c) || c == '.'; })};
   if (is_in_word(rest[0])) return {Token::Kind::Word, while_so(is_in_word)};
   return {Token::Kind::Sign, rest.substr(0, sign_length(rest))};
 }

@@ -8,7 +8,7 @@
 namespace scanbench {
 
 struct Token {
-  enum class Kind { Word, Number, Quoted, Sign, Directive };
+  enum class Kind { Word, Numeral, Quoted, Sign, Directive };
 
   Kind kind = Kind::Sign;
   std::string_view text;  // A view of the source. A directive is one token, from its # to the end of its last line.

@@ -10,14 +10,17 @@
 #include "base/json.h"
 #include "base/text_file.h"
 #include "kernel/assumes_json.h"
-#include "kernel/catalog.h"
-#include "kernel/lexer.h"
 #include "problem/problem.h"
 
 namespace scanbench {
 namespace {
 
 namespace fs = std::filesystem;
+
+const std::vector<std::pair<std::string, Language>> kEndings{
+    {".comp", Language::Glsl},    {".glsl", Language::Glsl}, {".cs", Language::Glsl},     {".csh", Language::Glsl},
+    {".shader", Language::Glsl},  {".hlsl", Language::Hlsl}, {".hlsli", Language::Hlsl},  {".fx", Language::Hlsl},
+    {".compute", Language::Hlsl}, {".usf", Language::Hlsl},  {".slang", Language::Slang}, {".spv", Language::Binary}};
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
   if (text.find(from) == std::string::npos) return;
@@ -28,18 +31,6 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
     done = at + from.size();
   }
   text = replaced.append(text, done);
-}
-
-// Under any #if, since which of them hold depends on the case.
-Names included_names(const std::string& source) {
-  Names names;
-  for (const Token& token : tokens_of(source)) {
-    const std::vector<Token> words = words_of(token);
-    if (words.size() < 2 || words[0].text != "include") continue;
-    const std::string_view rest = token.text.substr(words[1].text.data() - token.text.data());
-    if (rest[0] == '"' || rest[0] == '<') names.emplace_back(rest.substr(1, rest.find_first_of("\">", 1) - 1));
-  }
-  return names;
 }
 
 std::string contents_of(const fs::path& file) {
@@ -60,7 +51,7 @@ class SourceList {
     if (!seen_.insert(weakly_canonical(file, ignored)).second) return;
     files.push_back(file);
     if (language_of(file) == Language::Binary) return;
-    for (const auto& name : included_names(contents_of(file))) {
+    for (const auto& name : included_names(contents_of(file), file.extension().string().starts_with(".slang"))) {
       if (const auto included = find_include(file, name, include_folders_)) add(*included);
     }
   }
@@ -137,10 +128,16 @@ bool is_dot_file(const fs::path& path) { return path.filename().string().starts_
 
 std::optional<Language> language_of(const fs::path& file) {
   const std::string extension = folded(file.extension().string());
-  if (extension == ".comp" || extension == ".glsl") return Language::Glsl;
-  if (extension == ".hlsl") return Language::Hlsl;
-  if (extension == ".spv") return Language::Binary;
+  for (const auto& [ending, language] : kEndings) {
+    if (extension == ending) return language;
+  }
   return std::nullopt;
+}
+
+Names shader_endings() {
+  Names endings;
+  for (const auto& [ending, language] : kEndings) endings.push_back(ending);
+  return endings;
 }
 
 std::string shown_name(const fs::path& folder, const std::string& file) {
@@ -163,6 +160,7 @@ std::vector<fs::path> with_includes(const fs::path& shader, const Folders& inclu
 
 std::string read_source(const fs::path& path) {
   std::string text = read_text(path, kMaxConfigBytes);
+  std::ranges::replace(text, '\r', '\n');  // Those that are left end a line by themselves.
   for (const char* space : {"\u00A0", "\u2002", "\u2003", "\u2004", "\u2005", "\u2006", "\u2007", "\u2008", "\u2009",
                             "\u200A", "\u202F", "\u3000"}) {
     replace_all(text, space, " ");
@@ -170,18 +168,6 @@ std::string read_source(const fs::path& path) {
   for (const char* invisible : {"\u200B", "\u2060", "\uFEFF"}) replace_all(text, invisible, "");
   text.erase(text.find_last_not_of('\n') + 1);
   return text + '\n';
-}
-
-std::optional<fs::path> find_include(const fs::path& includer, const std::string& name,
-                                     const Folders& include_folders) {
-  Folders folders{includer.parent_path()};
-  folders.insert(folders.end(), include_folders.begin(), include_folders.end());
-  folders.push_back(kernels_folder() / "include");
-  std::error_code ignored;
-  for (const fs::path& folder : folders) {
-    if (exists(folder / name, ignored)) return folder / name;
-  }
-  return std::nullopt;
 }
 
 std::string source_hash(const Kernel& kernel) {

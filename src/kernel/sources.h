@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "kernel/includes.h"
 #include "kernel/manifest.h"
 
 namespace scanbench {
@@ -16,15 +17,14 @@ bool is_dot_file(const std::filesystem::path& path);
 
 constexpr std::uint64_t kMaxSpirvBytes = std::uint64_t{16} << 20;
 
-enum class Language { Glsl, Hlsl, Binary };  // The last is SPIR-V.
+enum class Language { Glsl, Hlsl, Slang, Binary };  // The last is SPIR-V.
 
 // By the ending of a shader's name.
 std::optional<Language> language_of(const std::filesystem::path& file);
+Names shader_endings();
 
 // For messages: "my-scan/scan.comp". It has nothing of the folders above, which may be private.
 std::string shown_name(const std::filesystem::path& folder, const std::string& file);
-
-using Folders = std::vector<std::filesystem::path>;
 
 // Where a kernel's shaders are, and where else their includes may be.
 struct SourcePlaces {
@@ -40,9 +40,5 @@ std::vector<std::filesystem::path> with_includes(const std::filesystem::path& sh
 
 // A shader or a plan, however it was saved. The unusual spaces that come with text from a web page become plain ones.
 std::string read_source(const std::filesystem::path& path);
-
-// Beside the file that includes it, or else in one of the folders, or else among the tool's includes.
-std::optional<std::filesystem::path> find_include(const std::filesystem::path& includer, const std::string& name,
-                                                  const Folders& include_folders = {});
 
 }  // namespace scanbench

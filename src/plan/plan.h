@@ -45,6 +45,7 @@ struct Shader {
   std::map<std::string, std::string> defines;
   std::map<std::string, Number> constants;  // Specialization constants, by id or by name.
   bool robust = false;                      // It counts on the device to check its accesses against its bindings.
+  std::string hlsl_compiler;                // The one that the plan asks for, if any.
   auto operator<=>(const Shader&) const = default;
 };
 

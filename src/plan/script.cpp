@@ -67,8 +67,8 @@ Arguments read_arguments(const std::vector<LuaTable>& list) {
   return arguments;
 }
 
-Dispatch read_dispatch(const LuaTable& step, bool robust) {
-  Dispatch dispatch{{step.text("file"), step.text("entry"), {}, {}, robust}};
+Dispatch read_dispatch(const LuaTable& step, const LuaTable& plan) {
+  Dispatch dispatch{{step.text("file"), step.text("entry"), {}, {}, plan.has("robust"), plan.text("hlsl_compiler")}};
   for (const auto& macro : step.list("defines")) dispatch.shader.defines[macro.text("name")] = macro.text("text");
   for (const auto& each : step.list("constants")) dispatch.shader.constants[each.text("name")] = each.number("number");
   if (step.has("indirect")) {
@@ -110,7 +110,7 @@ class PlanReader {
     for (const LuaTable& table : result_.list(key)) {
       Step step{table.text("name"), !all.empty(), {}, origin(table)};
       if (table.has("file")) {
-        step.action = read_dispatch(table, result_.has("robust"));
+        step.action = read_dispatch(table, result_);
       } else if (table.has("source")) {
         step.action = Copy{read_region(table.table("source")), read_region(table.table("target"))};
       } else if (table.has("init")) {

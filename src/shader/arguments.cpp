@@ -179,22 +179,56 @@ Descriptor describe(const Binding& binding, std::uint32_t item, const Argument& 
     require_fit(binding, *region, limits);
     return {&binding, item, *region};
   }
-  if (binding.kind != Binding::Kind::Uniform) throw mismatch("{} takes a buffer", binding.label());
+  if (!binding.takes_values()) throw mismatch("{} takes a buffer", binding.label());
   const bool is_list = std::holds_alternative<std::monostate>(argument.value);
-  const Arguments lone{{"", argument.value}};
-  return {&binding, item, {}, pack(binding.block, is_list ? argument.parts : lone, address_of, binding.label())};
+  const bool is_lone = !is_list || (binding.block.parts.size() == 1 && argument.parts.size() > 1 &&
+                                    same_name(argument.name, binding.block.parts[0].name));
+  const Arguments lone{{"", argument.value, argument.parts}};
+  return {&binding, item, {}, pack(binding.block, is_lone ? lone : argument.parts, address_of, binding.label())};
+}
+
+// OpenGL and Unity set uniforms one by one, by name, and so may a plan.
+bool takes_members_by_name(const Binding& binding, const Arguments& bind) {
+  const auto is_given = [&](const Member& part) {
+    return std::ranges::any_of(bind, [&](const Argument& each) { return same_name(each.name, part.name); });
+  };
+  return binding.takes_values() && binding.count == 1 && !bind.empty() && !bind[0].name.empty() &&
+         (binding.is_loose || std::ranges::any_of(binding.block.parts, is_given));
+}
+
+// Each compiler numbers the block of loose uniforms in its own way, so in a list it goes where the values stand.
+std::vector<const Binding*> in_order_of_list(const Needs& needs, const Arguments& bind) {
+  std::vector<const Binding*> order;
+  for (const Binding& binding : needs.bindings) order.push_back(&binding);
+  const auto is_value = [](const Argument& each) { return !std::holds_alternative<Region>(each.value); };
+  const auto loose = std::ranges::find_if(order, &Binding::is_loose);
+  if (loose == order.end() || bind.size() != order.size() || std::ranges::count_if(bind, is_value) != 1 ||
+      std::ranges::count(order, Binding::Kind::Uniform, &Binding::kind) != 1)
+    return order;
+  const Binding* moved = *loose;
+  order.erase(loose);
+  order.insert(order.begin() + (std::ranges::find_if(bind, is_value) - bind.begin()), moved);
+  return order;
 }
 
 Call match_dispatch(const Dispatch& dispatch, const Needs& needs, const Limits& limits, const AddressOf& address_of) {
   require_groups(dispatch, limits);
+  const std::vector<const Binding*> bindings = in_order_of_list(needs, dispatch.bind);
   std::vector<Receiver> receivers;
-  for (const Binding& binding : needs.bindings) receivers.push_back({binding.names, binding.label(), binding.used});
+  receivers.reserve(bindings.size());
+  for (const Binding* binding : bindings)
+    receivers.push_back(
+        {binding->names, binding->label(), binding->used && !takes_members_by_name(*binding, dispatch.bind)});
   const auto found = assign(receivers, dispatch.bind, "`bind`");
 
   Call call;
   for (std::size_t i = 0; i < receivers.size(); ++i) {
-    const Binding& binding = needs.bindings[i];
+    const Binding& binding = *bindings[i];
     if (!binding.used) continue;
+    if (found[i] == nullptr) {
+      call.descriptors.push_back({&binding, 0, {}, pack(binding.block, dispatch.bind, address_of, "`bind`")});
+      continue;
+    }
     if (binding.count > 1 && found[i]->parts.size() != binding.count)
       throw mismatch("{} is an array, so it takes a list of {} buffers", binding.label(), binding.count);
     for (std::uint32_t item = 0; item < binding.count; ++item) {

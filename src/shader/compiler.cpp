@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstring>
 #include <deque>
 #include <shaderc/shaderc.hpp>
 #include <spirv-tools/optimizer.hpp>
+#include <spirv_cross/spirv_common.hpp>
 #include <string_view>
 #include <utility>
 #if __has_include(<glslang/build_info.h>)
@@ -12,16 +14,17 @@
 #endif
 
 #include "base/error.h"
+#include "base/text_file.h"
 #include "kernel/sources.h"
 #include "problem/failure.h"
 #include "shader/memo.h"
+#include "shader/spirv_edits.h"
 
 namespace scanbench {
 namespace {
 
 constexpr std::size_t kMaxIncludeDepth = 32;
 constexpr std::size_t kErrorLinesShown = 6;
-constexpr std::uint32_t kRegisterShift = 100;
 
 // `name` is what messages show.
 struct Source {
@@ -31,9 +34,10 @@ struct Source {
   shaderc_include_result result{};
 };
 
-Source open_source(const std::filesystem::path& path, const std::filesystem::path& name, const SourceOptions& options) {
+Source open_source(const std::filesystem::path& path, const std::filesystem::path& name, const SourceOptions& options,
+                   bool is_included) {
   const std::string text = read_source(path);
-  return {path, name.lexically_normal().generic_string(), options.adapt ? options.adapt(text) : text};
+  return {path, name.lexically_normal().generic_string(), options.adapt ? options.adapt(text, is_included) : text};
 }
 
 std::string glslang_name() {
@@ -76,7 +80,7 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
     if (!path) throw usage_error("there is no such file beside {}, or in the include folders", requester.name);
     const bool beside = *path == requester.path.parent_path() / requested;
     return open_source(*path, (beside ? std::filesystem::path(requester.name).parent_path() : "include") / requested,
-                       options_);
+                       options_, true);
   }
 
   // Guarded files may include each other, so only a chain that keeps growing is a cycle.
@@ -134,7 +138,15 @@ shaderc::CompileOptions shaderc_options(const Source& root, const SourceOptions&
   for (const auto limit : {shaderc_limit_max_compute_work_group_size_x, shaderc_limit_max_compute_work_group_size_y,
                            shaderc_limit_max_compute_work_group_size_z})
     options.SetLimit(limit, INT_MAX);  // The device's limits are checked afterwards.
-  for (const auto& [name, value] : wanted.defines) options.AddMacroDefinition(name, value);
+  for (const auto& [name, value] : wanted.defines) {
+    if (name != "VULKAN") options.AddMacroDefinition(name, value);
+  }
+  // glslang defines VULKAN, which is right for GLSL alone. shaderc cannot undefine a macro, but it pastes in any value.
+  if (wanted.defines.contains("VULKAN")) {
+    options.AddMacroDefinition("SCANBENCH_VULKAN", "\n#undef VULKAN\n#define VULKAN " + wanted.defines.at("VULKAN"));
+  } else if (wanted.is_hlsl) {
+    options.AddMacroDefinition("SCANBENCH_VULKAN", "\n#undef VULKAN");
+  }
   if (!wanted.is_hlsl) {
     // With no #version, glslang prints thousands of lines.
     if (wanted.forces_version || root.text.find("#version") == std::string::npos)
@@ -154,7 +166,7 @@ shaderc::CompileOptions shaderc_options(const Source& root, const SourceOptions&
 
 Source open_root(const std::filesystem::path& folder, const std::string& file, const SourceOptions& options) {
   const std::string name = shown_name(folder, file);
-  return about_file(name, [&] { return open_source(folder / file, name, options); });
+  return about_file(name, [&] { return open_source(folder / file, name, options, false); });
 }
 
 shaderc::CompileOptions with_includer(const Source& root, const SourceOptions& wanted) {
@@ -224,6 +236,16 @@ std::string preprocess_source(const std::filesystem::path& folder, const std::st
       compiler().PreprocessGlsl(root.text, shaderc_compute_shader, root.name.c_str(), with_includer(root, options));
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) fail(result.GetErrorMessage());
   return {result.begin(), result.end()};
+}
+
+Spirv load_spirv(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path, kMaxSpirvBytes);
+  Spirv spirv(bytes.size() / 4 + 1);
+  std::memcpy(spirv.data(), bytes.data(), bytes.size());
+  if (spirv[0] != spv::MagicNumber) throw Failure(Status::CompileError, "it is not binary SPIR-V");
+  if (bytes.size() % 4 != 0) throw Failure(Status::CompileError, "its size is no multiple of 4; was it saved as text?");
+  spirv.pop_back();
+  return without_stray_layouts(without_notes(std::move(spirv)));
 }
 
 void validate_shader(const Spirv& spirv, bool scalar_layout) {

@@ -17,6 +17,8 @@ namespace scanbench {
 using Spirv = std::vector<std::uint32_t>;
 using Macros = std::map<std::string, std::uint64_t>;
 
+constexpr std::uint32_t kRegisterShift = 100;
+
 struct SourceOptions {
   bool is_hlsl = false;
   std::map<std::string, std::string> defines;
@@ -24,10 +26,10 @@ struct SourceOptions {
   bool shifts_registers = false;  // Moves HLSL's u and b registers up, clear of the t registers and of each other.
   bool forces_version = false;    // GLSL 460, whatever the shader says.
   std::vector<std::filesystem::path> include_folders;
-  std::map<std::string, std::string> generated;   // The text of includes that are no files, by their names.
-  std::uint64_t vulkan_minor = 2;                 // Of the device. The target is Vulkan 1.2 at most.
-  bool keeps_lines = false;                       // For the sanitizer's messages.
-  std::function<std::string(std::string)> adapt;  // If set, it is applied to the text of each file.
+  std::map<std::string, std::string> generated;  // The text of includes that are no files, by their names.
+  std::uint64_t vulkan_minor = 2;                // Of the device. The target is Vulkan 1.2 at most.
+  bool keeps_lines = false;                      // For the sanitizer's messages.
+  std::function<std::string(std::string, bool is_included)> adapt;  // If set, it is applied to the text of each file.
 };
 
 struct Compilation {
@@ -63,6 +65,9 @@ Compilation compile_source(const std::filesystem::path& folder, const std::strin
 Compilation compile_text(const std::string& preprocessed, const std::string& name, SourceOptions options);
 std::string preprocess_source(const std::filesystem::path& folder, const std::string& file,
                               const SourceOptions& options);
+
+// A .spv file, less what spirv_edits.h drops from every module. It is not validated yet. Throws a Failure or an Error.
+Spirv load_spirv(const std::filesystem::path& path);
 
 // Throws a Failure: `compile_error` with spirv-val's finding, or `unsupported` if the module is newer than spirv-val.
 void validate_shader(const Spirv& spirv, bool scalar_layout);

@@ -20,8 +20,8 @@ constexpr std::size_t kMostPartsListed = 16;
 
 bool is_parameter(const Defines::value_type& macro) {
   const auto& [name, value] = macro;
-  return name == macro_name(name) && !name.starts_with('_') && !value.empty() && value.size() <= 9 &&
-         value.find_first_not_of("0123456789") == std::string::npos;
+  return is_identifier(name) && name == macro_name(name) && !name.starts_with('_') && !value.empty() &&
+         value.size() <= 9 && value.find_first_not_of("0123456789") == std::string::npos;
 }
 
 // Names come from the user's files, and must not become code.
@@ -62,23 +62,34 @@ std::string blank_for(const Member& member) {
 
 std::string bindings_text(const std::vector<Binding>& bindings) {
   Names names;
-  for (const Binding& binding : bindings) names.push_back(binding.names.empty() ? "" : binding.names[0]);
+  for (const Binding& binding : bindings) {
+    if (!binding.is_loose) names.push_back(binding.names.empty() ? "" : binding.names[0]);
+  }
   const bool by_name = are_keys(names);
   std::string text;
   for (const Binding& binding : bindings) {
     if (by_name && !binding.used) continue;
-    const bool uniform = binding.kind == Binding::Kind::Uniform;
+    if (by_name && binding.is_loose) {
+      for (const Member& part : binding.block.parts) {
+        if (part.used) text += fmt::format("    {}{}, -- a uniform\n", key_of(part.name), blank_for(part));
+      }
+      continue;
+    }
+    const bool uniform = binding.takes_values();
     text += fmt::format("    {}{}, -- set {}, binding {}: {}{}\n", by_name ? key_of(binding.names[0]) : "",
                         uniform ? blank_for(binding.block) : "FILL_IN", binding.set, binding.number,
                         binding.count > 1 ? fmt::format("a list of {}, each ", binding.count) : "",
-                        uniform ? "a uniform block" : "a buffer");
+                        binding.kind == Binding::Kind::Uniform ? "a uniform block"
+                        : uniform                              ? "values, or a buffer"
+                                                               : "a buffer");
   }
   return text.empty() ? "" : "  bind = {\n" + text + "  },\n";
 }
 
-std::string dispatch_text(const std::string& file, const Needs& needs, bool names_entry, const Defines& defines) {
+std::string dispatch_text(const std::string& file, const Needs& needs, const std::string& entry,
+                          const Defines& defines) {
   std::string text = fmt::format("\ndispatch {{\n  {},\n", lua_string(file));
-  if (names_entry) text += fmt::format("  entry = {},\n", lua_string(needs.entry));
+  if (!entry.empty()) text += fmt::format("  entry = {},\n", lua_string(entry));
   Names macros;
   for (const auto& macro : defines) {
     if (!is_parameter(macro)) macros.push_back(key_of(macro.first) + lua_string(macro.second));
@@ -103,6 +114,25 @@ std::string dispatch_text(const std::string& file, const Needs& needs, bool name
   if (std::ranges::any_of(needs.push.parts, &Member::used))
     text += fmt::format("  push = {},\n", blank_for(needs.push));
   return text + "}\n";
+}
+
+// An engine's file may also hold kernels that have nothing to do with the scan, so one that compiles is enough.
+std::string dispatches_text(const ShaderFile& file, const SourcePlaces& places, const Defines& defines) {
+  Shader shader{file.path.filename().string(), "", defines};
+  Names entries = standalone_entries(places, shader);
+  if (entries.size() < 2) entries = {""};  // With none, reading the shader says what is wrong.
+  std::string text;
+  std::size_t failures = 0;
+  for (const std::string& entry : entries) {
+    shader.entry = entry;
+    try {
+      text += dispatch_text(file.name, read_standalone(places, shader, {}).needs, entry, defines);
+    } catch (const Failure& failure) {
+      if (++failures == entries.size()) throw;
+      text += fmt::format("\n-- {} is left out: {}\n", on_one_line(entry), on_one_line(failure.what()));
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -131,16 +161,12 @@ std::string draft_manifest(const Defines& defines, const Names& include_folders)
 
 std::string draft_plan(const std::vector<ShaderFile>& files, const Defines& defines, const Folders& include_folders) {
   std::string plan = kHeading;
-  for (const auto& [path, name] : files) {
-    const SourcePlaces places{absolute(path).parent_path(), include_folders};
-    Shader shader{path.filename().string(), "", defines};
-    const Names entries = standalone_entries(places, shader);
-    // With none, reading the shader says what is wrong.
-    for (const std::string& entry : entries.empty() ? Names{""} : entries) {
-      shader.entry = entry;
-      plan += dispatch_text(name, read_standalone(places, shader, {}).needs, entries.size() > 1, defines);
-    }
-  }
+  if (std::ranges::any_of(files, [](const ShaderFile& file) { return language_of(file.path) == Language::Hlsl; }))
+    plan +=
+        "-- Direct3D reads 0 outside a buffer, and drops writes there. If your shaders count on that: "
+        "robust_access()\n";
+  for (const ShaderFile& file : files)
+    plan += dispatches_text(file, {absolute(file.path).parent_path(), include_folders}, defines);
   return plan;
 }
 

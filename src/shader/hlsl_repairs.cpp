@@ -13,28 +13,6 @@
 namespace scanbench {
 namespace {
 
-// Compilers take these for their signed or float versions, or give one answer for all of a vector's components.
-std::string missing_overloads(const Rewriter& code) {
-  std::string text;
-  const auto add = [&](std::string_view name, const std::string& function) {
-    if (code.has(name)) text += function;
-  };
-  for (const std::string size : {"", "2", "3", "4"}) {
-    add("abs", fmt::format("uint{0} abs(uint{0} x) {{ return x; }}", size));
-    add("sign", fmt::format("int{0} sign(uint{0} x) {{ return int{0}(min(x, 1u)); }}", size));
-    for (const std::string& type : {"uint" + size, "int" + size})
-      add("mad", fmt::format("{0} mad({0} a, {0} b, {0} c) {{ return a * b + c; }}", type));
-    if (size.empty()) continue;
-    for (const char* type : {"uint", "int", "float"}) {
-      add("WaveActiveAllEqual",
-          fmt::format("bool{1} WaveActiveAllEqual({0}{1} x) {{ bool{1} same; for (int i = 0; i < {1}; ++i) "
-                      "same[i] = WaveActiveAllEqual(x[i]); return same; }}",
-                      type, size));
-    }
-  }
-  return text;
-}
-
 // The first token of each declarator, in a declaration whose type starts at `type`.
 std::vector<std::size_t> declarators(const Rewriter& code, std::size_t type) {
   std::size_t name = type + 1;
@@ -106,7 +84,7 @@ void mask_shift(Rewriter& code, std::size_t i) {
 // 0xffffffff is not -1, which shows in `0xffffffff >> i`. With other operators, the other operand decides the type.
 void repair_literal(Rewriter& code, std::size_t i) {
   if (code[i] == "1.INF") code.replace(i, "1.#INF");  // As it was before the preprocessor.
-  if (code.token(i).kind != Token::Kind::Number) return;
+  if (code.token(i).kind != Token::Kind::Numeral) return;
   const std::string digits(code[i]);
   char* suffix = nullptr;
   if (std::strtoull(digits.c_str(), &suffix, 0) >> 31 != 1 || *suffix != '\0' || code[i - 1] == "-") return;
@@ -131,7 +109,7 @@ class GlslangRepairs {
       if (code_[i] == "const" && code_.depth(i) == 0) repair_global_const(i);
       if (code_.is_word(i) && code_[i + 1] == "(") repair_call(i);
     }
-    return {missing_overloads(code_) + store_overloads() + temporaries_ + "\n#line 1\n" + code_.text(), coherent_};
+    return {store_overloads() + temporaries_ + "\n#line 1\n" + code_.text(), coherent_};
   }
 
  private:
@@ -274,8 +252,39 @@ class GlslangRepairs {
 
 }  // namespace
 
-RepairedHlsl repair_for_glslang(std::string source, const std::string& name) {
-  return GlslangRepairs(std::move(source), name).run();
+std::string missing_overloads(const std::string& source) {
+  const Rewriter code(source);
+  std::string text;
+  const auto add = [&](std::string_view name, const std::string& function) {
+    if (code.has(name)) text += function;
+  };
+  for (const std::string size : {"", "2", "3", "4"}) {
+    add("abs", fmt::format("uint{0} abs(uint{0} x) {{ return x; }}", size));
+    add("sign", fmt::format("int{0} sign(uint{0} x) {{ return int{0}(min(x, 1u)); }}", size));
+    for (const std::string& type : {"uint" + size, "int" + size})
+      add("mad", fmt::format("{0} mad({0} a, {0} b, {0} c) {{ return a * b + c; }}", type));
+    if (size.empty()) continue;
+    for (const char* type : {"uint", "int", "float"}) {
+      add("WaveActiveAllEqual",
+          fmt::format("bool{1} WaveActiveAllEqual({0}{1} x) {{ bool{1} same; for (int i = 0; i < {1}; ++i) "
+                      "same[i] = WaveActiveAllEqual(x[i]); return same; }}",
+                      type, size));
+    }
+  }
+  return text;
+}
+
+RepairedHlsl repair_for_glslang(const std::string& source, const std::string& name) {
+  RepairedHlsl repaired = GlslangRepairs(source, name).run();
+  repaired.text.insert(0, missing_overloads(source));
+  return repaired;
+}
+
+void repair_for_slang(Rewriter& code) {
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    zero_statics(code, i);
+    widen_assignment(code, i);
+  }
 }
 
 }  // namespace scanbench

@@ -105,6 +105,25 @@ std::set<std::uint32_t> Module::members_used(std::uint32_t variable) const {
   return finder.is_loaded_whole ? std::set<std::uint32_t>() : finder.members;
 }
 
+bool Module::only_loads(std::uint32_t variable) const {
+  struct Finder final : OpcodeHandler {
+    bool handle(spv::Op op, const std::uint32_t* words, std::uint32_t count) override {
+      if ((op == spv::OpAccessChain || op == spv::OpInBoundsAccessChain) && pointers.contains(words[2]))
+        pointers.insert(words[1]);
+      const bool is_atomic = (op > spv::OpAtomicStore && op <= spv::OpAtomicXor) || op == spv::OpAtomicFAddEXT;
+      if (op == spv::OpStore || op == spv::OpAtomicStore || op == spv::OpCopyMemory)
+        return !pointers.contains(words[0]);
+      if (is_atomic || op == spv::OpFunctionCall)
+        return std::none_of(words + 2, words + count, [&](std::uint32_t id) { return pointers.contains(id); });
+      return true;
+    }
+
+    std::set<std::uint32_t> pointers;
+  } finder;
+  finder.pointers = {variable};
+  return traverse_all_reachable_opcodes(get<spirv_cross::SPIRFunction>(ir.default_entry_point), finder);
+}
+
 std::uint64_t capped_product(std::uint64_t a, std::uint64_t b) {
   return b != 0 && a > kHugeSize / b ? kHugeSize : a * b;
 }

@@ -20,6 +20,9 @@ class Module : public spirv_cross::Compiler {
 
   // The members of a block that the entry point reaches by their index. None, if it loads the block whole.
   [[nodiscard]] std::set<std::uint32_t> members_used(std::uint32_t variable) const;
+
+  // Whether the entry point does nothing with a buffer but to load from it.
+  [[nodiscard]] bool only_loads(std::uint32_t variable) const;
 };
 
 // Far beyond any device's limit, and far from overflowing.

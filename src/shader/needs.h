@@ -27,6 +27,9 @@ struct Member {
   std::vector<Member> parts;  // Of a Group: a struct's members, an array's items, a vector's components.
 };
 
+// What the blocks are called that hold OpenGL's loose uniforms. A number follows.
+constexpr const char* kLooseBlockPrefix = "scanbench_uniforms";
+
 struct Binding {
   enum class Kind { Storage, Uniform, StorageTexels, UniformTexels, Other };
 
@@ -36,13 +39,16 @@ struct Binding {
   Names names;              // The variable's, the block's and its only member's, of every alias.
   std::uint32_t count = 1;  // Of descriptors: more in an array of blocks, and 0 if that has no size.
   bool used = false;
-  bool aliased = false;  // Several variables have its number.
+  bool aliased = false;   // Several variables have its number.
+  bool is_loose = false;  // A compiler made this block, of uniforms that the author declared one by one.
   bool asks_length = false;
   std::uint64_t least_bytes = 0;
-  Member block;  // Of a uniform block.
+  Member block;  // Of a uniform block, or of a storage block that serves as one: it has no array, and is only read.
   Member texel;  // Of a texel buffer: the kind of its 32-bit components, and the bytes of all.
 
   [[nodiscard]] bool has_texels() const { return kind == Kind::StorageTexels || kind == Kind::UniformTexels; }
+
+  [[nodiscard]] bool takes_values() const { return kind == Kind::Uniform || !block.parts.empty(); }
 
   // "sums" (set 0, binding 2)
   [[nodiscard]] std::string label() const;

@@ -128,6 +128,11 @@ std::uint64_t texel_bytes(spv::ImageFormat format) {
   }
 }
 
+// By glslang, DXC, Slang, or ourselves.
+bool is_name_of_loose_block(const std::string& name) {
+  return name == "$Global" || name == "$Globals" || name == "globalParams" || name.starts_with(kLooseBlockPrefix);
+}
+
 Binding read_binding(const Module& module, const spirv_cross::Resource& resource, Binding::Kind kind) {
   Binding binding{module.get_decoration(resource.id, spv::DecorationDescriptorSet),
                   module.get_decoration(resource.id, spv::DecorationBinding), kind};
@@ -143,6 +148,7 @@ Binding read_binding(const Module& module, const spirv_cross::Resource& resource
         module.get_member_name(block.self, 0));
   }
   std::erase(binding.names, "");
+  std::erase_if(binding.names, [](const std::string& name) { return name.starts_with("scanbench_counters"); });
   if (binding.has_texels()) {
     binding.texel = scalar_layout(module.get_type(block.image.type));
     binding.texel.bytes = binding.texel.bytes == 4 ? texel_bytes(block.image.format) : 0;
@@ -153,12 +159,17 @@ Binding read_binding(const Module& module, const spirv_cross::Resource& resource
   if (kind == Binding::Kind::Uniform) {
     binding.block = block_layout(module, resource);
     binding.least_bytes = binding.block.bytes;
+    binding.is_loose = std::ranges::any_of(binding.names, is_name_of_loose_block);
+    if (binding.is_loose) binding.names.insert(binding.names.begin(), "$Global");
   } else {
     // A closing array may be declared longer than it is used.
     const auto last = static_cast<std::uint32_t>(block.member_types.size() - 1);
     binding.least_bytes = module.get_type(block.member_types[last]).array.empty()
                               ? module.get_declared_struct_size(block)
                               : module.type_struct_member_offset(block, last);
+    const bool has_array =
+        std::ranges::any_of(block.member_types, [&](auto id) { return !module.get_type(id).array.empty(); });
+    if (!has_array && module.only_loads(resource.id)) binding.block = block_layout(module, resource);
   }
   return binding;
 }
@@ -174,6 +185,7 @@ void add_binding(std::vector<Binding>& bindings, Binding binding) {
   if (binding.used && !at->used) std::swap(*at, binding);
   at->names.insert(at->names.end(), binding.names.begin(), binding.names.end());
   at->aliased = true;
+  if (at->kind == Binding::Kind::Storage) at->block = {};
   at->asks_length = at->asks_length || binding.asks_length;
 }
 

@@ -38,18 +38,20 @@ std::vector<std::size_t> Rewriter::separators(std::size_t opening) const {
   return all;
 }
 
+std::int64_t Rewriter::line(std::size_t i) const {
+  return 1 + std::count(source_.data(), tokens_.at(i).text.data(), '\n');
+}
+
 std::string Rewriter::place(std::size_t i, std::string name) const {
-  const char* start = source_.data();
-  std::int64_t line = 1;
+  std::int64_t shift = 0;
   for (std::size_t each = 0; each < i; ++each) {
     const auto words = words_of(tokens_[each]);
     if (words.size() < 2 || words[0].text != "line") continue;
-    start = tokens_[each].text.data();
-    line = std::strtoll(words[1].text.data(), nullptr, 10) - 1;
+    shift = std::strtoll(std::string(words[1].text).c_str(), nullptr, 10) - 1 - line(each);
     if (words.size() > 2 && words[2].kind == Token::Kind::Quoted)
       name = words[2].text.substr(1, words[2].text.size() - 2);
   }
-  return fmt::format("{}:{}", name, line + std::count(start, tokens_.at(i).text.data(), '\n'));
+  return fmt::format("{}:{}", name, line(i) + shift);
 }
 
 std::string Rewriter::text() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <map>
 #include <optional>
@@ -35,6 +36,9 @@ class Rewriter {
 
   // The opening bracket, each comma between the arguments, and the closing bracket.
   [[nodiscard]] std::vector<std::size_t> separators(std::size_t opening) const;
+
+  // From 1, in the text as it is.
+  [[nodiscard]] std::int64_t line(std::size_t i) const;
 
   // "scan.hlsl:12", by the #line directives before the token. Before any, the file is `name`.
   [[nodiscard]] std::string place(std::size_t i, std::string name) const;

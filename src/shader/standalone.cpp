@@ -1,14 +1,12 @@
 #include "shader/standalone.h"
 
 #include <algorithm>
-#include <cstring>
 #include <set>
-#include <spirv/unified1/spirv.hpp>
 #include <utility>
 
 #include "base/error.h"
 #include "base/quoting.h"
-#include "base/text_file.h"
+#include "kernel/lexer.h"
 #include "kernel/sources.h"
 #include "problem/failure.h"
 #include "shader/arguments.h"
@@ -21,37 +19,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Projects use endings such as .cs and .compute for either language.
+Language language_of_text(const std::string& source, Language usual) {
+  const std::vector<Token> tokens = tokens_of(source);
+  for (std::size_t i = 1; i < tokens.size(); ++i) {
+    if (tokens[i].text == "numthreads" && tokens[i - 1].text == "[") return Language::Hlsl;
+    if (tokens[i].text == "local_size_x" && tokens[i - 1].text == "(") return Language::Glsl;
+  }
+  return usual;
+}
+
 Language language_of_existing(const fs::path& folder, const std::string& file) {
   return about_file(shown_name(folder, file), [&] {
     const std::string extension = folded(fs::path(file).extension().string());
-    const std::string compiled = fs::path(file).replace_extension(".spv").string();
     if (extension == ".wgsl") {
       throw Failure(Status::CompileError, "compile WGSL to SPIR-V first, and name that file instead: {}",
-                    shell_command({"naga", file, compiled}));
-    }
-    if (extension == ".slang") {
-      throw Failure(Status::CompileError, "compile Slang to SPIR-V first, and name that file instead: {}",
-                    shell_command({"slangc", file, "-target", "spirv", "-fvk-use-entrypoint-name", "-o", compiled}));
+                    shell_command({"naga", file, fs::path(file).replace_extension(".spv").string()}));
     }
     const auto language = language_of(file);
-    if (!language) throw Failure(Status::CompileError, "a shader's name must end in .comp, .glsl, .hlsl or .spv");
+    if (!language) throw Failure(Status::CompileError, "a shader's name must end in {}", joined(shader_endings()));
     std::error_code ignored;
     if (!is_regular_file(folder / file, ignored)) throw Failure(Status::CompileError, "there is no such file");
-    return *language;
+    const bool is_certain = *language == Language::Binary || *language == Language::Slang || extension == ".hlsl";
+    return is_certain ? *language : language_of_text(read_source(folder / file), *language);
   });
 }
 
-Spirv load_spirv(const fs::path& folder, const std::string& file) {
-  return about_file(shown_name(folder, file), [&] {
-    const std::string bytes = read_file(folder / file, kMaxSpirvBytes);
-    Spirv spirv(divide_up(bytes.size(), 4) + 1);
-    std::memcpy(spirv.data(), bytes.data(), bytes.size());
-    if (spirv[0] != spv::MagicNumber) throw Failure(Status::CompileError, "it is not binary SPIR-V");
-    if (bytes.size() % 4 != 0)
-      throw Failure(Status::CompileError, "its size is no multiple of 4; was it saved as text?");
-    spirv.pop_back();
-    return without_stray_layouts(without_notes(std::move(spirv)));
-  });
+Compilation precompiled(const fs::path& folder, const std::string& file) {
+  return {about_file(shown_name(folder, file), [&] { return load_spirv(folder / file); }), "precompiled SPIR-V"};
 }
 
 SourceOptions options_for(const SourcePlaces& places, Language language, const Shader& shader, const Params& params) {
@@ -76,9 +71,9 @@ Names standalone_entries(const SourcePlaces& places, const Shader& shader) {
   const fs::path& folder = places.folder;
   const std::string& file = shader.name;
   const Language language = language_of_existing(folder, file);
-  if (language == Language::Glsl) return {"main"};
-  if (language == Language::Hlsl) return hlsl_entries(folder, file, options_for(places, language, shader, {}));
-  Spirv spirv = load_spirv(folder, file);
+  if (language == Language::Glsl) return glsl_entries(folder, file);
+  if (language != Language::Binary) return hlsl_entries(folder, file, options_for(places, language, shader, {}));
+  Spirv spirv = precompiled(folder, file).spirv;
   take_maximal_reconvergence(spirv);
   return about_file(shown_name(folder, file), [&] {
     validate_shader(spirv, true);
@@ -94,16 +89,16 @@ CompiledShader read_standalone(const SourcePlaces& places, const Shader& shader,
   options.vulkan_minor = vulkan_minor;
   options.keeps_lines = keeps_lines;
   CompiledShader compiled =
-      unreflected(language == Language::Binary ? Compilation{load_spirv(folder, shader.name), "precompiled SPIR-V"}
-                  : language == Language::Hlsl ? compile_hlsl(folder, shader.name, options)
-                                               : compile_glsl(folder, shader.name, options));
+      unreflected(language == Language::Binary ? precompiled(folder, shader.name)
+                  : language == Language::Glsl ? compile_glsl(folder, shader.name, options)
+                                               : compile_hlsl(folder, shader.name, options, shader.hlsl_compiler));
+  const std::string entry = language == Language::Binary ? shader.entry : "";  // What we compile has only one.
   const std::set<std::string> reconverging = take_maximal_reconvergence(compiled.spirv);
   about_file(shown_name(folder, shader.name), [&] {
     if (language == Language::Binary) validate_shader(compiled.spirv, true);
-    compiled.needs = read_needs(compiled.spirv, shader.entry);
+    compiled.needs = read_needs(compiled.spirv, entry);
     compiled.specialization = specialize(compiled.needs, shader.constants);
-    if (!compiled.specialization.empty())
-      compiled.needs = read_needs(compiled.spirv, shader.entry, compiled.specialization);
+    if (!compiled.specialization.empty()) compiled.needs = read_needs(compiled.spirv, entry, compiled.specialization);
     if (reconverging.contains(compiled.needs.entry)) compiled.needs.features.insert(kMaximalReconvergence);
     require_distinct_bindings(compiled.needs.bindings);
   });
@@ -122,8 +117,10 @@ CompiledShader compile_standalone(const SourcePlaces& places, const Shader& shad
     }
     const bool scalar_layout = limits.features.contains("scalarBlockLayout");
     if (!scalar_layout) validate_shader(compiled.spirv, false);
-    // The optimizer would merge blocks with no regard to where invocations must come together again.
-    if (language_of(shader.name) != Language::Binary && !sanitized && !compiled.needs.features.contains(kMaximalReconvergence))
+    // Other compilers optimise for themselves. Our optimizer would merge blocks with no regard to where invocations
+    // must come together again.
+    if (compiled.compiler.starts_with("glslang") && !sanitized &&
+        !compiled.needs.features.contains(kMaximalReconvergence))
       compiled.spirv = optimize_shader(compiled.spirv, scalar_layout);
   });
   return compiled;

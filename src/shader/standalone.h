@@ -1,4 +1,4 @@
-// Shaders as their owners ship them, for contract 2: GLSL, HLSL or SPIR-V that knows nothing of this tool.
+// Standalone shaders, for contract 2: GLSL, HLSL, Slang or SPIR-V that knows nothing of this tool.
 #pragma once
 
 #include <string>

@@ -2,11 +2,16 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 from tool import ROOT, edit, verify
 
 EXAMPLES = ROOT / "examples"
+
+# Whatever else this machine has installed. The tests' own Python has slangpy.
+NO_COMPILERS = {"PATH": str(EXAMPLES)}
+WITH_SLANG = {"PATH": str(Path(sys.executable).parent)}
 
 
 def example(name, *edits):
@@ -21,12 +26,13 @@ def kernel(plan, files=None, **manifest):
     Path("mine").mkdir()
     Path("mine/kernel.json").write_text(json.dumps({"contract": 2, **manifest}))
     for name, text in {"plan.lua": plan, **(files or {})}.items():
+        Path("mine", name).parent.mkdir(parents=True, exist_ok=True)
         Path("mine", name).write_text(text)
     return "./mine"
 
 
-def failure_of(folder, *args):
-    row = verify("--kernel", folder, *args, code=1).row("mine")
+def failure_of(folder, *args, env=None):
+    row = verify("--kernel", folder, *args, code=1, env=env).row("mine")
     return row["status"], row["reason"]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from standalone_kernels import ARRAYS, PUSH, RUN, failure_of, kernel, serial
+from standalone_kernels import ARRAYS, NO_COMPILERS, PUSH, RUN, failure_of, kernel, serial
 from tool import altered_kernel, measure, scanbench, verify
 
 UNHEARD_OF = "#extension GL_EXT_unheard_of : enable\n"
@@ -30,10 +30,13 @@ def test_a_warning_about_a_pass_is_on_the_row():
 def test_warnings_about_standalone_shaders_are_shown_and_stored():
     small = 'if n < 100 then dispatch { "s.hlsl", groups = 1, bind = { input, output, { n } } } return end '
     folder = kernel(small + RUN, {**serial(UNHEARD_OF + ARRAYS + PUSH), "s.hlsl": WAVE_SIZE})
-    row = verify("--kernel", folder, "--n", 9).row("mine")
+    row = verify("--kernel", folder, "--n", 9, env=NO_COMPILERS).row("mine")
     assert [each.split(": ")[0] for each in warnings_of(row)] == ["mine/s.comp:2", "mine/s.hlsl:2"]
     assert row["compiler"].startswith("glslang")
-    assert "wavesize" in scanbench("verify", "--device", "cpu", "--kernel", folder, "--n", 9).stdout.lower()
+    assert (
+        "wavesize"
+        in scanbench("verify", "--device", "cpu", "--kernel", folder, "--n", 9, env=NO_COMPILERS).stdout.lower()
+    )
 
 
 def test_the_kernels_that_come_with_the_tool_get_no_warning():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from standalone_kernels import ARRAYS, PUSH, RUN, failure_of, kernel, run_with, serial
+from standalone_kernels import ARRAYS, NO_COMPILERS, PUSH, RUN, failure_of, kernel, run_with, serial
 from tool import measure, verify
 
 REFERENCE = """#extension GL_EXT_buffer_reference : require
@@ -173,6 +173,8 @@ def test_a_padded_input_is_still_refilled_once_another_kernel_has_added_buffers(
         ('unsupported("n is " .. n)', "unsupported", "mine/plan.lua:1: n is 5"),
         ("result_in(buffer(4))", "compile_error", "the result has 20 bytes, and that buffer only 4"),
         ("result_in(buffer(20, { keep = true }))", "compile_error", "must not be in a kept buffer"),
+        ('hlsl_compiler("fxc")', "compile_error", 'takes "dxc", "slang" or "glslang"'),
+        (RUN.replace("groups", 'defines = { ["f(x) y"] = 1 }, groups'), "compile_error", "no name for a macro"),
         (RUN + " pad(8)", "compile_error", "pad must come before"),
         ("copy(input, part(input, 0))", "compile_error", "must not overlap"),
         ("\nwhile true do end", "compile_error", "plan.lua:2: it was stopped for running too long"),
@@ -190,8 +192,8 @@ def test_a_padded_input_is_still_refilled_once_another_kernel_has_added_buffers(
 )
 def test_an_error_is_in_the_authors_words(plan, status, message):
     fixed_size = SETUP.replace("uint c[4];", "uvec4 c;").replace("uint[]", "uvec4")
-    files = {**serial(ARRAYS + PUSH), "setup.comp": fixed_size, "s.hlsl": HLSL, "text.spv": "; SPIR-V"}
-    found, reason = failure_of(kernel(plan, files), "--n", 5)
+    files = {**serial(ARRAYS + PUSH), "setup.comp": fixed_size, "s.hlsl": HLSL, "text.spv": "; SPIR-V", "s.slang": ""}
+    found, reason = failure_of(kernel(plan, files), "--n", 5, env=NO_COMPILERS)
     assert found == status
     assert message in reason
     assert not Path("mark").exists()

@@ -96,7 +96,8 @@ Recording::Recording(Device& device, const std::vector<Step>& steps, const Vulka
 
 void Recording::create_descriptors(Device& device, const Limits& limits) {
   const auto room_for = [&](const Descriptor& descriptor) {
-    return divide_up(descriptor.contents.size(), limits.uniform_alignment) * limits.uniform_alignment;
+    const std::uint64_t alignment = std::max(limits.uniform_alignment, limits.storage_alignment);
+    return divide_up(descriptor.contents.size(), alignment) * alignment;
   };
   std::uint32_t sets = 0;
   std::map<VkDescriptorType, std::uint32_t> counts;
