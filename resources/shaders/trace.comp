@@ -1,7 +1,7 @@
 // The routines that the sanitizer splices into a shader. src/sanitizer/trace.h is the host's side of the buffer.
 //
-// They have no loop and no barrier, so they change neither the order of a shader's subgroups nor its count of
-// iterations, which old lavapipe caps. Without VALUES they note addresses alone, and take a third of the time to compile.
+// They have no loop and no barrier, so they do not change the order of a shader's subgroups.
+// Without VALUES they note addresses alone, and take a third of the time to compile.
 #version 460
 
 layout(binding = 0, std430) buffer Trace {
@@ -15,7 +15,13 @@ layout(binding = 0, std430) buffer Trace {
 
 const uint UNTRACED = ~0u;
 
+// Old lavapipe silently ends a subgroup's loops after 65,535 iterations, and what follows would look like the shader's
+// fault. An invocation that comes anywhere near that makes the trace overflow, so that nothing is concluded from it.
+const uint MOST_TURNS = 20000;
+
 uint actor;  // The workgroup's place in `workgroups`, the subgroup and the invocation, in 2, 12 and 12 bits.
+uint path;   // A hash of the places in buffers that it has read, which tell one tile from another.
+uint turns;  // Of all its loops.
 uint clock;  // Counts barriers, and below them the reads since the last. It names a read from one run to the next.
 
 // Only the first two workgroups and the last two are traced.
@@ -24,7 +30,7 @@ void begin(const uvec3 group, const uvec3 groups, const uint subgroup, const uin
   uint behind = groups.x * groups.y * groups.z - 1 - number;
   uint place = number < 2 ? number : 3 - behind;
   actor = number < 2 || behind < 2 ? place << 24 | subgroup << 12 | invocation : UNTRACED;
-  clock = 0;
+  clock = turns = path = 0;
   if (actor != UNTRACED) trace.workgroups[place] = number;
 }
 
@@ -35,13 +41,13 @@ uint advance(const uint offset, const uint index, const uint stride) {
 }
 
 uint key_of(const uint site, const uvec2 address) {
-  return (clock * 0x9E3779B1u + site) * 0x85EBCA77u + address.x;
+  return (clock * 0x9E3779B1u + site) * 0x85EBCA77u + address.x + path;
 }
 
 // `count` is a constant at every call, so a driver drops the stores that it rules out.
 void note(const uint site, const uvec2 address, const uint count, const uvec4 value) {
   if (actor == UNTRACED) return;
-  uint event = atomicAdd(trace.events, 1);
+  uint event = atomicAdd(trace.events, turns < MOST_TURNS ? 1 : 0x100001);
   if (event >= trace.most_events) return;
   uint at = trace.first_event + 8 * event;
   trace.words[at] = actor;
@@ -55,6 +61,10 @@ void note(const uint site, const uvec2 address, const uint count, const uvec4 va
   if (count > 3) trace.words[at + 7] = value.w;
 }
 
+void follow_path(const uvec2 address) { path = (path + address.x) * 0xCC9E2D51u; }
+
+void count_turn() { ++turns; }
+
 void note_barrier(const uint site) {
   note(site, uvec2(0), 0, uvec4(0));
   clock = (clock | 0xFFFFu) + 1;
@@ -63,7 +73,6 @@ void note_barrier(const uint site) {
 // Returns what the shader is to take for the value that it read.
 uvec4 note_read(const uint site, const uvec2 address, const uint count, const uvec4 value) {
   note(site, address, count, value);
-  if (VALUES == 0) return value;
   uint key = key_of(site, address);
   ++clock;
   uint at = 8 * ((key + actor * 0xC2B2AE3Du) * 0x27D4EB2Fu >> trace.slot_shift);
@@ -80,6 +89,8 @@ uvec4 note_read(const uint site, const uvec2 address, const uint count, const uv
 // It never runs. The compiler would drop a routine that nothing calls.
 void main() {
   begin(uvec3(0), uvec3(0), 0, 0);
+  count_turn();
+  follow_path(uvec2(0));
   note_barrier(advance(0, 0, 1));
   note_read(0, uvec2(0), 0, uvec4(0));
 }

@@ -126,6 +126,12 @@ std::uint32_t Editor::constant_value(Id id) const {
   return each.operands[0];
 }
 
+bool Editor::is_null(Id id) const {
+  if (!definitions_.contains(id)) return false;
+  const Instruction& each = definition(id);
+  return each.op == spv::OpConstantNull || (each.op == spv::OpConstant && std::ranges::max(each.operands) == 0);
+}
+
 std::string Editor::text_of(Id id) const { return texts_.contains(id) ? texts_.at(id) : ""; }
 
 std::optional<std::uint32_t> Editor::decoration(Id id, spv::Decoration kind,

@@ -35,6 +35,7 @@ class Editor {
   // Of anything that was parsed or declared.
   [[nodiscard]] const Instruction& definition(Id id) const;
   [[nodiscard]] std::uint32_t constant_value(Id id) const;
+  [[nodiscard]] bool is_null(Id id) const;
 
   // A name, or the text of an OpString. Empty if it has none.
   [[nodiscard]] std::string text_of(Id id) const;

@@ -1,6 +1,7 @@
 #include "sanitizer/instrument.h"
 
 #include <algorithm>
+#include <set>
 #include <spirv-tools/optimizer.hpp>
 #include <utility>
 
@@ -80,6 +81,8 @@ class Rewriter {
       must_begin = must_begin || each.id == editor_.entry_function();
       rewrite(each);
     }
+    for (Site& site : sites_.all)
+      site.memory.is_zeroed = site.memory.is_zeroed || zeroed_.contains(site.memory.variable);
     return std::move(sites_);
   }
 
@@ -101,8 +104,10 @@ class Rewriter {
         line_.clear();
         break;
       case spv::OpLoopMerge:  // Each copy of an access would cost the driver's compiler time.
+
         each.operands.resize(3);
         each.operands[2] = spv::LoopControlDontUnrollMask;
+        call("count_turn", void_, {});
         break;
       case spv::OpMemoryBarrier:
         sites_.may_count_on_lockstep = true;
@@ -165,8 +170,7 @@ class Rewriter {
 
   // Languages with no atomic store write one as an exchange, or as an `and` with 0.
   void update(const Instruction& each) {
-    const bool clears = each.op == spv::OpAtomicAnd && editor_.definition(each.operands[3]).op == spv::OpConstant &&
-                        editor_.constant_value(each.operands[3]) == 0;
+    const bool clears = each.op == spv::OpAtomicAnd && editor_.is_null(each.operands[3]);
     if (each.op == spv::OpAtomicExchange || clears) return access(each, Site::Kind::Write, each.operands[3]);
     access(each, Site::Kind::Update, 0);
   }
@@ -177,7 +181,12 @@ class Rewriter {
     const auto target = target_of(editor_, each.operands[0], routines_.at("advance"));
     const bool is_shared = target && target->memory.kind == Memory::Kind::Shared;
     const auto words = target ? Layout(editor_, is_shared).words_of(type) : std::nullopt;
-    if (is_shared && !words) throw Failure(Status::Unsupported, "it copies a whole array in shared memory");
+    if (is_shared && !words) {
+      // That is how naga clears shared memory, before all else.
+      const bool clears = stored != 0 && editor_.is_null(stored) && each.operands[0] == target->memory.variable;
+      if (!clears) throw Failure(Status::Unsupported, "it copies a whole array in shared memory");
+      zeroed_.insert(target->memory.variable);
+    }
     if (!words) return editor_.code.push_back(std::move(each));
     each.operands[0] = target->pointer;
     const bool is_atomic = each.op != spv::OpLoad && each.op != spv::OpStore;
@@ -206,17 +215,19 @@ class Rewriter {
     editor_.code.push_back(std::move(each));
     site.memory = target.memory;
     site.dimensions = target.dimensions;
-    for (const auto part : quads_of(words)) {
+    for (const auto part : runs_of(words, sites_.has_values ? 4 : words.size())) {
       site.offset = part[0].offset;
       site.words = static_cast<std::uint32_t>(part.size());
       site.word_bytes = part[0].bytes;
       const Operands arguments{add_site(site), target.address, editor_.constant(site.words),
-                               quad_from(editor_, value, part)};
-      if (stored != 0) call("note", void_, arguments);
-      if (stored == 0)
+                               quad_from(editor_, value, part.first(sites_.has_values ? part.size() : 0))};
+      if (stored != 0 || !sites_.has_values) call("note", void_, arguments);
+      if (stored == 0 && sites_.has_values)
         value = with_quad(editor_, value, type, part, call("note_read", editor_.uint_type(4), arguments));
     }
-    if (stored == 0) editor_.code.push_back({spv::OpCopyObject, type, result, {value}});
+    if (stored != 0) return;
+    editor_.code.push_back({spv::OpCopyObject, type, result, {value}});
+    if (!site.is_atomic && site.memory.kind != Memory::Kind::Shared) call("follow_path", void_, {target.address});
   }
 
   [[nodiscard]] Id type_behind(Id pointer) const {
@@ -240,6 +251,7 @@ class Rewriter {
   std::map<std::string, Id> routines_;
   Id void_ = 0;
   std::string line_;
+  std::set<Id> zeroed_;
   Sites sites_;
 };
 

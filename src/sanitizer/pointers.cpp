@@ -1,5 +1,7 @@
 #include "sanitizer/pointers.h"
 
+#include <algorithm>
+
 #include "problem/failure.h"
 #include "sanitizer/values.h"
 
@@ -128,8 +130,12 @@ std::optional<spv::StorageClass> storage_of(const Editor& editor, Id value) {
 
 std::optional<Target> target_of(Editor& editor, Id pointer, Id advance) {
   const auto storage = storage_of(editor, pointer);
-  if (storage == spv::StorageClassPhysicalStorageBuffer)
+  if (storage == spv::StorageClassPhysicalStorageBuffer) {
+    // A shader that may only store narrow types may not take the address of one.
+    const auto words = Layout(editor, false).words_of(pointee(editor, pointer));
+    if (!words || std::ranges::min(*words, {}, &Word::bytes).bytes < 4) return std::nullopt;
     return Target{.address = editor.emit(spv::OpBitcast, editor.uint_type(2), {pointer}), .pointer = pointer};
+  }
   const auto chain = chain_of(editor, pointer);
   if (storage == spv::StorageClassWorkgroup) {
     if (!chain) throw Failure(Status::Unsupported, "it has variable pointers into shared memory");

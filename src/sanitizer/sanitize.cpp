@@ -63,8 +63,7 @@ class Investigation {
   void examine(std::size_t step) {
     const Trace& trace = traces_[step];
     if (trace.header.events > trace.events.size()) {
-      notes_["not_sanitized"] = fmt::format("{} was not checked for races at every size: it makes over {} accesses",
-                                            trace.shader, kMostEvents);
+      notes_["not_sanitized"] = fmt::format("{} was not checked for races: it runs too long to trace", trace.shader);
     }
     const Order order(trace);
     if (const auto& divergence = order.divergence()) {
@@ -96,20 +95,24 @@ class Investigation {
     for (std::size_t turn = 0; turn < turns; ++turn) {
       if (!goes_wrong(batches, turn)) continue;
       for (Batch& batch : batches) {
-        if (!goes_wrong({&batch, 1}, turn) || !are_still_suspects(batch, in_lockstep)) continue;
-        narrow(batch, turn);
-        return &batch;
+        if (!goes_wrong({&batch, 1}, turn)) continue;
+        const bool is_guilty = are_still_suspects(batch, in_lockstep);
+        const Batch one = narrowed(batch, turn);
+        const bool is_one_guilty = goes_wrong({&one, 1}, turn) && are_still_suspects(one, in_lockstep);
+        if (is_one_guilty) batch = one;
+        if (is_guilty || is_one_guilty) return &batch;
       }
     }
     return nullptr;
   }
 
-  void narrow(Batch& batch, std::size_t turn) const {
+  [[nodiscard]] Batch narrowed(Batch batch, std::size_t turn) const {
     while (batch.suspects.size() > 1) {
       const auto middle = batch.suspects.begin() + static_cast<std::ptrdiff_t>(batch.suspects.size() / 2);
       const Batch first{batch.step, {batch.suspects.begin(), middle}};
       batch = goes_wrong({&first, 1}, turn) ? first : Batch{batch.step, {middle, batch.suspects.end()}};
     }
+    return batch;
   }
 
   // Every other turn goes backwards, so that a substitute which lost its slot to another gets it.
@@ -138,7 +141,7 @@ class Investigation {
   }
 
   // A scan that takes its tiles by ticket does not run the same way twice, so a substitute may have met a sound read.
-  // The last run counts only if the first that it met was a suspect there too. After that one, anything may follow.
+  // The last run counts only if every one that it met was a suspect there too.
   [[nodiscard]] bool are_still_suspects(const Batch& batch, bool in_lockstep) const {
     const Trace& again = subject_.tracer.traces.at(batch.step);
     const Order order(again);
@@ -147,13 +150,14 @@ class Investigation {
     for (const Suspect& each : batch.suspects) changed.insert(name_of_access(traces_[batch.step], each));
     for (const Suspect& each : find_suspects(again, order, in_lockstep && again.sites->may_count_on_lockstep))
       suspected.insert(name_of_access(again, each));
-    std::set<std::uint32_t> workgroups;
+    bool has_met_any = false;
     for (std::size_t i = 0; i < again.events.size(); ++i) {
       const std::uint64_t name = name_of_access(again, {.access = {i}});
       if (again.site(i).words == 0 || !changed.contains(name)) continue;
-      if (workgroups.insert(again.events[i].traced_workgroup()).second && !suspected.contains(name)) return false;
+      if (!suspected.contains(name)) return false;
+      has_met_any = true;
     }
-    return !workgroups.empty();
+    return has_met_any;
   }
 
   const Subject& subject_;

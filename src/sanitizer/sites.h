@@ -26,7 +26,7 @@ struct Dimension {
   std::uint32_t length = 0;  // In shared memory.
 };
 
-// An instruction, or up to four neighbouring components of one that moves more.
+// An instruction, or some neighbouring words of one. A trace with values has room for four.
 struct Site {
   // An update is an atomic operation that both reads and writes.
   enum class Kind { Read, Write, Update, Barrier, SubgroupBarrier };

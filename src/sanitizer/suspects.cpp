@@ -138,6 +138,16 @@ std::uint64_t word_key(const Event& event, const Site& site, const Location& loc
          site.word_bytes << 2 | event.traced_workgroup();
 }
 
+// Many scans load an array's last, partial vector whole. That cannot fault, and the guard's garbage shows any use of
+// it.
+bool ends_last_vector(const Trace& trace, Access access, const Location& location) {
+  const Site& site = trace.site(access.event);
+  const auto inside = static_cast<std::uint32_t>(location.offset % 16 / site.word_bytes);
+  if (site.kind != Site::Kind::Read || site.memory.kind == Memory::Kind::Shared || inside > access.word) return false;
+  const auto start = locate(trace, {access.event, access.word - inside});
+  return start && !start->is_outside;
+}
+
 }  // namespace
 
 std::vector<Suspect> find_suspects(const Trace& trace, const Order& order, bool in_lockstep) {
@@ -145,11 +155,12 @@ std::vector<Suspect> find_suspects(const Trace& trace, const Order& order, bool 
   std::unordered_map<std::uint64_t, std::vector<Access>> words;
   for (std::size_t i = 0; i < trace.events.size(); ++i) {
     const Site& site = trace.site(i);
+    const bool is_robust = trace.is_robust && site.memory.kind == Memory::Kind::Binding;
     for (Access access{i, 0}; access.word < site.words; ++access.word) {
       const auto location = locate(trace, access);
       if (location && !location->is_outside) {
         words[word_key(trace.events[i], site, *location)].push_back(access);
-      } else if (location && (site.memory.kind != Memory::Kind::Binding || !trace.is_robust)) {
+      } else if (location && !is_robust && !ends_last_vector(trace, access, *location)) {
         found.push_back({site.kind == Site::Kind::Read ? Suspect::Kind::StrayRead : Suspect::Kind::StrayWrite, access});
       }
     }

@@ -102,17 +102,17 @@ std::optional<std::vector<Word>> Layout::words_of(Id type) const {
   return add_words(type, {}, words) ? std::optional(words) : std::nullopt;
 }
 
-std::vector<std::span<const Word>> quads_of(const std::vector<Word>& words) {
-  std::vector<std::span<const Word>> quads;
+std::vector<std::span<const Word>> runs_of(const std::vector<Word>& words, std::size_t most) {
+  std::vector<std::span<const Word>> runs;
   for (const Word& word : words) {
-    const Word* last = quads.empty() || quads.back().size() == 4 ? nullptr : &quads.back().back();
+    const Word* last = runs.empty() || runs.back().size() == most ? nullptr : &runs.back().back();
     if (last != nullptr && last->bytes == word.bytes && last->offset + last->bytes == word.offset) {
-      quads.back() = {quads.back().data(), quads.back().size() + 1};
+      runs.back() = {runs.back().data(), runs.back().size() + 1};
     } else {
-      quads.emplace_back(&word, 1);
+      runs.emplace_back(&word, 1);
     }
   }
-  return quads;
+  return runs;
 }
 
 Id quad_from(Editor& editor, Id value, std::span<const Word> words) {

@@ -39,8 +39,8 @@ class Layout {
   bool is_packed_;
 };
 
-// Runs of up to four words that lie side by side.
-std::vector<std::span<const Word>> quads_of(const std::vector<Word>& words);
+// Runs of up to `most` words that lie side by side.
+std::vector<std::span<const Word>> runs_of(const std::vector<Word>& words, std::size_t most);
 
 // Each emits code. A quad is a uvec4.
 Id quad_from(Editor& editor, Id value, std::span<const Word> words);

@@ -4,11 +4,11 @@
 #include <iterator>
 #include <set>
 
+#include "data/bounded.h"
 #include "sanitizer/sanitize.h"
 #include "verify/edge_sizes.h"
 #include "verify/guarded_arrays.h"
 #include "verify/taken_sizes.h"
-#include "data/bounded.h"
 
 namespace scanbench {
 namespace {
@@ -67,7 +67,8 @@ std::optional<Notes> sanitize_run(GroupRun& group, CaseRun& run) {
   GuardedArrays arrays(group);
   // Ordinary data is exact, so no other order of additions can make the output wrong.
   const Problem& problem = group.workload().problem;
-  arrays.use({bounded(problem, run.job->assumes.values, ordinary_data(problem, group.order().seed)), 0x7E5A5A5B, 0x7FF5A000});
+  arrays.use(
+      {bounded(problem, run.job->assumes.values, ordinary_data(problem, group.order().seed)), 0x7E5A5A5B, 0x7FF5A000});
   const auto is_right = [&] {
     try {
       arrays.check_count(run);
@@ -81,7 +82,7 @@ std::optional<Notes> sanitize_run(GroupRun& group, CaseRun& run) {
 }
 
 // Most right shaders have no suspect at all, which their addresses alone show.
-std::optional<Failed> sanitize_size(Worker& worker, Group one, Notes& notes) {
+std::optional<Failed> sanitize_size(Worker& worker, Group one, bool is_first, Notes& notes) {
   for (const Traces traces : {Traces::Addresses, Traces::Values}) {
     one.jobs[0].traces = traces;
     GroupRun trial(worker, one);
@@ -89,6 +90,7 @@ std::optional<Failed> sanitize_size(Worker& worker, Group one, Notes& notes) {
     trial.attempt_each([&](CaseRun& run) { found = sanitize_run(trial, run); });
     if (const CaseResult row = trial.rows()[0]; row.failure() != nullptr) return *row.failure();
     if (!found) continue;
+    if (!is_first) found->erase("not_sanitized");  // A serial scan is bound to outgrow its trace.
     notes.merge(*found);
     break;
   }
@@ -113,7 +115,7 @@ Sanitized sanitize_variant(Worker& worker, const Group& group, Job job) {
   if (sizes.empty()) notes["not_sanitized"] = "it was not checked for races: its plan takes no small size";
   for (const std::uint64_t n : sizes) {
     const Group one{.task = Task::Verify, .seed = group.seed, .ceilings = group.ceilings, .jobs = {job.resized(n)}};
-    std::optional<Failed> failure = sanitize_size(worker, one, notes);
+    std::optional<Failed> failure = sanitize_size(worker, one, n == *sizes.begin(), notes);
     if (failure && failure->status == Status::Wrong) {
       failure->at_n = n;
       if (is_built_in) failure->repeat = repeat_command(worker.settings, one, job, job.id.params);

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from standalone_kernels import EXAMPLES, example, kernel
-from tool import ROOT, SCANS, measure, scanbench, subgroups_of, verify
+from tool import FIXTURES, ROOT, SCANS, measure, scanbench, subgroups_of, verify
 
 STARTER = ROOT / "resources/templates/starter"
 BARRIER = re.compile(r"\b(barrier|GroupMemoryBarrierWithGroupSync)\(\);")
@@ -243,9 +243,26 @@ def test_robust_access_excuses_a_stray_write():
     assert codes(sanitized(walker(PLAIN + "spare[id - 1] = sum;", plan="robust_access()\n"))) == []
 
 
+def test_a_shader_from_naga_is_checked():
+    assert codes(sanitized(FIXTURES / "naga")) == []
+
+
+def test_a_loop_that_the_driver_may_cut_short_gets_a_note():
+    """If it were cut short, `slots` would be read unwritten."""
+    body = "uint k = 0; for (; k < (count > 1 ? 70000 : 0); ++k) word = k; if (k % 70000 == 0) slots[id] = value;"
+    assert codes(sanitized(walker(body + "barrier();" + SUM))) == ["not_sanitized"]
+
+
 def test_a_device_with_no_room_for_it_gets_a_note():
     (note,) = sanitized(example("three-pass"), "--limit", "binding_bytes=1000000")["notes"]
     assert note["code"] == "not_sanitized"
+
+
+@pytest.mark.parametrize("flags", ["--mode select --direction reverse", "--type f16 --segments rows:13"])
+def test_tickets_and_narrow_types_raise_no_alarm(flags):
+    """A compaction reads slots that it never wrote, and with tickets a workgroup has another tile in each run."""
+    tile = ["--param", "ROWS=2", "--param", "WORKGROUP_SIZE=32"]
+    assert codes(sanitized(ROOT / "kernels/lookback", *tile, *flags.split())) == []
 
 
 @pytest.mark.parametrize(("name", "lanes"), list(zip(SCANS, [4, 8, 16, 4, 8, 16, 4], strict=True)))
