@@ -36,6 +36,8 @@ class Program {
   [[nodiscard]] virtual std::vector<ShaderFacts> shaders(const Problem& /*problem*/, const Limits& /*limits*/) const {
     throw Failure(Status::Unsupported, "it has no shaders");
   }
+  // The bytes of each shader that it has compiled, by a name that suits a file.
+  [[nodiscard]] virtual std::map<std::string, std::string> code() const { return {}; }
 };
 
 // What one scan leaves for the next. It may outlive a runner, and so serve scans of other sizes.

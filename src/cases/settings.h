@@ -21,11 +21,12 @@ struct Settings {
   bool validate = false;
   bool vary_n = false;
   std::string save_output;
+  std::string save_spirv;                  // A folder.
   std::optional<double> watchdog_seconds;  // Nothing for the system's usual, and 0 for none.
   bool only_compiles = false;
   double extra_load = 0;  // For side b of `ab`: the share by which its arrays are longer than their rows say.
 };
 SCANBENCH_FIELDS(Settings, device, ceilings, evict_bytes, sample_seconds, timeout_seconds, repeat, passes, validate,
-                 vary_n, save_output, watchdog_seconds, only_compiles, extra_load)
+                 vary_n, save_output, save_spirv, watchdog_seconds, only_compiles, extra_load)
 
 }  // namespace scanbench

@@ -200,6 +200,9 @@ std::vector<Option> plain_options() {
       {"config", Single, "FILE", kSweeps, "A JSON file of these options, or a shipped suite; flags override it",
        nullptr, [] { return shipped_names(configs_folder()); }},
 
+      {"save-spirv", Single, "FOLDER", kInspect,
+       "Writes each shader's SPIR-V, as the driver gets it and with its source lines",
+       store_path(FIELD(settings.save_spirv))},
       {"json", Switch, "", kInspect, "Prints JSON", turn_on(FIELD(as_json))},
 
       {"out", Single, "DIR", kExport, "The folder to write", store_path(FIELD(out))},

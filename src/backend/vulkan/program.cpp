@@ -59,6 +59,16 @@ std::vector<ShaderFacts> VulkanProgram::shaders(const Problem& problem, const Li
   return all;
 }
 
+std::map<std::string, std::string> VulkanProgram::code() const {
+  std::map<std::string, std::string> all;
+  for (const auto& [shader, compiled] : variant.shaders) {
+    // A plan may compile one file in several ways.
+    all[fmt::format("{} {}", all.size() + 1, std::filesystem::path(shader.name).stem().string())].assign(
+        reinterpret_cast<const char*>(compiled.spirv.data()), compiled.spirv.size() * sizeof(std::uint32_t));
+  }
+  return all;
+}
+
 bool VulkanProgram::uses_subgroups() const {
   return std::ranges::any_of(pipelines_, [](const auto& each) { return each.second.needs().uses_subgroups(); });
 }

@@ -17,6 +17,8 @@ class VulkanProgram final : public Program {
   // Any thread may build one.
   VulkanProgram(const Device& device, Variant compiled);
 
+  [[nodiscard]] std::map<std::string, std::string> code() const override;
+
   // A plan may call for a shader at one size only, so what the variant lacks is compiled now. Throws a Failure.
   const Pipeline& pipeline(const Step& step, const Limits& limits) const;
 
