@@ -43,8 +43,7 @@ layout(push_constant) uniform Pass {
 
 uint workgroup_tile() { return pass.first_tile + gl_WorkGroupID.x; }
 
-// Past the end, loads give the identity and stores do nothing. load_partial gives what the `up` pass stored at the
-// index; in `up` and `top`, what this invocation stored there.
+// Past the end, loads give the identity and stores do nothing.
 #if SCANBENCH_ADAPTED
 #include "detail/adapter.glsl"
 #else
@@ -62,6 +61,7 @@ void store(uint index, Element value) {
   if (index < pass.count) MEMORY_TARGET(index) = value;
 }
 
+// What the `up` pass stored at the index; in `up` and `top`, what this invocation stored there.
 Element load_partial(uint index) {
   Element value = identity();
   if (index < pass.count) value = MEMORY_PARTIAL(index);

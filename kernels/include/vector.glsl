@@ -5,8 +5,7 @@
 #include "scanbench.glsl"
 #include "primitives/vectors.glsl"
 
-// load_vector, load_partial_vector and store_vector take an element's index, and handle the end of the array as load,
-// load_partial and store do.
+// The loads and stores of vectors take an element's index, and handle the end of the array as those of elements do.
 #if SCANBENCH_ADAPTED
 // Each element goes through the adapter on its own. Only tile.glsl has wide accesses there.
 Vector load_vector(uint index) {

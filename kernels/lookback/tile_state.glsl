@@ -71,7 +71,9 @@ bool is_withheld(uint tile) { return WITHHOLD > 0 && tile % max(WITHHOLD, 1) == 
 // For the lookout, whose lanes each name a tile.
 TileStatus poll(uint tile, uint epoch) {
   TileStatus seen = read_statuses(tile, epoch);
+#if WITHHOLD
   seen.kind = is_withheld(tile) ? NOTHING : seen.kind;
+#endif
   return seen;
 }
 

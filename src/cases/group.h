@@ -45,8 +45,9 @@ struct Search {
   std::uint32_t effort = 1;
   std::string pattern;  // If set, the only test pattern to try: "counts", or one variation of it, "counts:2".
   bool is_further_subgroup_size = false;  // The cases have had the whole search at another one.
+  bool sanitizes = true;
 };
-SCANBENCH_FIELDS(Search, effort, pattern, is_further_subgroup_size)
+SCANBENCH_FIELDS(Search, effort, pattern, is_further_subgroup_size, sanitizes)
 
 // The unit of work: the cases that share a workload. They are checked and timed in turns, and saved together.
 struct Group {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "kernel/lexer.h"
+
 namespace scanbench {
 namespace {
 
@@ -85,8 +87,8 @@ std::string with_branch_markers(const SourceLines& lines) {
 
 TakenBranches read_branch_markers(const std::string& preprocessed) {
   TakenBranches taken;
-  for (const std::string& word : words_in(preprocessed)) {
-    if (word.starts_with(kMarker)) taken.insert(std::stoul(word.substr(kMarker.size())));
+  for (const Token& token : tokens_of(preprocessed)) {
+    if (token.text.starts_with(kMarker)) taken.insert(std::stoul(std::string(token.text.substr(kMarker.size()))));
   }
   return taken;
 }

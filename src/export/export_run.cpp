@@ -1,14 +1,13 @@
 #include "export/export_run.h"
 
-#include <fmt/ranges.h>
-
-#include <algorithm>
 #include <set>
+#include <vector>
 
 #include "base/error.h"
 #include "base/quoting.h"
 #include "export/files.h"
 #include "export/folder.h"
+#include "export/verification.h"
 #include "kernel/adapter.h"
 #include "kernel/catalog.h"
 #include "platform/other_program.h"
@@ -19,8 +18,6 @@ namespace scanbench {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::uint64_t kIndirectBytes = 1'600'000;  // Of the longest indirect scan.
 
 Group the_one_case(const Request& request) {
   const std::vector<Group> groups = expand(request.sweep);
@@ -35,13 +32,19 @@ Group the_one_case(const Request& request) {
   }
   if (groups[0].workload().problem.scope != Scope::Device) throw usage_error("export writes a scan of a whole array");
   if (groups[0].workload().problem.is_custom()) {
-    throw usage_error("export does not take an operator folder: the example could not check it without Lua");
+    throw usage_error("export does not take a custom operator: the example could not check it without Lua");
   }
   if (kernel.scheduled()->schedule != Schedule::SinglePass && needs_own_partials(groups[0].workload().problem)) {
     throw usage_error(
         "{} has several passes, and the header keeps no partial results for segments, select, reverse, in place, f16 "
         "or bf16; export lookback, or another single pass",
         kernel.name);
+  }
+  Assumes unchecked = kernel.assumes;
+  unchecked.subgroup_sizes.clear();
+  if (unchecked != Assumes()) {
+    throw usage_error("{} assumes {}, which the header could not check; an export takes any count and any values",
+                      kernel.name, joined(unchecked.in_words(), " and "));
   }
   return groups[0];
 }
@@ -59,82 +62,17 @@ void require_free_folder(const Request& request) {
   }
 }
 
-std::string describe(const Build& build) {
-  const std::string size = build.subgroup_size == 0 ? "any size" : std::to_string(build.subgroup_size);
-  return fmt::format("subgroups of {}{}", size, build.int64_atomics ? " with 64-bit atomics" : "");
-}
-
-std::uint64_t longest_indirect(const Problem& problem) { return kIndirectBytes / problem.input_bytes(); }
-
-// What "verified" covers, for the README.
-std::string coverage(const Description& device, const Problem& problem, const Names& builds) {
-  return fmt::format(
-      "This export was verified on {}{}, in {}. Each of those builds ran counts of up to {} from a buffer, and the "
-      "first for "
-      "the "
-      "device's own subgroup size also ran the edge-case sizes with the count from the host.",
-      in_markdown(device.name), device.is_cpu() ? ", which is a CPU driver" : "", joined(builds, "; "),
-      longest_indirect(problem));
-}
-
-// Checks the exported files themselves, through their plan. With the count in a buffer, prepare.comp works out every
-// dispatch, and it has the header's schedule word for word.
-class Check {
- public:
-  Check(Supervisor& supervisor, const Group& original, const fs::path& folder)
-      : supervisor_(supervisor), group_{.task = Task::Verify, .seed = original.seed} {
-    const Case& id = original.workload();
-    group_.jobs = {{{folder.filename().string(), id.problem, Cache::Warm}, folder.string()}};
+// The one that the user named, or else the device's usual one, or else another that the kernel takes.
+std::uint32_t own_subgroup_size(const Supervisor& supervisor, const Job& job) {
+  const std::set<std::uint32_t> all = supervisor.subgroup_sizes();
+  std::vector<std::uint32_t> sizes{job.id.subgroup_size != 0 ? job.id.subgroup_size
+                                                             : supervisor.device().limits.subgroup_size};
+  if (job.id.subgroup_size == 0) sizes.insert(sizes.end(), all.rbegin(), all.rend());
+  for (const std::uint32_t size : sizes) {
+    if (all.contains(size) && job.assumes.take_subgroups_of(size)) return size;
   }
-
-  // False if this device cannot run the build. Throws a Failure if it is wrong.
-  bool passes(const Build& build, bool indirect) {
-    const Limits& limits = supervisor_.device().limits;
-    if (build.int64_atomics && (limits.int64 == 0 || limits.int64_atomics == 0)) return false;
-    const std::uint32_t size = build.subgroup_size;
-    if (size != 0 && (size < limits.min_subgroup_size || size > limits.max_subgroup_size)) return false;
-    Case& id = group_.jobs[0].id;
-    id.subgroup_size = size;
-    id.params = {{"INDIRECT", indirect ? 1 : 0}, {"FROM_GLSL", 0}};
-    id.problem.n = indirect ? longest_indirect(id.problem) : kEdgeSizes;
-    group_.ceilings = {{"int64_atomics", build.int64_atomics ? 1 : 0}};
-    // A grid that the longer scans outgrow, so that the schedule must split their passes.
-    if (indirect) group_.ceilings["workgroups"] = 1 + id.problem.n / build.tiling.tile * 2 / 3;
-    const CaseResult row = supervisor_.run(group_).at(0);
-    if (row.failure() != nullptr) last_reason = row.failure()->reason;
-    if (row.failed()) throw Failure(row.failure()->status, "with {}: {}", describe(build), last_reason);
-    return !row.unsupported();
-  }
-
-  std::string last_reason;
-
- private:
-  Supervisor& supervisor_;
-  Group group_;
-};
-
-// Every build that the device can run is checked with a count on the device, and its own build with one on the host
-// too.
-Names verify_builds(Check check, const Subject& subject, const std::vector<Build>& builds,
-                    const std::function<void(const std::string&)>& say) {
-  Names verified;
-  std::set<std::uint32_t> other_sizes;
-  for (const Build& build : builds) other_sizes.insert(build.subgroup_size);
-  bool has_own = false;
-  for (const Build& build : builds) {
-    if (!check.passes(build, true)) continue;
-    other_sizes.erase(build.subgroup_size);
-    if (!has_own && (build.subgroup_size == 0 || build.subgroup_size == subject.variant.subgroup_size)) {
-      if (!check.passes(build, false)) break;
-      has_own = true;
-    }
-    say("Verified " + verified.emplace_back(describe(build)));
-  }
-  if (!has_own) throw Failure(Status::Unsupported, "{}", check.last_reason);
-  if (!other_sizes.empty()) {
-    say(fmt::format("Compiled, but not run on this device: subgroups of {}", fmt::join(other_sizes, ", ")));
-  }
-  return verified;
+  throw Failure(Status::Unsupported, "the device has subgroups of {} only, so it cannot verify this export",
+                in_a_list(all));
 }
 
 }  // namespace
@@ -156,7 +94,9 @@ std::size_t run_export(const Request& request, const std::function<void(const st
   Job job = group.jobs[0];
   Subject subject;
   try {
-    subject = choose_subject(request.sweep.kernels[0], job.id.problem, job.choice(), device.limits);
+    Choice choice = job.choice();
+    choice.subgroup_size = own_subgroup_size(supervisor, job);
+    subject = choose_subject(request.sweep.kernels[0], job.id.problem, choice, device.limits);
     say(fmt::format("Exporting {} {}, with profile {}, on {}", job.id.kernel, format_params(subject.variant.params),
                     profile.name, device.name));
     if (subject.kernel.scheduled()->keeps_state && !subject.kernel.scheduled()->any_count) {
@@ -167,9 +107,9 @@ std::size_t run_export(const Request& request, const std::function<void(const st
     const fs::path folder = aside.path / kernel_name(request.out);
     const ExportedShaders shaders = export_shaders(subject, aside.path / ".work");
     write_folder(folder, export_files(subject, shaders, request.prefix, ""));
-    const Names builds = verify_builds({supervisor, group, folder}, subject, shaders.builds, say);
+    const std::string coverage = verify_export(supervisor, subject, shaders.builds, folder, group, say);
 
-    const FolderFiles files = export_files(subject, shaders, request.prefix, coverage(device, subject.problem, builds));
+    const FolderFiles files = export_files(subject, shaders, request.prefix, coverage);
     for (const std::string& remark : replace_export(request.out, files)) say(remark);
     return files.size();
   } catch (const Failure& failure) {
@@ -177,13 +117,10 @@ std::size_t run_export(const Request& request, const std::function<void(const st
       throw Error(kNothingRan, fmt::format("{} cannot be exported: {}", job.id.kernel, failure.what()));
     }
     job.id.problem.n = kEdgeSizes;
-    const bool may_need_addresses = failure.status == Status::CompileError && job.id.bindings == Bindings::Descriptors;
     throw Error(
         kFailed,
-        fmt::format(
-            "nothing was written, because the export is not right: {}\n{}Check the kernel with: {}", failure.what(),
-            may_need_addresses ? "A kernel that works out addresses of its own needs --bindings addresses.\n" : "",
-            shell_command(repeat_command(settings, group, job, subject.variant.params))));
+        fmt::format("nothing was written, because the export is not right: {}\nCheck the kernel with: {}",
+                    failure.what(), shell_command(repeat_command(settings, group, job, subject.variant.params))));
   }
 }
 

@@ -3,11 +3,13 @@
 #include "cases/case.h"
 #include "export/template.h"
 #include "export/values.h"
+#include "kernel/assumes_json.h"
 
 namespace scanbench {
 namespace {
 
-std::string manifest(const Problem& problem, const Json& description) {
+std::string manifest(const Subject& subject, const Json& description) {
+  const Problem& problem = subject.problem;
   Json json{{"contract", 2},
             {"description", description},
             {"plan", "plan.lua"},
@@ -19,6 +21,7 @@ std::string manifest(const Problem& problem, const Json& description) {
   for (const Axis& axis : axes()) {
     if (find_name(axis.key, family_keys()) && axis.shows_in(id)) json["family"][axis.key] = axis.get(id);
   }
+  if (subject.kernel.assumes != Assumes()) json["assumes"] = assumes_json(subject.kernel.assumes);
   return dump_json(json, 2) + '\n';
 }
 
@@ -30,13 +33,13 @@ FolderFiles export_files(const Subject& subject, const ExportedShaders& shaders,
   for (const auto& [name, module] : shaders.modules)
     files[name] = {reinterpret_cast<const char*>(module.spirv.data()), module.spirv.size() * sizeof(std::uint32_t)};
 
-  Json values = shaders.values;
+  Json values = scan_values(subject, shaders.builds);
   values.update(shader_values(subject, shaders));
   values.update({{"header", prefix + ".h"}, {"coverage", coverage}});
   files[prefix + ".h"] = fill_template("scan.h.in", values, prefix);
   for (const std::string name : {"example.c", "README.md", "plan.lua"})
     files[name] = fill_template(name + ".in", values, prefix);
-  files[kManifestName] = manifest(subject.problem, values["credit"]);
+  files[kManifestName] = manifest(subject, values["credit"]);
   return files;
 }
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "export/builds.h"
+#include "export/shaders.h"
 #include "platform/output_file.h"
 
 namespace scanbench {

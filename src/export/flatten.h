@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
 #include "export/source_lines.h"
@@ -9,14 +10,15 @@
 namespace scanbench {
 
 struct Flattened {
-  SourceLines opening;  // The comment that the shader's own file begins with.
-  SourceLines body;     // With no #version. Each file's own part stands under a heading, with its opening comment.
+  SourceLines opening;                          // The comment that the shader's own file begins with.
+  SourceLines body;                             // With no #version. Each line has the path of its file.
+  std::map<std::string, SourceLines> openings;  // Those of the included files, by path.
 };
 
 // Includes are expanded under any #if, and as often as they occur, so their guards still have work to do.
 Flattened flatten(const std::filesystem::path& shader, const std::string& prelude);
 
-// Drops each heading that has only comments under it.
-SourceLines without_empty_parts(const SourceLines& lines);
+// Puts a file's name above each run of its declarations, and its opening comment above the first run.
+SourceLines with_headings(const SourceLines& lines, std::map<std::string, SourceLines> openings);
 
 }  // namespace scanbench

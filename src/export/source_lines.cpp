@@ -1,51 +1,38 @@
 #include "export/source_lines.h"
 
-#include <algorithm>
-#include <cctype>
+#include <sstream>
+
+#include "kernel/lexer.h"
 
 namespace scanbench {
 namespace {
 
-bool is_in_word(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
+// A comment that is still open would swallow a word on the next line.
+bool goes_on(const std::string& text) { return text.ends_with('\\') || !without_comments(text + "\nx").ends_with('x'); }
 
-// Of the comment that `rest` begins with, or 0.
-std::size_t comment_length(std::string_view rest) {
-  if (rest.starts_with("/*")) return std::min(rest.find("*/", 2), rest.size() - 2) + 2;
-  if (!rest.starts_with("//")) return 0;
-  std::size_t end = rest.find('\n');
-  while (end != std::string_view::npos && rest[end - 1] == '\\') end = rest.find('\n', end + 1);
-  return std::min(end, rest.size());
+Names tokens_in(const std::string& text) {
+  Names tokens;
+  for (const Token& token : tokens_of(text)) {
+    tokens.emplace_back(token.kind == Token::Kind::Directive ? "#" : token.text);
+    for (const Token& word : words_of(token)) tokens.emplace_back(word.text);
+  }
+  return tokens;
 }
 
 }  // namespace
 
-std::string SourceLine::directive() const {
-  if (!code.starts_with('#')) return "";
-  const Names words = words_in(code);
-  return words.empty() ? "#" : words[0];
-}
-
-SourceLines read_lines(std::string_view text) {
+SourceLines read_lines(const std::string& text) {
   SourceLines lines;
-  while (!text.empty()) {
-    std::string code;
-    std::size_t at = 0;
-    while (at < text.size() && text[at] != '\n') {
-      const std::string_view rest = text.substr(at);
-      if (const std::size_t length = comment_length(rest); length > 0) {
-        code += ' ';
-        at += length;
-      } else if (rest.starts_with("\\\n")) {
-        at += 2;
-      } else {
-        const std::size_t quoted = rest[0] == '"' ? std::min(rest.find_first_of("\"\n", 1), rest.size()) : 0;
-        const std::size_t taken = quoted < rest.size() && rest[quoted] != '\n' ? quoted + 1 : quoted;
-        code += rest.substr(0, taken);
-        at += taken;
-      }
+  std::string open;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    open += line;
+    if (goes_on(open)) {
+      open += '\n';
+    } else {
+      lines.push_back({open, tokens_in(open)});
+      open.clear();
     }
-    lines.push_back({std::string(text.substr(0, at)), trimmed(code)});
-    text.remove_prefix(std::min(at + 1, text.size()));
   }
   return lines;
 }
@@ -58,16 +45,6 @@ std::string text_of(const SourceLines& lines) {
     gap = line.is_blank();
   }
   return text;
-}
-
-Names words_in(std::string_view code) {
-  Names words;
-  for (std::size_t at = 0; at < code.size(); ++at) {
-    if (!is_in_word(code[at])) continue;
-    if (at == 0 || !is_in_word(code[at - 1])) words.emplace_back();
-    words.back() += code[at];
-  }
-  return words;
 }
 
 }  // namespace scanbench

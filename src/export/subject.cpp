@@ -28,7 +28,6 @@ Params preferred_at(const Subject& subject, std::uint32_t size) {
 
 Subject with_variant(Subject subject) {
   Choice choice = subject.choice;
-  if (choice.subgroup_size == 0) choice.subgroup_size = subject.limits.subgroup_size;
   choice.preferred = preferred_at(subject, choice.subgroup_size);
   subject.variant = compile_variant(subject.kernel, subject.problem, choice, subject.limits);
   return subject;
@@ -56,6 +55,8 @@ bool Subject::narrows_to(std::uint32_t subgroup_size) const {
 
 Subject choose_subject(const Kernel& kernel, const Problem& problem, const Choice& choice, const Limits& device) {
   Subject subject{kernel, problem, choice, device};
+  if (device.min_subgroup_size == device.max_subgroup_size)  // lavapipe has its other sizes in other processes.
+    subject.limits.min_subgroup_size = subject.limits.max_subgroup_size = choice.subgroup_size;
   subject.limits.converts_f16 = subject.limits.starts_in_order = false;
   subject.limits.preserves_infinity_f32 = subject.limits.preserves_infinity_f64 = true;
 

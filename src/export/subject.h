@@ -22,7 +22,7 @@ struct Subject {
   [[nodiscard]] bool narrows_to(std::uint32_t subgroup_size) const;
 };
 
-// Throws a Failure if no variant fits the device.
+// The choice must name a subgroup size. Throws a Failure if no variant fits the device.
 Subject choose_subject(const Kernel& kernel, const Problem& problem, const Choice& choice, const Limits& device);
 
 }  // namespace scanbench

@@ -5,8 +5,7 @@
 
 namespace scanbench {
 
-// It goes by the look of each declaration, and keeps what it cannot make out. Macros can still fool it, so compile the
-// result before trusting it.
+// Only what plainly declares one name can go. Everything else stays, with all that it names.
 SourceLines without_unused(const SourceLines& lines);
 
 }  // namespace scanbench

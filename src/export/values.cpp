@@ -231,6 +231,7 @@ Json build_of(const Build& build, const Subject& subject, const ExportedShaders&
 
 Json scan_values(const Subject& subject, const std::vector<Build>& builds) {
   Json values = words_for_people(subject);
+  values["subgroup_size"] = subject.variant.subgroup_size;
   values.update(kind_of_scan(subject.problem));
   values.update(schedule_of(subject, builds));
   return values;
@@ -239,8 +240,7 @@ Json scan_values(const Subject& subject, const std::vector<Build>& builds) {
 // The shaders are the one source of their interface: the names of the push constants and of the bindings come from
 // them.
 Json shader_values(const Subject& subject, const ExportedShaders& shaders) {
-  Json values{{"uses_subgroups", shaders.builds.at(0).subgroup_size != 0},
-              {"subgroup_size", subject.variant.subgroup_size}};
+  Json values{{"uses_subgroups", shaders.builds.at(0).subgroup_size != 0}};
   for (const Build& build : shaders.builds) values["builds"].push_back(build_of(build, subject, shaders));
 
   std::map<std::uint32_t, std::set<std::string>> views;

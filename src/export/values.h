@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "export/builds.h"
+#include "export/shaders.h"
 
 namespace scanbench {
 

@@ -72,22 +72,6 @@ std::string hint_for(const std::string& error, const Problem& problem, Bindings 
   return {};
 }
 
-Compilation compile_pass(const Kernel& kernel, const Problem& problem, const Variant& variant, PassId pass,
-                         const Limits& limits) {
-  SourceOptions options{.generated = {{kPreludeFile, prelude_for(problem, limits)}},
-                        .vulkan_minor = limits.vulkan_minor,
-                        .keeps_lines = variant.is_sanitized()};
-  if (problem.is_custom()) options.include_folders = {problem.custom.folder};
-  try {
-    return compile_source(kernel.folder, kernel.scheduled()->passes.at(pass.slot),
-                          with_macros(contract_macros(problem, variant, pass, limits), options));
-  } catch (const Failure& failure) {
-    const std::string hint = hint_for(failure.what(), problem, variant.bindings);
-    if (failure.status != Status::CompileError || hint.empty()) throw;
-    throw Failure(Status::CompileError, "{}\n{}", failure.what(), hint);
-  }
-}
-
 // Nothing else tells a kernel that reorders its operands from one that does not.
 void require_order_kept(const Kernel& kernel, const Problem& problem, const Variant& variant, const Limits& limits) {
   for (const PassId pass : passes_for(kernel, like_pairs(problem))) {
@@ -181,6 +165,22 @@ Macros contract_macros(const Problem& problem, const Variant& variant, PassId pa
     }
   }
   return macros;
+}
+
+Compilation compile_pass(const Kernel& kernel, const Problem& problem, const Variant& variant, PassId pass,
+                         const Limits& limits) {
+  SourceOptions options{.generated = {{kPreludeFile, prelude_for(problem, limits)}},
+                        .vulkan_minor = limits.vulkan_minor,
+                        .keeps_lines = variant.is_sanitized()};
+  if (problem.is_custom()) options.include_folders = {problem.custom.folder};
+  try {
+    return compile_source(kernel.folder, kernel.scheduled()->passes.at(pass.slot),
+                          with_macros(contract_macros(problem, variant, pass, limits), options));
+  } catch (const Failure& failure) {
+    const std::string hint = hint_for(failure.what(), problem, variant.bindings);
+    if (failure.status != Status::CompileError || hint.empty()) throw;
+    throw Failure(Status::CompileError, "{}\n{}", failure.what(), hint);
+  }
 }
 
 Variant compile_passes(const Kernel& kernel, const Problem& asked, Variant variant, const Limits& limits) {

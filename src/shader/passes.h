@@ -18,6 +18,10 @@ std::vector<PassId> passes_for(const Kernel& kernel, const Problem& problem);
 // With the prelude, all that a pass is compiled with.
 Macros contract_macros(const Problem& problem, const Variant& variant, PassId pass, const Limits& limits);
 
+// Not optimised, and not held to the limits. Throws a Failure.
+Compilation compile_pass(const Kernel& kernel, const Problem& problem, const Variant& variant, PassId pass,
+                         const Limits& limits);
+
 // Reads what the passes declare. Throws a Failure if their tiles do not agree.
 Tiling tiling_of(const Kernel& kernel, const std::map<Slot, CompiledShader>& passes);
 

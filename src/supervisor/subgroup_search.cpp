@@ -37,7 +37,7 @@ class SubgroupSearch {
       // Where it fails as it did before, that is all there is to know.
       CaseResult row = failed != nullptr ? replay(*failed, size) : CaseResult();
       if (!row.failed()) row = search(job, size, own.unsupported());
-      if (has_status(row, Status::Crashed) && driver_fails_at(size)) continue;
+      if (has_status(row, Status::Crashed) && driver_fails_at(supervisor_, size)) continue;
       const CaseResult& kept = rows[size] = std::move(row);
       if (failed == nullptr && kept.failed()) failed = &kept;
     }
@@ -76,12 +76,6 @@ class SubgroupSearch {
     return run_at(group, size);
   }
 
-  // Some releases of lavapipe crash at one width on the simplest shaders.
-  bool driver_fails_at(std::uint32_t size) {
-    return run_at({.task = Task::Verify, .jobs = {{{kCopyBaseline, {.n = 1 << 16}, Cache::Warm}}}, .search = {0}}, size)
-        .failed();
-  }
-
   static CaseResult passed(const BySize& rows, CaseResult all) {
     for (const auto& [size, row] : rows) {
       if (row.failure() != nullptr) continue;
@@ -117,6 +111,12 @@ class SubgroupSearch {
 };
 
 }  // namespace
+
+bool driver_fails_at(Supervisor& supervisor, std::uint32_t subgroup_size) {
+  Job copy{.id = {kCopyBaseline, {.n = 1 << 16}, Cache::Warm}, .asked = false};
+  copy.id.subgroup_size = subgroup_size;
+  return supervisor.run({.task = Task::Verify, .jobs = {copy}, .search = {0}}).at(0).failed();
+}
 
 std::vector<CaseResult> run_at_every_subgroup_size(Supervisor& supervisor, const Group& group) {
   std::vector<CaseResult> rows = supervisor.run(group);

@@ -11,4 +11,7 @@ namespace scanbench {
 // them only for a case that is wrong.
 std::vector<CaseResult> run_at_every_subgroup_size(Supervisor& supervisor, const Group& group);
 
+// Some releases of lavapipe crash at one width on the simplest shaders.
+bool driver_fails_at(Supervisor& supervisor, std::uint32_t subgroup_size);
+
 }  // namespace scanbench

@@ -66,7 +66,7 @@ def test_no_shuffle_counts_on_lanes_that_may_not_meet_again(lookback):
 
 def test_columns_export_with_safe_shuffles():
     columns = ["--param", "COLUMNS=1", "--param", "ROWS=2", "--param", "LOOKOUT=1"]
-    export("columns", "--type", "u32x16", *columns)
+    export("columns", "--type", "u32x16", *columns, env=subgroups_of(8))
     assert builds_with_unsafe_shuffles("columns") == {}
 
 
@@ -149,7 +149,9 @@ def test_the_folder_is_a_kernel_that_runs_its_own_files(lookback):
     assert len(verify(*case, "--validate", "--limit", "workgroups=9", env=subgroups_of(4)).json["verified"]) == 4
 
     source = Path("edited/scan.comp")
-    source.write_text(source.read_text().replace("store_own_tile(tile, held, found_prefix)", "store_own_tile(tile, held, identity())"))
+    source.write_text(
+        source.read_text().replace("store_own_tile(tile, held, found_prefix)", "store_own_tile(tile, held, identity())")
+    )
     rows = verify(*case, code=1).json["not_measured"]
     assert [(row["params"]["FROM_GLSL"], row["status"]) for row in rows] == [(1, "wrong")] * 2
 
@@ -178,7 +180,17 @@ def test_the_schedules_of_several_passes_export(case):
     ],
 )
 def test_members_of_the_family_export(member):
-    export("out", "--param", "ROWS=1", "--param", "WORKGROUP_SIZE=32", "--limit", "int64_atomics=0", *member.split())
+    export(
+        "out",
+        "--param",
+        "ROWS=1",
+        "--param",
+        "WORKGROUP_SIZE=32",
+        "--limit",
+        "int64_atomics=0",
+        *member.split(),
+        env=subgroups_of(8),
+    )
     assert builds_with_unsafe_shuffles("out") == {}
     build("out/example.c", "-lvulkan")
     assert run_host(30) == ["30 frames, 0 wrong"]
@@ -187,13 +199,16 @@ def test_members_of_the_family_export(member):
 def test_a_size_whose_tile_would_swamp_a_compiler_is_left_out():
     case = ["--type", "u32x4", "--mode", "reduce", "--param", "WORKGROUP_SIZE=128", "--param", "ITEMS=2"]
     # 64 lanes would hold 1 KiB each. With 128 the workgroup is one subgroup, and the tile is small again.
-    assert "on this device: subgroups of 4, 16, 32, 128\n" in export("out", "--kernel", "subgroup", *case).stdout
+    said = export("out", "--kernel", "subgroup", *case, env=subgroups_of(8)).stdout
+    assert "on this device: subgroups of 4, 16, 32, 128\n" in said
 
 
 def test_the_released_lookback_is_right_even_if_exported_where_its_fault_cannot_show():
     """With one thread its workgroups run in order, so none meets a post of an earlier scan."""
     case = ["--kernel", RELEASED_LOOKBACK, "--param", "ROWS=1", "--bindings", "addresses", "--limit", "int64=0"]
-    assert "zeroes the state in every scan" in export("out", *case, env={"LP_NUM_THREADS": "1"}).stdout
+    assert (
+        "zeroes the state in every scan" in export("out", *case, env={"LP_NUM_THREADS": "1"} | subgroups_of(8)).stdout
+    )
     assert builds_with_unsafe_shuffles("out"), "its look-back branches before a ballot, which the check must see"
     build("out/example.c", "-lvulkan")
     assert run_host(120) == ["120 frames, 0 wrong"]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from test_export import HOSTS, build, export, run_host
-from tool import BINARY, FIXTURES, ROOT, altered_kernel, edit, subgroups_of
+from tool import BINARY, FIXTURES, ROOT, altered_kernel, edit, subgroups_of, verify
 
 SHARE = Path("installed/share/scanbench")
 RULE = """
@@ -65,7 +65,7 @@ def test_each_size_has_its_own_parameters_whichever_device_exports():
 def test_a_scan_that_waits_is_refused_where_the_wait_may_not_end():
     kernel = with_subgroups("waits", needs_forward_progress=True)
     Path("waits/defaults.lua").write_text("return {}")
-    export("out", "--kernel", kernel, "--mode", "reduce")
+    export("out", "--kernel", kernel, "--mode", "reduce", env=subgroups_of(8))
     said = choices("out")
     assert "wait for each other" in said["apple"]
     assert "wait for each other" in said["mali"]
@@ -116,9 +116,34 @@ def test_a_fault_in_the_schedule_of_the_header_is_not_handed_out(template, right
     assert not Path("out").exists()
 
 
+def test_a_kernel_that_lacks_a_barrier_is_not_handed_out():
+    altered_kernel("racy")
+    before, _, after = Path("racy/scan.comp").read_text().rpartition("barrier();")
+    Path("racy/scan.comp").write_text(before + after)
+    assert "race" in export("out", "--kernel", "./racy", code=1).stderr
+
+
 def test_a_build_that_does_not_compile_fails_the_export():
     kernel = altered_kernel("mine", "void main() {", "#if SUBGROUP_SIZE == 64\noops\n#endif\nvoid main() {")
-    assert "syntax error" in export("out", "--kernel", kernel, code=1).stderr
+    assert re.search(
+        "SUBGROUP_SIZE=64.* mine/scan.comp:.*syntax error", export("out", "--kernel", kernel, code=1).stderr
+    )
+
+
+def test_a_kernel_is_exported_only_for_the_subgroup_sizes_at_which_it_is_right():
+    kernel = with_subgroups("mine")
+    edit("mine/scan.comp", "  sums[id] = sum;", "  sums[id] = gl_SubgroupSize == 4 ? identity() : sum;")
+    case = ["--kernel", kernel, "--mode", "reduce"]
+    assert "with subgroups of 4:" in export("out", *case, code=1).stderr
+
+    edit("mine/kernel.json", '"contract": 1', '"contract": 1, "assumes": { "subgroup_sizes": [16, 32] }')
+    export("out", *case)
+    assert {path.name for path in Path("out").glob("up*.spv")} == {"up-subgroup16.spv", "up-subgroup32.spv"}
+    assert re.search(r"up to n = \d+, in subgroups of 16, on a CPU driver", Path("out/README.md").read_text())
+    verify("--kernel", "./out", "--n", 5000)
+
+    edit("mine/kernel.json", '"subgroup_sizes": [16, 32]', '"totals_below": "2^30"')
+    assert "assumes totals below 2^30" in export("other", *case, code=2).stderr
 
 
 def test_force_replaces_all_of_an_export_or_none_and_keeps_other_files():

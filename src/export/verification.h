@@ -1,0 +1,20 @@
+// Checks the exported files themselves, through their plan. With the count in a buffer, prepare.comp works out every
+// dispatch, and it has the header's schedule word for word.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "export/builds.h"
+#include "supervisor/supervisor.h"
+
+namespace scanbench {
+
+// Returns what was verified, for the README. Throws a Failure if a build is wrong, or if the device's own cannot run.
+std::string verify_export(Supervisor& supervisor, const Subject& subject, const std::vector<Build>& builds,
+                          const std::filesystem::path& folder, const Group& original,
+                          const std::function<void(const std::string&)>& say);
+
+}  // namespace scanbench
