@@ -46,13 +46,18 @@ class SourceList {
  public:
   explicit SourceList(Folders include_folders) : include_folders_(std::move(include_folders)) {}
 
-  void add(const fs::path& file) {
+  void add(const fs::path& shader) { add(shader, shader); }
+
+  // DXC and Slang also look beside the shader itself, for what its includes and modules ask for.
+  void add(const fs::path& file, const fs::path& shader) {
     std::error_code ignored;
     if (!seen_.insert(weakly_canonical(file, ignored)).second) return;
     files.push_back(file);
     if (language_of(file) == Language::Binary) return;
     for (const auto& name : included_names(contents_of(file), file.extension().string().starts_with(".slang"))) {
-      if (const auto included = find_include(file, name, include_folders_)) add(*included);
+      auto included = find_include(file, name, include_folders_);
+      if (!included) included = find_include(shader, name);
+      if (included) add(*included, shader);
     }
   }
 

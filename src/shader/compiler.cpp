@@ -238,14 +238,21 @@ std::string preprocess_source(const std::filesystem::path& folder, const std::st
   return {result.begin(), result.end()};
 }
 
-Spirv load_spirv(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path, kMaxSpirvBytes);
+Spirv spirv_from(std::string_view bytes) {
   Spirv spirv(bytes.size() / 4 + 1);
   std::memcpy(spirv.data(), bytes.data(), bytes.size());
   if (spirv[0] != spv::MagicNumber) throw Failure(Status::CompileError, "it is not binary SPIR-V");
   if (bytes.size() % 4 != 0) throw Failure(Status::CompileError, "its size is no multiple of 4; was it saved as text?");
   spirv.pop_back();
-  return without_stray_layouts(without_notes(std::move(spirv)));
+  return spirv;
+}
+
+std::string bytes_of(const Spirv& spirv) {
+  return {reinterpret_cast<const char*>(spirv.data()), spirv.size() * sizeof spirv[0]};
+}
+
+Spirv load_spirv(const std::filesystem::path& path) {
+  return without_stray_layouts(without_notes(spirv_from(read_file(path, kMaxSpirvBytes))));
 }
 
 void validate_shader(const Spirv& spirv, bool scalar_layout) {
@@ -264,21 +271,21 @@ void validate_shader(const Spirv& spirv, bool scalar_layout) {
 }
 
 Spirv optimize_shader(const Spirv& spirv, bool scalar_layout) {
-  return remembered(
-      spirv, fmt::format("split unroll -O 1.2 {} {}", scalar_layout, spvSoftwareVersionDetailsString()), [&] {
-        spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
-        // Unrolling takes time with the square of a function's loops, so it comes before the functions are inlined.
-        // Structs are split first, or one that is passed by value would cross branches whole, as one large phi.
-        optimizer.RegisterPassesFromFlags({"--scalar-replacement", "--ssa-rewrite", "--ccp", "--loop-unroll",
-                                           "--eliminate-dead-branches", "--merge-blocks"});
-        optimizer.RegisterPerformancePasses();
-        std::string complaint;
-        optimizer.SetMessageConsumer(keep_first(complaint));
-        Spirv optimized;
-        if (!optimizer.Run(spirv.data(), spirv.size(), &optimized, layout_rules(scalar_layout), false))
-          throw Failure(Status::CompileError, "invalid SPIR-V: {}", complaint);
-        return optimized;
-      });
+  const std::string recipe = fmt::format("split unroll -O 1.2 {} {}", scalar_layout, spvSoftwareVersionDetailsString());
+  return spirv_from(remembered(recipe + bytes_of(spirv), [&] {
+    spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
+    // Unrolling takes time with the square of a function's loops, so it comes before the functions are inlined.
+    // Structs are split first, or one that is passed by value would cross branches whole, as one large phi.
+    optimizer.RegisterPassesFromFlags({"--scalar-replacement", "--ssa-rewrite", "--ccp", "--loop-unroll",
+                                       "--eliminate-dead-branches", "--merge-blocks"});
+    optimizer.RegisterPerformancePasses();
+    std::string complaint;
+    optimizer.SetMessageConsumer(keep_first(complaint));
+    Spirv optimized;
+    if (!optimizer.Run(spirv.data(), spirv.size(), &optimized, layout_rules(scalar_layout), false))
+      throw Failure(Status::CompileError, "invalid SPIR-V: {}", complaint);
+    return bytes_of(optimized);
+  }));
 }
 
 }  // namespace scanbench

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/error.h"
@@ -65,6 +66,9 @@ Compilation compile_source(const std::filesystem::path& folder, const std::strin
 Compilation compile_text(const std::string& preprocessed, const std::string& name, SourceOptions options);
 std::string preprocess_source(const std::filesystem::path& folder, const std::string& file,
                               const SourceOptions& options);
+
+Spirv spirv_from(std::string_view bytes);  // Throws a Failure.
+std::string bytes_of(const Spirv& spirv);
 
 // A .spv file, less what spirv_edits.h drops from every module. It is not validated yet. Throws a Failure or an Error.
 Spirv load_spirv(const std::filesystem::path& path);

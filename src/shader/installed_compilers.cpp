@@ -9,6 +9,7 @@
 #include "platform/system.h"
 #include "shader/engines.h"
 #include "shader/hlsl_repairs.h"
+#include "shader/memo.h"
 #include "shader/rewriter.h"
 #include "shader/spirv_edits.h"
 
@@ -50,12 +51,16 @@ class StagedSources {
       for (std::size_t i = 0; i < code.size(); ++i) {
         const std::string name = included_name(code.token(i));
         const auto found = name.empty() ? std::nullopt : find_include(source, name, options.include_folders);
+        const auto words = words_of(code.token(i));
+        is_whole = is_whole && (!name.empty() || words.empty() || words[0].text != "include");
         if (found) code.replace(i, fmt::format("#include \"{}\"", copy_of(*found).generic_string()));
       }
       if (repairs) repair_for_slang(code);
       const std::string heading =
           source != sources[0] ? "" : macros_with_parameters(options) + (repairs ? missing_overloads(all_text) : "");
-      write(copy_of(source), fmt::format("{}\n#line 1 \"{}\"\n{}", heading, shown(folder, source), code.text()));
+      const std::string text = fmt::format("{}\n#line 1 \"{}\"\n{}", heading, shown(folder, source), code.text());
+      write(copy_of(source), text);
+      copies_ += copy_of(source).generic_string() + '\0' + text + '\0';
     }
   }
 
@@ -64,9 +69,18 @@ class StagedSources {
     return temporary.path / "sources" / absolute(source).lexically_normal().relative_path();
   }
 
+  // All that a compiler's result depends on, if the copy is whole.
+  [[nodiscard]] std::string identity(const Names& command) const {
+    std::string text = shell_command(command) + copies_;
+    const std::string varies = temporary.path.filename().string();
+    for (std::size_t at = 0; (at = text.find(varies, at)) != std::string::npos;) text.erase(at, varies.size());
+    return text;
+  }
+
   const TemporaryFolder temporary;
   const fs::path root;
   std::string all_text;
+  bool is_whole = true;  // It is not if a macro names an include, which only the compiler can follow.
 
  private:
   static std::string macros_with_parameters(const SourceOptions& options) {
@@ -90,6 +104,8 @@ class StagedSources {
     if (!(std::ofstream(path, std::ios::binary) << text << std::flush))
       throw Failure(Status::CompileError, "its sources cannot be copied to the temporary folder");
   }
+
+  std::string copies_;
 };
 
 // One line for each. Newer Slang spreads one over several: the heading, " --> file:line:column", and a label after ^.
@@ -140,7 +156,7 @@ Names common_flags(const StagedSources& staged, const fs::path& shader, const So
   Folders folders = options.include_folders;
   folders.insert(folders.begin(), absolute(shader).parent_path());
   for (const fs::path& folder : folders) append(flags, {"-I", staged.copy_of(folder).string()});
-  for (const fs::path& folder : folders) append(flags, {"-I", folder.string()});  // For an #include of a macro.
+  for (const fs::path& folder : staged.is_whole ? Folders() : folders) append(flags, {"-I", folder.string()});
   if (options.shifts_registers) {
     append(flags, {"-fvk-t-shift", "0", "all", "-fvk-u-shift", std::to_string(kRegisterShift), "all", "-fvk-b-shift",
                    std::to_string(2 * kRegisterShift), "all"});
@@ -175,8 +191,21 @@ std::vector<Names> language_versions(const InstalledCompiler& compiler, const st
   return {{"-HV", is_unitys ? "2018" : "2021"}, {"-HV", is_unitys ? "2021" : "2018"}};
 }
 
-Compilation read_result(const InstalledCompiler& compiler, const fs::path& result, const ProgramRun& run) {
-  Compilation compiled{load_spirv(result), compiler.name, diagnostics_in(run.output)};
+// The compiler's log, a NUL, and its SPIR-V. Throws the errors of the first command if none succeeds.
+std::string run_compiler(const InstalledCompiler& compiler, const std::vector<Names>& commands,
+                         const fs::path& result) {
+  std::vector<ProgramRun> failed;
+  for (const Names& command : commands) {
+    const ProgramRun run = run_program(command, kPatience).value_or(ProgramRun{.ending = "could not be started"});
+    if (run.succeeded) return run.output.substr(0, run.output.find('\0')) + '\0' + bytes_of(load_spirv(result));
+    failed.push_back(run);
+  }
+  report_errors(compiler, failed.at(0));
+}
+
+Compilation read_result(const InstalledCompiler& compiler, const std::string& result) {
+  const std::size_t end = result.find('\0');
+  Compilation compiled{spirv_from(result.substr(end + 1)), compiler.name, diagnostics_in(result.substr(0, end))};
   Spirv checked = compiled.spirv;
   take_maximal_reconvergence(checked);
   about_file("what " + compiler.name + " made of it", [&] { validate_shader(checked, true); });
@@ -201,18 +230,17 @@ Compilation compile_with(const InstalledCompiler& compiler, const fs::path& fold
   return about_file(shown_name(folder, file), [&] {
     const StagedSources staged(folder, file, options, options.is_hlsl && !compiler.is_dxc);
     const fs::path result = staged.temporary.path / "shader.spv";
-    std::optional<ProgramRun> first;
+    std::vector<Names> commands;
     for (const Names& version : language_versions(compiler, file)) {
-      Names words = compiler.command;
+      Names& words = commands.emplace_back(compiler.command);
       for (const Names& flags : {version, common_flags(staged, folder / file, options),
                                  compiler.is_dxc ? dxc_flags(staged, options, result) : slang_flags(options, result)})
         append(words, flags);
       words.push_back(staged.root.string());
-      const ProgramRun run = run_program(words, kPatience).value_or(ProgramRun{.ending = "could not be started"});
-      if (run.succeeded) return read_result(compiler, result, run);
-      if (!first) first = run;
     }
-    report_errors(compiler, first.value());
+    const auto run = [&] { return run_compiler(compiler, commands, result); };
+    const bool remembers = !compiler.is_dxc && staged.is_whole;  // DXC is quick.
+    return read_result(compiler, remembers ? remembered(compiler.name + staged.identity(commands[0]), run) : run());
   });
 }
 

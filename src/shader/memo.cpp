@@ -1,7 +1,5 @@
 #include "shader/memo.h"
 
-#include <cstring>
-
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text_file.h"
@@ -11,31 +9,25 @@
 namespace scanbench {
 namespace {
 
-// A module's hash picks one of 16^3 files, and replaces what was there, so the folder never needs tidying.
+// An input's hash picks one of 16^3 files, and replaces what was there, so the folder never needs tidying.
 constexpr std::size_t kNameDigits = 3;
 constexpr std::uint64_t kMaxFileBytes = std::uint64_t{4} << 20;
-
-std::string_view bytes_of(const Spirv& spirv) {
-  return {reinterpret_cast<const char*>(spirv.data()), spirv.size() * sizeof spirv[0]};
-}
 
 // A file holds the question's hash and length, the answer's hash, and the answer.
 std::string contents(const std::string& question, std::string_view answer) {
   return question + hash_text(answer) + std::string(answer);
 }
 
-Spirv recall(const std::filesystem::path& path, const std::string& question) {
+std::string recall(const std::filesystem::path& path, const std::string& question) {
   const std::string text = exists(path) ? read_file(path, kMaxFileBytes) : "";
   const std::size_t head = contents(question, "").size();
   if (text.size() <= head || text != contents(question, std::string_view(text).substr(head))) return {};
-  Spirv answer((text.size() - head) / sizeof(Spirv::value_type));
-  std::memcpy(answer.data(), &text[head], answer.size() * sizeof answer[0]);
-  return answer;
+  return text.substr(head);
 }
 
 // Gives `otherwise` if the file system refuses.
 template <typename Action>
-Spirv unless_refused(Action action, const Spirv& otherwise) {
+std::string unless_refused(Action action, const std::string& otherwise) {
   try {
     return action();
   } catch (const std::runtime_error&) {
@@ -45,19 +37,19 @@ Spirv unless_refused(Action action, const Spirv& otherwise) {
 
 }  // namespace
 
-Spirv remembered(const Spirv& input, const std::string& recipe, const std::function<Spirv()>& work) {
+std::string remembered(const std::string& input, const std::function<std::string()>& work) {
   static const std::filesystem::path folder = cache_folder();
   if (folder.empty()) return work();
-  const std::string hash = hash_text(recipe + std::string(bytes_of(input)));
+  const std::string hash = hash_text(input);
   const std::string question = fmt::format("{} {} ", hash, input.size());
   const auto path = folder / "spirv" / hash.substr(hash.size() / 2, kNameDigits);
 
-  Spirv answer = unless_refused([&] { return recall(path, question); }, {});
+  std::string answer = unless_refused([&] { return recall(path, question); }, {});
   if (!answer.empty()) return answer;
   answer = work();
   return unless_refused(
       [&] {
-        write_file(path, contents(question, bytes_of(answer)));
+        write_file(path, contents(question, answer));
         return answer;
       },
       answer);

@@ -1,15 +1,14 @@
-// Remembers what the optimizer made of a module, from one process to the next. It takes over a second on `lookback`.
+// Remembers slow work on a shader from one process to the next. The optimizer takes over a second on `lookback`, and
+// Slang half a second to start.
 #pragma once
 
 #include <functional>
 #include <string>
 
-#include "shader/compiler.h"
-
 namespace scanbench {
 
-// What `work` gives for `input`. `recipe` must name all else that the result depends on. The files are in the user's
+// What `work` gives for `input`, which must hold all that the result depends on. The files are in the user's
 // cache folder; one that is damaged or cannot be written only costs the time.
-Spirv remembered(const Spirv& input, const std::string& recipe, const std::function<Spirv()>& work);
+std::string remembered(const std::string& input, const std::function<std::string()>& work);
 
 }  // namespace scanbench

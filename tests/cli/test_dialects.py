@@ -87,7 +87,8 @@ NEWER = {
         {
             "scan.slang": f'import lib.add_up;\n{BUFFERS}uniform uint n;\n[shader("compute")]'
             + KERNEL.replace("sum += a[i]", "sum = plus(sum, a[i])"),
-            "lib/add-up.slang": "public T plus<T : IArithmetic>(T x, T y) { return x + y; }\n",
+            "lib/add-up.slang": "import same;\npublic T plus<T : IArithmetic>(T x, T y) { return same(x + y); }\n",
+            "same.slang": "public T same<T>(T x) { return x; }\n",
         },
     ),
 }
@@ -198,8 +199,17 @@ def test_error_declines_a_case_under_slang_too():
 def test_a_change_to_an_imported_module_is_a_change_to_the_kernel():
     run = ["verify", "--device", "cpu", "--kernel", drafted(*NEWER["slang"], env=WITH_SLANG), "--out", "run.json"]
     scanbench(*run, "--n", 1, env=WITH_SLANG)
-    Path("mine/lib/add-up.slang").write_text("public uint plus(uint x, uint y) { return y + x; }")
+    Path("mine/same.slang").write_text("public T same<T : IArithmetic>(T x) { return x + x; }")
     assert "kernel" in scanbench(*run, "--n", 1, "--resume", code=2, env=WITH_SLANG).stderr
+    assert failure_of("./mine", "--n", 1, env=WITH_SLANG)[0] == "wrong"
+
+
+def test_an_include_that_a_macro_names_is_never_stale():
+    files = {"s.hlsl": '#define FILE "step.h"\n#include FILE\n' + PLAIN["s.hlsl"].replace("++i", "i += STEP")}
+    folder = kernel(IN_ORDER, files | {"step.h": "#define STEP 1\n"})
+    assert compiler_of(folder, env=WITH_SLANG).startswith("Slang")
+    edit("mine/step.h", "1", "2")
+    assert failure_of(folder, "--n", 9, env=WITH_SLANG)[0] == "wrong"
 
 
 # DXC is in none of the package registries, so this stands in for its command line, and has glslc do the work.
