@@ -5,6 +5,11 @@
 //   Element total = reduce_tile(held);  The lookout gets the tile's total. It contains a barrier.
 //   scan_tile(held);                    The rest of the work that needs no prefix. A barrier must follow.
 //   store_tile(tile, held, prefix);     Applies everything before the tile, and writes it.
+//
+// SPLIT_TILE(held) changes no value. Put it after branches that each leave a different tile in `held`. Otherwise spirv-opt
+// merges them as one large struct, and NVIDIA's compiler then makes code that is up to 11% slower. That much works
+// even in a branch that is never taken. Where it runs, it also reverses the order of the merged values, which moves the
+// compiler's use of registers. Time any change to either.
 #ifndef SCANBENCH_TILE_GLSL
 #define SCANBENCH_TILE_GLSL
 
@@ -22,7 +27,7 @@ void runs_scratch_set(uint run, Element value) { run_prefixes[run] = value; }
 
 uint run_start(uint tile) { return tile * TILE + my_run() * RUN_ITEMS; }
 
-// There are three layouts. Each defines Tile, empty_tile and the four functions above.
+// There are three layouts. Each defines Tile, empty_tile and the five names above.
 #if SCANBENCH_ADAPTED
 #include "detail/tile_packed.glsl"  // Segments, reverse, select, f16 and bf16.
 #elif BLOCK_LANES

@@ -4,19 +4,20 @@
 // It does not run in place. That takes a fence in the fallback, which here runs in single lanes.
 #include "columns.glsl"     // Loader and storer: load_columns, reduce_columns, scan_columns, store_columns.
 #include "status.glsl"      // write_word, read_part
+#include "short_rows.glsl"  // looks_back
 #include "tile_state.glsl"  // take_ticket, epoch_of, check_in, and the wiping of old statuses.
 
 // The lookout writes both. The workgroup reads the first, and the leader the second.
 shared uint words_before[ELEMENT_WORDS], words_through[ELEMENT_WORDS];
 
-bool looks_back() { return pass.tiles > 1; }
 uint combine_words(uint left, uint right) { return APPLY(left, right); }
 
+void join_component(uint tile, uint epoch, uint w);
 uint look_back(uint tile, uint epoch, uint w);
 
 void main() {
   // Load, and reduce each run.
-  Ticket ticket = take_ticket(looks_back());
+  Ticket ticket = take_ticket();
   uint tile = ticket.tile;
   Columns held = load_columns(tile);
   reduce_columns(held);
@@ -25,15 +26,7 @@ void main() {
 
   // Look back, while the other subgroups scan.
   if (is_lookout()) {
-    for (uint w = lane(); w < ELEMENT_WORDS; w += SUBGROUP_SIZE) {
-      uint total = NEUTRAL.x;
-      [[unroll]] for (uint run = 0; run < RUNS; ++run) total = combine_words(total, run_totals[run][w / 4][w % 4]);
-      if (tile > 0) write_word(tile, w, tag_of(epoch, TOTAL), total);
-      uint before = look_back(tile, epoch, w), through = combine_words(before, total);
-      if (looks_back()) write_word(tile, w, tag_of(epoch, PREFIX), through);
-      words_before[w] = before;
-      words_through[w] = through;
-    }
+    for (uint w = lane(); w < ELEMENT_WORDS; w += SUBGROUP_SIZE) join_component(tile, epoch, w);
     if (looks_back() && tile == 0 && lane() == 0) swap_last_tiles();
     if (LOOKOUT != 0) held = empty_columns();  // So that the look-back may use those registers.
   }
@@ -48,7 +41,20 @@ void main() {
   if (is_leader() && tile == pass.tiles - 1) store_total(tile, from_words(words_through));
 }
 
-// The status of one component: its word in x, and its tag in y.
+// Publishes the total of component w, looks back, and publishes its prefix.
+void join_component(uint tile, uint epoch, uint w) {
+  uint total = NEUTRAL.x;
+  [[unroll]] for (uint run = 0; run < RUNS; ++run) total = combine_words(total, run_totals[run][w / 4][w % 4]);
+  if (tile > 0) write_word(tile, w, tag_of(epoch, TOTAL), total);
+  uint before = look_back(tile, epoch, w), through = combine_words(before, total);
+  if (looks_back()) write_word(tile, w, tag_of(epoch, PREFIX), through);
+  words_before[w] = before;
+  words_through[w] = through;
+}
+
+// The status of one component is its word in x, and its tag in y.
+bool is_kind(uvec2 seen, uint epoch, uint kind) { return seen.y == tag_of(epoch, kind); }
+
 uvec2 poll_word(uint tile, uint w) {
   uvec2 seen = read_part(tile, w * PARTS_PER_WORD);
   if (PARTS_PER_WORD == 2) {
@@ -75,21 +81,20 @@ uvec2 fall_back(uint tile, uint epoch, uint w) {
 // The fallback comes before the poll, or the two would need their registers at once.
 uint look_back(uint tile, uint epoch, uint w) {
   const uint REACH = 8;  // The tiles in one poll.
-  uint total_tag = tag_of(epoch, TOTAL), prefix_tag = tag_of(epoch, PREFIX);
   uint prefix = carry_word(tile, w);
   [[dont_unroll]] for (uint polls = 0; tile > 0; ++polls) {
     if (polls >= POLLS) {
       uvec2 nearest = poll_word(tile - 1, w);
-      if (nearest.y != total_tag && nearest.y != prefix_tag) nearest = fall_back(tile - 1, epoch, w);
+      if (!is_kind(nearest, epoch, TOTAL) && !is_kind(nearest, epoch, PREFIX)) nearest = fall_back(tile - 1, epoch, w);
       prefix = combine_words(nearest.x, prefix);
-      tile = nearest.y == prefix_tag ? 0 : tile - 1;
+      tile = is_kind(nearest, epoch, PREFIX) ? 0 : tile - 1;
     }
     uvec2 seen[REACH];
     [[unroll]] for (uint i = 0; i < REACH; ++i) seen[i] = poll_word(tile - min(tile, 1 + i), w);
     bool goes_on = tile > 0;
     [[unroll]] for (uint i = 0; i < REACH; ++i) {
-      bool ends = both(goes_on, seen[i].y == prefix_tag);
-      goes_on = both(goes_on, seen[i].y == total_tag);
+      bool ends = both(goes_on, is_kind(seen[i], epoch, PREFIX));
+      goes_on = both(goes_on, is_kind(seen[i], epoch, TOTAL));
       uint longer = combine_words(seen[i].x, prefix), left = tile - uint(goes_on);
       prefix = either(goes_on, ends) ? longer : prefix;
       tile = ends ? 0 : left;

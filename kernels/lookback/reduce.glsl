@@ -59,7 +59,7 @@ Element reduce_published(uint shares) {
   uint share = my_run() * SUBGROUP_SIZE + lane();
   TileStatus seen = TileStatus(NOTHING, identity());
   if (holds_run() && share < shares) {
-    do seen = read_status(share, 0);
+    do seen = read_status(share, 0, 0);
     while (seen.kind == NOTHING);
     publish(share, 0, NOTHING, identity());
   }

@@ -12,11 +12,12 @@
 #define STATE_HAS_LONGS
 #endif
 
-// The state is a cache line of counters, and then a status for each tile. A status takes twice the bytes of its value, and
-// in place one word more. Where tiles poll, each gets whole cache lines, or polling would delay writes to its neighbours.
+// The state is a cache line of counters, and then a status for each tile. A status takes twice the bytes of its value.
+// Where tiles poll, each gets whole cache lines, or polling would delay the writes to its neighbours.
 #define STATE_BYTES 128
 #define STATUS_BYTES (2 * SCANBENCH_VALUE_BYTES)
-#define STATE_BYTES_PER_TILE (MODE_REDUCE != 0 ? STATUS_BYTES : (STATUS_BYTES + 4 * SCANBENCH_IN_PLACE + 127) / 128 * 128)
+#define CLAIM_BYTES (SCANBENCH_IN_PLACE * (8 + STATUS_BYTES))  // See in_place.glsl.
+#define STATE_BYTES_PER_TILE (MODE_REDUCE != 0 ? STATUS_BYTES : (STATUS_BYTES + CLAIM_BYTES + 127) / 128 * 128)
 
 // Each of these files is a whole algorithm, with its own main. Start with one_level.glsl.
 #if MODE_REDUCE

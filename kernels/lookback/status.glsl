@@ -16,13 +16,15 @@ uint tag_of(uint epoch, uint kind) { return epoch << 2 | kind; }
 #if HAS_INT64_ATOMICS
 #define PAYLOAD_BITS 32
 #define PART(tile, p) MEMORY_STATE_LONG(status_offset(tile) / 8 + p)
-uint64_t pack_part(uvec2 part) { return packUint2x32(part); }
-uvec2 unpack_part(uint64_t part) { return unpackUint2x32(part); }
+#define Part uint64_t
+Part pack_part(uvec2 part) { return packUint2x32(part); }
+uvec2 unpack_part(Part part) { return unpackUint2x32(part); }
 #else
 #define PAYLOAD_BITS 16
 #define PART(tile, p) MEMORY_STATE_WORD(status_offset(tile) / 4 + p)
-uint pack_part(uvec2 part) { return part.x & 0xFFFFu | part.y << 16; }
-uvec2 unpack_part(uint part) { return uvec2(part & 0xFFFFu, part >> 16); }
+#define Part uint
+Part pack_part(uvec2 part) { return part.x & 0xFFFFu | part.y << 16; }
+uvec2 unpack_part(Part part) { return uvec2(part & 0xFFFFu, part >> 16); }
 #endif
 
 const uint VALUE_WORDS = SCANBENCH_VALUE_BYTES / 4;
@@ -35,33 +37,40 @@ uvec2 read_part(uint tile, uint p) { return unpack_part(atomicLoad(PART(tile, p)
 
 void write_word(uint tile, uint w, uint tag, uint word) {
   [[unroll]] for (uint p = 0; p < PARTS_PER_WORD; ++p) {
-    atomicStore(PART(tile, w * PARTS_PER_WORD + p), pack_part(uvec2(word >> p * PAYLOAD_BITS, tag)), gl_ScopeDevice, 0, 0);
+    Part part = pack_part(uvec2(word >> p * PAYLOAD_BITS, tag));
+    atomicStore(PART(tile, w * PARTS_PER_WORD + p), part, gl_ScopeDevice, 0, 0);
   }
 }
 
 // A segment's head flag travels as the kind: nothing before a head matters, just as nothing before a prefix does.
-void publish(uint tile, uint epoch, uint kind, Element value) {
+// The status that other tiles poll has `first_word` 0.
+void write_status(uint tile, uint first_word, uint epoch, uint kind, Element value) {
   if (SCANBENCH_SEGMENTED != 0) kind = word_of(value, VALUE_WORDS) != 0 ? PREFIX : kind;
   uint tag = tag_of(epoch, kind);
-  [[unroll]] for (uint w = 0; w < VALUE_WORDS; ++w) write_word(tile, w, tag, word_of(value, w));
+  [[unroll]] for (uint w = 0; w < VALUE_WORDS; ++w) write_word(tile, first_word + w, tag, word_of(value, w));
 }
+
+void publish(uint tile, uint epoch, uint kind, Element value) { write_status(tile, 0, epoch, kind, value); }
 
 // A status of another epoch, or one that is being rewritten, is NOTHING.
 TileStatus status_from(uvec2 parts[PARTS], uint epoch) {
   uint words[ELEMENT_WORDS];
   uint stale = parts[0].y >> 2 ^ epoch;
-  uint kind = parts[0].y & 3;  // Apart, or the last choice below becomes a branch.
-  [[unroll]] for (uint w = 0; w < ELEMENT_WORDS; ++w) words[w] = w == VALUE_WORDS ? uint(kind == PREFIX) : 0;
+  [[unroll]] for (uint w = 0; w < ELEMENT_WORDS; ++w) words[w] = 0;
   [[unroll]] for (uint p = 0; p < PARTS; ++p) {
     words[p / PARTS_PER_WORD] |= parts[p].x << (p % PARTS_PER_WORD * PAYLOAD_BITS);
     stale |= parts[p].y ^ parts[0].y;
   }
+  uint kind = parts[0].y & 3;  // Apart, or the choice below becomes a branch.
+#if SCANBENCH_SEGMENTED
+  words[VALUE_WORDS] = uint(kind == PREFIX);
+#endif
   return TileStatus(stale == 0 ? kind : NOTHING, from_words(words));
 }
 
-TileStatus read_status(uint tile, uint epoch) {
+TileStatus read_status(uint tile, uint first_word, uint epoch) {
   uvec2 parts[PARTS];
-  [[unroll]] for (uint p = 0; p < PARTS; ++p) parts[p] = read_part(tile, p);
+  [[unroll]] for (uint p = 0; p < PARTS; ++p) parts[p] = read_part(tile, first_word * PARTS_PER_WORD + p);
   return status_from(parts, epoch);
 }
 

@@ -6,7 +6,6 @@
 // see the next epoch, and no fence is needed. The host has no part in this, so a command buffer may be replayed.
 #define COUNTER MEMORY_STATE_WORD(0)
 #define LAST_TILES MEMORY_STATE_WORD(1)  // How many tiles the last scan had.
-#define CLAIM(tile) MEMORY_STATE_WORD(status_offset(tile + 1) / 4 - 1)  // See in_place.glsl.
 
 const uint EPOCH_STEP = 1u << 30;
 
@@ -28,9 +27,9 @@ struct Ticket {
 };
 
 // For the workgroup. It may contain a barrier. A scan that does not look back leaves the state alone.
-Ticket take_ticket(bool looks_back) {
-  Ticket ticket = Ticket(workgroup_tile(), 0, 0, looks_back && !draws_tickets());
-  if (looks_back && draws_tickets()) {
+Ticket take_ticket() {
+  Ticket ticket = Ticket(workgroup_tile(), 0, 0, looks_back() && !draws_tickets());
+  if (looks_back() && draws_tickets()) {
     if (is_leader()) {
       uint counter = atomicAdd(COUNTER, 1u);
       if (counter % EPOCH_STEP == pass.tiles - 1) atomicAdd(COUNTER, EPOCH_STEP - pass.tiles);
@@ -41,7 +40,7 @@ Ticket take_ticket(bool looks_back) {
     ticket.tile = ticket.counter % EPOCH_STEP;
   }
   if (ticket.checks_in && is_lookout()) ticket.counter = atomicLoad(COUNTER, gl_ScopeDevice, 0, 0);
-  ticket.touched = looks_back && is_lookout() ? read_part(ticket.tile, 0).y : 0;
+  ticket.touched = looks_back() && is_lookout() ? read_part(ticket.tile, 0).y : 0;
   return ticket;
 }
 
@@ -61,7 +60,9 @@ void swap_last_tiles() { last_tiles = atomicExchange(LAST_TILES, pass.tiles); }
 void wipe_unused_statuses(uint epoch) {
   [[dont_unroll]] for (uint tile = pass.tiles + invocation(); tile < last_tiles; tile += WORKGROUP_SIZE) {
     publish(tile, epoch, NOTHING, identity());
-    if (SCANBENCH_IN_PLACE != 0) atomicStore(CLAIM(tile), 0u, gl_ScopeDevice, 0, 0);
+    if (SCANBENCH_IN_PLACE != 0) {
+      [[unroll]] for (uint w = 0; w < CLAIM_BYTES / 8; ++w) write_word(tile, VALUE_WORDS + w, NOTHING, 0);
+    }
   }
 }
 
@@ -76,6 +77,14 @@ TileStatus poll(uint tile, uint epoch) {
 #endif
   return seen;
 }
+
+// What a look-back finds: the totals up to a tile's start, which is its prefix, and through its end.
+struct Bounds {
+  Element before;
+  Element through;
+};
+
+Bounds bounds_from(Element before, Element total) { return Bounds(before, combine(before, total)); }
 
 const uint LAST_LANE = SUBGROUP_SIZE - 1;
 

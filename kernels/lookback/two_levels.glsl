@@ -4,22 +4,16 @@
 // The totals within a tile's window are scanned across the lanes, and the windows before it are folded left to right
 // from a published prefix. Neither order depends on timing, so floats are reproducible. Tiles that all start at once are
 // done in two trips to memory, and the serial fold has one step for each window, which suits a costly operator.
-#include "tile.glsl"        // Loader and storer: load_tile, reduce_tile, scan_tile; and the roles, lookout and leader.
+#include "tile.glsl"        // Loader and storer: load_tile, reduce_tile, scan_tile, store_tile. Roles: lookout, leader.
 #include "status.glsl"      // publish
-#include "tile_state.glsl"  // take_ticket, epoch_of, check_in, poll, and the wiping of old statuses.
 #include "short_rows.glsl"  // looks_back, and the prefix of a tile that need not.
-#include "in_place.glsl"    // claim, may_read, status_after_reading, store_own_tile. They matter only in place.
+#include "tile_state.glsl"  // take_ticket, epoch_of, check_in, poll, and the wiping of old statuses.
+#include "in_place.glsl"    // reduce_late_tile; and claim and was_watched, which matter only in place.
 
 // Shared memory              Written by   Read by         Holds
 shared bool prefix_found;     // leader    the workgroup   Whether the look-back ended within POLLS.
 shared uint late_tile;        // leader    the workgroup   The tile that the fallback reduces next.
 shared Element found_prefix;  // leader    the workgroup   The total of everything before this tile.
-
-// The totals up to a tile's start, and through its end.
-struct Bounds {
-  Element before;
-  Element through;
-};
 
 const uint WINDOW = SUBGROUP_SIZE;
 
@@ -32,7 +26,7 @@ void announce(uint tile, uint epoch, Bounds bounds);
 
 void main() {
   // Load.
-  Ticket ticket = take_ticket(looks_back());
+  Ticket ticket = take_ticket();
   uint tile = ticket.tile;
   Tile held = load_tile(tile);
 
@@ -40,6 +34,7 @@ void main() {
   Element total = reduce_tile(held);
   uint epoch = epoch_of(ticket);
   if (looks_back() && !ends_window(tile) && is_leader()) publish(tile, epoch, TOTAL, total);
+  uint claimed = claim(tile, epoch, total);
   check_in(ticket);
   scan_tile(held);
 
@@ -48,14 +43,10 @@ void main() {
   if (is_lookout()) {
     Bounds bounds;
     bool found = true;
-    if (looks_back() && tile > 0) {
-      found = look_back(tile, epoch, total, bounds);
-    } else {
-      bounds.before = prefix_without_looking(stripe_before);
-      bounds.through = combine(bounds.before, total);
-    }
+    if (looks_back() && tile > 0) found = look_back(tile, epoch, total, bounds);
+    else bounds = bounds_from(prefix_without_looking(stripe_before), total);
     if (found) announce(tile, epoch, bounds);
-    if (lane() == 0) prefix_found = found;
+    if (lane() == 0) prefix_found = was_watched(claimed, tile, epoch) ? false : found;
     if (looks_back() && tile == 0 && lane() == 0) swap_last_tiles();
     if (LOOKOUT != 0) held = empty_tile();  // So that the look-back may use those registers.
   }
@@ -70,7 +61,9 @@ void main() {
   }
 
   // Store.
-  store_own_tile(tile, held, found_prefix);
+  if (SCANBENCH_IN_PLACE == 0) SPLIT_TILE(held);  // For the compiler's sake only; see tile.glsl.
+  if (SCANBENCH_IN_PLACE != 0 && !prefix_found) store_tile(tile, held, found_prefix, ATOMICALLY);
+  else store_tile(tile, held, found_prefix);
 }
 
 // Tells later windows the total through this one's end, and tells this workgroup its prefix.
@@ -79,7 +72,6 @@ void announce(uint tile, uint epoch, Bounds bounds) {
     if (looks_back() && ends_window(tile)) publish(tile, epoch, PREFIX, bounds.through);
     store_total(tile, bounds.through);
     found_prefix = bounds.before;
-    claim(tile, epoch, looks_back());
   }
 }
 
@@ -178,23 +170,14 @@ Bounds fall_back(uint tile, uint epoch, out Tile held) {
   do {
     if (is_lookout()) {
       next = take_published(next, tile, epoch, before_window, totals);
-      while (SCANBENCH_IN_PLACE != 0 && !may_read(next, tile, epoch)) {
-        next = take_published(next, tile, epoch, before_window, totals);
-      }
       if (lane() == 0) late_tile = next;
     }
     barrier();
     late = late_tile;
     next = late + 1;
-    held = load_tile(late, ATOMICALLY);
-    Element total = reduce_tile(held);
-    TileStatus seen = status_after_reading(late, epoch);
+    Element total = reduce_late_tile(late, tile, epoch, held);
     if (is_lookout()) {
       bool closes_window = both(ends_window(late), late != tile);
-      if (SCANBENCH_IN_PLACE != 0) {
-        total = choose(both(seen.kind != NOTHING, late != tile), seen.value, total);
-        if (closes_window) closes_window = !skip_window(seen, before_window);
-      }
       totals = choose(lane() == late % WINDOW, total, totals);
       if (closes_window) before_window = combine(before_window, lanes_total(shuffle_scan(totals)));
     }

@@ -271,13 +271,12 @@ void validate_shader(const Spirv& spirv, bool scalar_layout) {
 }
 
 Spirv optimize_shader(const Spirv& spirv, bool scalar_layout) {
-  const std::string recipe = fmt::format("split unroll -O 1.2 {} {}", scalar_layout, spvSoftwareVersionDetailsString());
+  const std::string recipe = fmt::format("unroll -O 1.2 {} {}", scalar_layout, spvSoftwareVersionDetailsString());
   return spirv_from(remembered(recipe + bytes_of(spirv), [&] {
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_2);
     // Unrolling takes time with the square of a function's loops, so it comes before the functions are inlined.
-    // Structs are split first, or one that is passed by value would cross branches whole, as one large phi.
-    optimizer.RegisterPassesFromFlags({"--scalar-replacement", "--ssa-rewrite", "--ccp", "--loop-unroll",
-                                       "--eliminate-dead-branches", "--merge-blocks"});
+    optimizer.RegisterPassesFromFlags(
+        {"--ssa-rewrite", "--ccp", "--loop-unroll", "--eliminate-dead-branches", "--merge-blocks"});
     optimizer.RegisterPerformancePasses();
     std::string complaint;
     optimizer.SetMessageConsumer(keep_first(complaint));

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+from divergence import instructions_of, spirv_of
 from tool import FIXTURES, SMALL_TILE, altered_kernel, output_of, subgroups_of, verify
 
 # With one thread, every earlier tile has finished, so nothing but WITHHOLD can bring the fallback on.
@@ -16,7 +17,7 @@ TEN_TILES = ["--param", "ROWS=1", "--param", "WINDOWS=0", "--n", 10 * 1024]
 def test_withhold_forces_the_fallback():
     verify("--kernel", "lookback", *TEN_TILES, "--param", "WITHHOLD=3", env=IN_ORDER)
 
-    broken = altered_kernel("broken", "prefix = running;", "prefix = running + 1;", "one_level.glsl", "lookback")
+    broken = altered_kernel("broken", "bounds_from(running,", "bounds_from(running + 1,", "one_level.glsl", "lookback")
     verify("--kernel", broken, *TEN_TILES, "--param", "WITHHOLD=0", env=IN_ORDER)
     row = verify("--kernel", broken, *TEN_TILES, "--param", "WITHHOLD=3", env=IN_ORDER, code=1).row("broken")
     assert "the first is index 3072 (tile 3)" in row["reason"]  # The tile after the first that is withheld.
@@ -25,7 +26,7 @@ def test_withhold_forces_the_fallback():
 @pytest.mark.parametrize(
     ("file", "old", "new", "withhold"),
     [
-        ("one_level.glsl", "Element running = carry_in(),", "Element running = identity(),", 1),
+        ("one_level.glsl", "Element running = carry_in();", "Element running = identity();", 1),
         ("one_level.glsl", "== PREFIX, identity(), running)", "== PREFIX, running, running)", 3),
         ("two_levels.glsl", "if (closes_window) before", "if (false) before", 3),
     ],
@@ -169,3 +170,36 @@ def test_columns_refuse_what_they_cannot_scan(other):
 def test_select_packs_pairs_of_stripes_and_an_odd_one(type_, keep, lanes):
     case = ["--mode", "select", "--type", type_, "--keep", keep, "--param", "ROWS=3", "--param", "WORKGROUP_SIZE=32"]
     verify("--kernel", "lookback", *case, "--param", "WITHHOLD=3", "--n", 9001, env=subgroups_of(lanes))
+
+
+@pytest.mark.parametrize("windows", [0, 1])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("total = choose(receipt.kind == NOTHING, total, receipt.value);", ""),
+        ("write_status(tile, RECEIPT, epoch, TOTAL, total);", "write_status(tile, RECEIPT, epoch, TOTAL, total + 1);"),
+    ],
+)
+def test_in_place_a_fallback_that_has_read_output_takes_the_receipt(old, new, windows):
+    case = [*SMALL_TILE, "--param", f"WINDOWS={windows}", "--placement", "in-place", "--n", 1000]
+    kernel = altered_kernel("heedless", old, new, "in_place.glsl", "lookback")
+    verify("--kernel", kernel, *case, "--param", "WITHHOLD=3", env=IN_ORDER, code=1)
+
+
+@pytest.mark.parametrize("kind", ["", "--type f16 --direction reverse", "--type u32x4 --param BLOCK_LANES=1"])
+def test_in_place_with_fallbacks_that_really_meet_the_owners_and_with_changing_counts(kind):
+    case = [*SMALL_TILE, "--param", "POLLS=0", "--placement", "in-place", "--n", 20_003, "--vary-n", *kind.split()]
+    verify("--kernel", "lookback", *case, "--subgroup-size", 8, env={"LP_NUM_THREADS": "8"})
+
+
+def test_in_place_only_a_contended_tile_is_read_and_written_with_atomics():
+    def accesses(case):
+        """The operations on the source and the target, which are bindings 0 and 1."""
+        (module,) = spirv_of([f"lookback ROWS=1 bindings=descriptors {case}"])
+        code = instructions_of(module)
+        pointers = {each[0] for _, op, each in code if op == "OpDecorate" and each[1:] in (["Binding", "0"], ["Binding", "1"])}
+        pointers |= {result for result, op, each in code if op == "OpAccessChain" and each[1] in pointers}
+        return {op for _, op, each in code if op.endswith(("Load", "Store")) and pointers & set(each[:2])}
+
+    assert accesses("") == {"OpLoad", "OpStore"}
+    assert accesses("placement=in-place") == {"OpLoad", "OpStore", "OpAtomicLoad", "OpAtomicStore"}

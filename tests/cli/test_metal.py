@@ -102,6 +102,6 @@ def test_the_check_follows_branches_and_jumps(statement, diverges, tmp_path):
     assert bool(divergent_barriers([str(tmp_path / with_first_statement("mine", statement))])) == diverges
 
 
-def test_the_check_finds_a_fence_that_only_the_lookout_runs(tmp_path):
-    kernel = altered_kernel("mine", "  fence();\n  return", "  if (is_lookout()) fence();\n  return", "in_place.glsl", "lookback")
+def test_the_check_finds_a_barrier_that_only_the_lookout_runs(tmp_path):
+    kernel = altered_kernel("mine", "  controlBarrier(", "  if (is_lookout()) controlBarrier(", "in_place.glsl", "lookback")
     assert divergent_barriers([f"{tmp_path / kernel} ROWS=1 placement=in-place"])

@@ -31,7 +31,7 @@ void write_cut_quad(MemoryPlace place, uint offset, uvec4 quad, uint bytes) {
   }
 }
 #else
-uvec4 read_quad(MemoryPlace place, uint offset, bool atomically) { return MEMORY_SOURCE_QUAD(place, offset); }
-void write_quad(MemoryPlace place, uint offset, uvec4 quad, bool atomically) { MEMORY_TARGET_QUAD(place, offset) = quad; }
-void write_cut_quad(MemoryPlace place, uint offset, uvec4 quad, uint bytes) {}
+#define read_quad(place, offset, atomically) MEMORY_SOURCE_QUAD(place, offset)
+#define write_quad(place, offset, quad, atomically) MEMORY_TARGET_QUAD(place, offset) = quad
+#define write_cut_quad(place, offset, quad, bytes)
 #endif

@@ -8,6 +8,8 @@
 
 struct Tile { uvec4 quads[BLOCK_QUADS]; };
 
+#define SPLIT_TILE(held) [[unroll]] for (uint q = 0; q < BLOCK_QUADS; ++q) held.quads[q] = held.quads[q]
+
 Tile empty_tile() {
   Tile held;
   [[unroll]] for (uint q = 0; q < BLOCK_QUADS; ++q) held.quads[q] = uvec4(0);

@@ -23,6 +23,8 @@ struct Tile {
   uint kept_units[(ROWS + 1) / 2];  // For select: what each pair of stripes keeps.
 };
 
+#define SPLIT_TILE(held)  // This layout loses nothing by staying whole.
+
 #if SCANBENCH_SEGMENTED
 #include "packed_heads.glsl"
 #else

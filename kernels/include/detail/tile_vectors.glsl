@@ -1,6 +1,8 @@
 // The usual layout of a tile: each lane holds one Vector of each of its run's stripes.
 struct Tile { Vector vectors[ROWS]; };
 
+#define SPLIT_TILE(held) [[unroll]] for (uint v = 0; v < ROWS; ++v) held.vectors[v] = held.vectors[v]
+
 Vector identity_vector() {
   Vector vector;
   [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) vector.item[i] = identity();
