@@ -28,7 +28,7 @@ class Construct:
 
 
 def spirv_of(cases):
-    """Compiles cases such as "lookback type=f16 ROWS=2" for subgroups of 32, and names the files. See write_spirv.cpp."""
+    """Compiles cases such as "lookback type=f16 ROWS=2" with write_spirv.cpp, and names the files."""
     lines = []
     for number, case in enumerate(cases):
         kernel, *settings = case.split()

@@ -1,11 +1,12 @@
 """Users' own kernels: new, errors and tune."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
 
-from tool import SCANS, altered_kernel, edit, measure, read_json, scanbench, verify, with_first_statement
+from tool import ROOT, SCANS, altered_kernel, edit, measure, read_json, scanbench, verify, with_first_statement
 
 
 def failure_of(kernel, *args):
@@ -157,3 +158,44 @@ def test_a_profile_applies_by_size_and_yields_to_param():
     assert tiles("--profile", "p.json") == [128, 256]
     assert tiles("--profile", "p.json", "--param", "WORKGROUP_SIZE=8") == [16, 16]
     assert tiles("--profile", "p.json", "--type", "u64") == [1024, 1024]
+
+
+GLSL_NAMES = re.compile(
+    r"gl_\w+|GL_\w+|subgroup[A-Z]?\w*|atomic[A-Z]\w+|(?:un)?packUint2x32|[biu]?vec[234]|uint64_t|[xyzw]{1,4}"
+    r"|(?:control|memory)Barrier|barrier|min|max|mix|u?int|bool|void|const|shared|struct|true|false|out|inout"
+    r"|if|else|for|do|while|return|unroll|dont_unroll|define|undef|elif|endif|extension|require|version"
+)
+
+
+def undocumented_names(folder):
+    """The includes and the names that a kernel uses, but that neither it, GLSL nor docs/contract.md defines."""
+    quoted = re.findall(r"`([^`\n]+)`", (ROOT / "docs/contract.md").read_text())
+    documented = set(quoted) | set(re.findall(r"pass\.\w+|\w+", " ".join(quoted)))
+    text = "".join(path.read_text() for path in Path(folder).iterdir() if path.suffix in (".comp", ".glsl"))
+    includes = {name for name in re.findall(r'#include "(.*?)"', text) if not Path(folder, name).exists()}
+    code = re.sub(r"//.*|#(?:include|error).*|\w+##\w+", "", text)
+
+    # A name is declared after a type, after a comma in the same statement, or by a macro's first line.
+    declared = r"\b(?:struct|define|void|bool|u?int|[biu]vec[234]|[A-Z][a-z]\w*) (\w+)"
+    own = set(re.findall(declared, code)) | set(re.findall(r", (\w+)(?= =|;|\[\w+\];|,.*;)(?![^(;]*\))", code))
+    own |= set(re.findall(r"\w+", " ".join(re.findall(r"#define \w+\((.*?)\)", code))))
+    own |= set(json.loads(re.sub(r"//.*", "", Path(folder, "kernel.json").read_text()))["parameters"])
+
+    used = set(re.findall(r"pass\.\w+|\b[A-Za-z_]\w*", code))
+    is_macro_of_case = re.compile(r"(?:TYPE|OP)_[A-Z0-9]+").fullmatch
+    return {
+        name
+        for name in includes | used - own
+        if not (name in documented or GLSL_NAMES.fullmatch(name) or is_macro_of_case(name))
+    }
+
+
+@pytest.mark.parametrize("source", [None, *SCANS])
+def test_a_copy_stands_on_documented_names_and_its_own_files(source):
+    assert undocumented_names(altered_kernel("mine", source=source)) == set()
+
+
+def test_that_check_finds_private_names():
+    uses = '#include "detail/stored.glsl"\nsums[0] = read_stored(pass.first_tile, SCANBENCH_REVERSE, position_of);'
+    private = {"detail/stored.glsl", "read_stored", "pass.first_tile", "SCANBENCH_REVERSE", "position_of"}
+    assert undocumented_names(with_first_statement("mine", uses)) == private

@@ -51,7 +51,9 @@ def test_an_error_that_only_one_case_meets_is_not_excused_but_a_refusal_is(condi
     scanbench("new", "matrix", "--operator")
     for line, status, code in (("oops;", "compile_error", 1), ("#error not this", "unsupported", 3)):
         kernel = with_first_statement(status, f"#if {condition}\n{line}\n#endif")
-        outcome = scanbench("verify", "--device", "cpu", "--kernel", kernel, "--n", 5, *case.split(), "--out", "-", code=code)
+        outcome = scanbench(
+            "verify", "--device", "cpu", "--kernel", kernel, "--n", 5, *case.split(), "--out", "-", code=code
+        )
         assert outcome.row(status)["status"] == status
 
 

@@ -110,7 +110,11 @@ GALLERY = [
         "lookback-skips-zero-totals",
         SUM,
         [
-            ("status.glsl", "  uint tag = tag_of(epoch, kind);", "if (value == 0) value = 1; uint tag = tag_of(epoch, kind);")
+            (
+                "status.glsl",
+                "  uint tag = tag_of(epoch, kind);",
+                "if (value == 0) value = 1; uint tag = tag_of(epoch, kind);",
+            )
         ],
         "lookback",
     ),

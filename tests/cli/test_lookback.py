@@ -107,7 +107,9 @@ def test_the_sign_of_a_zero_does_not_depend_on_who_is_late(op):
     ],
 )
 def test_reductions_and_short_rows_never_look_back(case, looks_back):
-    kernel = altered_kernel("blind", "  return seen;", "  return TileStatus(PREFIX, identity());", "tile_state.glsl", "lookback")
+    kernel = altered_kernel(
+        "blind", "  return seen;", "  return TileStatus(PREFIX, identity());", "tile_state.glsl", "lookback"
+    )
     verify("--kernel", kernel, *SMALL_TILE, *case.split(), "--n", 9001, env=subgroups_of(8), code=int(looks_back))
 
 
@@ -197,7 +199,9 @@ def test_in_place_only_a_contended_tile_is_read_and_written_with_atomics():
         """The operations on the source and the target, which are bindings 0 and 1."""
         (module,) = spirv_of([f"lookback ROWS=1 bindings=descriptors {case}"])
         code = instructions_of(module)
-        pointers = {each[0] for _, op, each in code if op == "OpDecorate" and each[1:] in (["Binding", "0"], ["Binding", "1"])}
+        pointers = {
+            each[0] for _, op, each in code if op == "OpDecorate" and each[1:] in (["Binding", "0"], ["Binding", "1"])
+        }
         pointers |= {result for result, op, each in code if op == "OpAccessChain" and each[1] in pointers}
         return {op for _, op, each in code if op.endswith(("Load", "Store")) and pointers & set(each[:2])}
 

@@ -1,4 +1,4 @@
-"""Translated to Metal's language 3.1, as MoltenVK would, no built-in kernel has a barrier that only some invocations reach."""
+"""Translated to MSL 3.1, no built-in kernel has a barrier that only some invocations reach."""
 
 import itertools
 import os
@@ -94,7 +94,10 @@ def test_the_check_finds_the_fences_that_one_invocation_of_the_released_brent_ku
         ("if (gl_WorkGroupID.x == 1) memoryBarrierBuffer();", False),
         ("if (gl_LocalInvocationIndex == 1) memoryBarrierBuffer();", True),
         ("if (gl_LocalInvocationIndex >= pass.count) return;", True),
-        ("for (uint i = 0; i < pass.count; ++i) { if (load(i + gl_LocalInvocationIndex) == 0) break; barrier(); }", True),
+        (
+            "for (uint i = 0; i < pass.count; ++i) { if (load(i + gl_LocalInvocationIndex) == 0) break; barrier(); }",
+            True,
+        ),
         ("for (uint i = 0; i < pass.count; ++i) { if (i == gl_LocalInvocationIndex) continue; barrier(); }", True),
     ],
 )
@@ -103,5 +106,7 @@ def test_the_check_follows_branches_and_jumps(statement, diverges, tmp_path):
 
 
 def test_the_check_finds_a_barrier_that_only_the_lookout_runs(tmp_path):
-    kernel = altered_kernel("mine", "  controlBarrier(", "  if (is_lookout()) controlBarrier(", "in_place.glsl", "lookback")
+    kernel = altered_kernel(
+        "mine", "  controlBarrier(", "  if (is_lookout()) controlBarrier(", "in_place.glsl", "lookback"
+    )
     assert divergent_barriers([f"{tmp_path / kernel} ROWS=1 placement=in-place"])

@@ -3,7 +3,9 @@
 #error that many ROWS of keys would not fit in registers
 #endif
 
-void flip_heads(inout Heads heads, uint v, uint items) { heads.bits[v * VECTOR_ITEMS / 32] ^= items << v * VECTOR_ITEMS % 32; }
+void flip_heads(inout Heads heads, uint v, uint items) {
+  heads.bits[v * VECTOR_ITEMS / 32] ^= items << v * VECTOR_ITEMS % 32;
+}
 
 // The items of the vector at this index that lie inside the array.
 uint stored_items(uint index) {

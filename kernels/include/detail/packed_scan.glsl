@@ -126,7 +126,9 @@ Element reduce_packed(Tile held) {
   total = plain_from(scan_lanes(total, lane()), SUBGROUP_SIZE - 1);
   if (SEGMENTS_HAVE_INIT) total = choose(head >= 0, combine(segment_start(), total), total);
 #else
-  [[unroll]] for (uint v = 0; v < ROWS; ++v) scan_across_stripe(unpack_vector(held.vectors[v]), heads_in(held.heads, v), total);
+  [[unroll]] for (uint v = 0; v < ROWS; ++v) {
+    scan_across_stripe(unpack_vector(held.vectors[v]), heads_in(held.heads, v), total);
+  }
 #endif
   return pair_of(total, head >= 0);
 }

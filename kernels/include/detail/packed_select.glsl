@@ -57,7 +57,8 @@ uint staged_unit(uint v, uint u) { return stage[my_run() * STAGE_UNITS + unit_of
 PackedVector unstage_vector(uint v) {
   PackedVector vector;
   [[unroll]] for (uint w = 0; w < 4; ++w) {
-    vector.quads[0][w] = SCANBENCH_STORED_BYTES == 2 ? staged_unit(v, 2 * w) | staged_unit(v, 2 * w + 1) << 16 : staged_unit(v, w);
+    vector.quads[0][w] =
+        SCANBENCH_STORED_BYTES == 2 ? staged_unit(v, 2 * w) | staged_unit(v, 2 * w + 1) << 16 : staged_unit(v, w);
   }
   return vector;
 }

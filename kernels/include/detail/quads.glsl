@@ -27,7 +27,9 @@ void write_quad(MemoryPlace place, uint offset, uvec4 quad, bool atomically) {
 void write_cut_quad(MemoryPlace place, uint offset, uvec4 quad, uint bytes) {
   uvec4 flips = read_quad(place, offset, true) ^ quad;
   [[unroll]] for (uint w = 0; w < 4; ++w) {
-    if (4 * w < bytes) atomicXor(ATOMIC_WORD(place, offset, w), bitfieldExtract(flips[w], 0, 8 * int(min(bytes - 4 * w, 4))));
+    if (4 * w < bytes) {
+      atomicXor(ATOMIC_WORD(place, offset, w), bitfieldExtract(flips[w], 0, 8 * int(min(bytes - 4 * w, 4))));
+    }
   }
 }
 #else

@@ -38,7 +38,9 @@ void write_unit(MemoryPlace place, uint offset, uint bits) { MEMORY_TARGET_WORD(
 
 void write_stored(uint position, StoredElement stored) {
   if (SCANBENCH_STORED_BYTES < 16) {
-    [[unroll]] for (uint w = 0; w < STORED_WORDS; ++w) write_unit(MEMORY_OUTPUT, position * STORED_WORDS + w, stored.word[w]);
+    [[unroll]] for (uint w = 0; w < STORED_WORDS; ++w) {
+      write_unit(MEMORY_OUTPUT, position * STORED_WORDS + w, stored.word[w]);
+    }
   } else {
     [[unroll]] for (uint w = 0; w < STORED_WORDS; w += 4) {
       MEMORY_TARGET_QUAD(MEMORY_OUTPUT, (position * STORED_WORDS + w) / 4) =

@@ -91,7 +91,9 @@ void store_tile(uint tile, Tile held, Element before_tile, bool atomically) {
     uint first = first_quad(tile);
     MemoryPlace place = MEMORY_PLACE(target, first * 16);
     [[unroll]] for (uint q = 0; q < BLOCK_QUADS; ++q) {
-      if (first + quad_offset(q) < pass.count * QUADS_PER_VECTOR) write_quad(place, quad_offset(q), held.quads[q], atomically);
+      if (first + quad_offset(q) < pass.count * QUADS_PER_VECTOR) {
+        write_quad(place, quad_offset(q), held.quads[q], atomically);
+      }
     }
   }
 #endif

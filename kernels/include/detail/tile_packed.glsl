@@ -40,7 +40,9 @@ Heads load_heads(uint tile) { return no_heads(); }
 
 Tile empty_tile() {
   Tile held;
-  [[unroll]] for (uint q = 0; q < ROWS * PACKED_QUADS; ++q) held.vectors[q / PACKED_QUADS].quads[q % PACKED_QUADS] = uvec4(0);
+  [[unroll]] for (uint q = 0; q < ROWS * PACKED_QUADS; ++q) {
+    held.vectors[q / PACKED_QUADS].quads[q % PACKED_QUADS] = uvec4(0);
+  }
   return held;
 }
 
