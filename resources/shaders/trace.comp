@@ -24,6 +24,9 @@ uint path;   // A hash of the places in buffers that it has read, which tell one
 uint turns;  // Of all its loops.
 uint clock;  // Counts barriers, and below them the reads since the last. It names a read from one run to the next.
 
+// The site and the index of a store outside one of its own arrays. It is noted at the end, which compiles faster.
+uvec2 stray;
+
 // Only the first two workgroups and the last two are traced.
 void begin(const uvec3 group, const uvec3 groups, const uint subgroup, const uint invocation) {
   uint number = (group.z * groups.y + group.y) * groups.x + group.x;
@@ -31,6 +34,7 @@ void begin(const uvec3 group, const uvec3 groups, const uint subgroup, const uin
   uint place = number < 2 ? number : 3 - behind;
   actor = number < 2 || behind < 2 ? place << 24 | subgroup << 12 | invocation : UNTRACED;
   clock = turns = path = 0;
+  stray = uvec2(UNTRACED, 0);
   if (actor != UNTRACED) trace.workgroups[place] = number;
 }
 
@@ -59,6 +63,14 @@ void note(const uint site, const uvec2 address, const uint count, const uvec4 va
   if (count > 1) trace.words[at + 5] = value.y;
   if (count > 2) trace.words[at + 6] = value.z;
   if (count > 3) trace.words[at + 7] = value.w;
+}
+
+void check_index(const uint site, const uint index, const uint items) {
+  stray = mix(stray, uvec2(site, index), bvec2(index >= items));
+}
+
+void end() {
+  if (stray.x != UNTRACED) note(stray.x, uvec2(stray.y, 1), 1, uvec4(0));
 }
 
 void follow_path(const uvec2 address) { path = (path + address.x) * 0xCC9E2D51u; }
@@ -90,6 +102,8 @@ uvec4 note_read(const uint site, const uvec2 address, const uint count, const uv
 void main() {
   begin(uvec3(0), uvec3(0), 0, 0);
   count_turn();
+  check_index(0, 0, 0);
+  end();
   follow_path(uvec2(0));
   note_barrier(advance(0, 0, 1));
   note_read(0, uvec2(0), 0, uvec4(0));

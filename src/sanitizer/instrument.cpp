@@ -73,12 +73,15 @@ class Rewriter {
     routines_ = editor_.splice(routines(sites_.has_values), binding);
     void_ = editor_.declare(spv::OpTypeVoid, 0, {});
     bool must_begin = false;
+    bool is_entry = false;
     for (const Instruction& each : original) {
       // A function's variables must come first.
       const bool is_preamble =
           each.op == spv::OpLabel || each.op == spv::OpVariable || each.op == spv::OpLine || each.op == spv::OpNoLine;
       if (!is_preamble && std::exchange(must_begin, false)) begin();
       must_begin = must_begin || each.id == editor_.entry_function();
+      if (each.op == spv::OpFunction) is_entry = must_begin;
+      if (each.op == spv::OpReturn && is_entry) call("end", void_, {});
       rewrite(each);
     }
     for (Site& site : sites_.all)
@@ -118,6 +121,7 @@ class Rewriter {
       case spv::OpAtomicLoad:
         return access(each, Site::Kind::Read, 0);
       case spv::OpStore:
+        check_own_indices(each.operands[0]);
         return access(each, Site::Kind::Write, each.operands[1]);
       case spv::OpAtomicStore:
         return access(each, Site::Kind::Write, each.operands[3]);
@@ -156,6 +160,14 @@ class Rewriter {
     call("note", void_,
          {add_site({Site::Kind::SubgroupBarrier}), editor_.declare(spv::OpConstantNull, editor_.uint_type(2), {}),
           editor_.constant(0), editor_.declare(spv::OpConstantNull, editor_.uint_type(4), {})});
+  }
+
+  void check_own_indices(Id pointer) {
+    for (const auto& [memory, index, length] : own_indices(editor_, pointer)) {
+      const Id site =
+          add_site({.kind = Site::Kind::Write, .memory = memory, .dimensions = {{.length = length}}, .words = 1});
+      call("check_index", void_, {site, index, editor_.constant(length)});
+    }
   }
 
   void copy(const Instruction& each) {

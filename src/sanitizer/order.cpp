@@ -64,6 +64,8 @@ bool Order::is_before(std::size_t first, std::size_t second, bool in_lockstep) c
   const bool is_one_instruction = a.site == b.site && stamps_[second].previous <= first;
   if (is_one_instruction) return false;
   if (is_handed_over(first, second)) return true;
+  // A lane that reads before another writes takes no value from it.
+  if (trace_.sites->may_count_on_lockstep && trace_.site(first).kind == Site::Kind::Read) return true;
   has_needed_lockstep_ = has_needed_lockstep_ || in_lockstep;
   return in_lockstep;
 }

@@ -46,7 +46,7 @@ Location at_address(const Trace& trace, Access access) {
 }
 
 std::string shared_name(const Memory& memory) {
-  return memory.name.empty() ? fmt::format("the shared variable %{}", memory.variable) : memory.name;
+  return memory.name.empty() ? fmt::format("the variable %{}", memory.variable) : memory.name;
 }
 
 // Those of the outer arrays. A struct ends them.

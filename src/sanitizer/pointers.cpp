@@ -15,7 +15,7 @@ struct Chain {
 
 std::optional<Chain> chain_of(const Editor& editor, Id pointer) {
   const Instruction& each = editor.definition(pointer);
-  if (each.op == spv::OpVariable) return Chain{pointer};
+  if (each.op == spv::OpVariable || each.op == spv::OpFunctionParameter) return Chain{pointer};
   if (each.op != spv::OpAccessChain && each.op != spv::OpInBoundsAccessChain && each.op != spv::OpCopyObject)
     return std::nullopt;
   auto chain = chain_of(editor, each.operands[0]);
@@ -143,6 +143,22 @@ std::optional<Target> target_of(Editor& editor, Id pointer, Id advance) {
   }
   const bool is_bound = storage == spv::StorageClassStorageBuffer || storage == spv::StorageClassUniform;
   return is_bound && chain ? bound_target(editor, pointer, *chain, advance) : std::nullopt;
+}
+
+std::vector<OwnIndex> own_indices(Editor& editor, Id pointer) {
+  const auto storage = storage_of(editor, pointer);
+  const auto chain = chain_of(editor, pointer);
+  if (!chain || (storage != spv::StorageClassFunction && storage != spv::StorageClassPrivate)) return {};
+  const Layout layout(editor, true);
+  const Memory memory{Memory::Kind::Shared, chain->variable, editor.text_of(chain->variable)};
+  std::vector<OwnIndex> indices;
+  Id type = pointee(editor, chain->variable);
+  for (const Id given : chain->indices) {
+    const bool is_constant = editor.definition(given).op == spv::OpConstant;
+    if (!is_constant) indices.push_back({memory, as_word(editor, given), layout.parts(type)});
+    type = layout.part_type(type, is_constant ? editor.constant_value(given) : 0);
+  }
+  return indices;
 }
 
 Id variable_of_image(const Editor& editor, Id image) {

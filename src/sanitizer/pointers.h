@@ -25,6 +25,15 @@ std::optional<spv::StorageClass> storage_of(const Editor& editor, Id value);
 // a pointer into shared memory that is no chain of indices from a variable.
 std::optional<Target> target_of(Editor& editor, Id pointer, Id advance);
 
+// An index, into an invocation's own array or vector, that is no constant.
+struct OwnIndex {
+  Memory memory;  // It counts as shared memory, whose events can say that an index is out of range.
+  Id index = 0;
+  std::uint32_t length = 0;
+};
+
+std::vector<OwnIndex> own_indices(Editor& editor, Id pointer);
+
 // Of a texel buffer that is loaded straight from its variable.
 std::optional<Target> texel_target(Editor& editor, Id image, Id index, Id advance, std::uint32_t texel_bytes);
 

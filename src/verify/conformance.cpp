@@ -86,9 +86,13 @@ class Tour {
       auto prepared = prepare_new(job);
       if (!prepared) continue;
       trials_.run(job, prepared->crossing.sample(false), 0.3 / static_cast<double>(jobs.size()));
-      // The sanitizer needs a compilation of its own, so it is kept for other code: a switch that no variant had so far.
-      const auto is_new_switch = [&](const auto& each) { return each.second < 2 && each.second != own.at(each.first) && switched.insert(each.first).second; };
-      if (is_whole_ && (std::ranges::count_if(prepared->variant.params, is_new_switch) > 0 || group_.search.effort > 1)) trials_.sanitize(job);
+      // The sanitizer needs a compilation of its own, so it is kept for other code: a switch that no variant had so
+      // far.
+      const auto is_new_switch = [&](const auto& each) {
+        return each.second < 2 && each.second != own.at(each.first) && switched.insert(each.first).second;
+      };
+      if (is_whole_ && (std::ranges::count_if(prepared->variant.params, is_new_switch) > 0 || group_.search.effort > 1))
+        trials_.sanitize(job);
     }
   }
 
@@ -116,7 +120,7 @@ class Tour {
 std::vector<Job> jobs_to_compile(const Worker& worker, const Group& group) {
   std::vector<Job> jobs = group.jobs;
   for (Job job : group.jobs) {
-    if (job.id.has_size()) continue;
+    if (job.id.has_size() || job.id.params.size() == kernel_of(job).parameters.size()) continue;
     for (const Job& other : jobs_at_other_sizes(worker, job)) jobs.push_back(other);
     job.smallest = true;
     jobs.push_back(job);

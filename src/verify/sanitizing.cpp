@@ -33,13 +33,13 @@ std::set<Shader> shaders_at(const PlanAt& plan_at, std::uint64_t n) {
   return shaders;
 }
 
-// The first size ends in a ragged third tile, and so has few enough workgroups for all to be traced.
+// The first size ends in a ragged fourth tile, and so has few enough workgroups for all to be traced.
 std::set<std::uint64_t> sizes_to_sanitize(const Outline& outline, const Job& job, std::uint64_t tile) {
   const Problem& problem = job.id.problem;
   const TakenSizes taken(outline.plan_at, job.assumes.n, problem.segments.row_length());
-  const std::uint64_t few = taken.nearest(2 * tile + tile / 2 + 3);
+  const std::uint64_t few = taken.nearest(3 * tile + tile / 2 + 3);
   if (problem.scope == Scope::Workgroup) return {few};
-  const std::uint64_t tiles = std::clamp<std::uint64_t>(kMostSanitizedElements / tile, 3, kTilesForUpperPasses);
+  const std::uint64_t tiles = std::clamp<std::uint64_t>(kMostSanitizedElements / tile, 4, kTilesForUpperPasses);
   const std::set<std::uint64_t> usual{few, taken.nearest((tiles - 1) * tile + tile / 2 + 3)};
   if (!outline.plan_at) return usual;
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from standalone_kernels import EXAMPLES, example, kernel
-from tool import FIXTURES, ROOT, SCANS, measure, scanbench, subgroups_of, verify
+from tool import FIXTURES, ROOT, SCANS, altered_kernel, measure, scanbench, subgroups_of, verify
 
 STARTER = ROOT / "resources/templates/starter"
 BARRIER = re.compile(r"\b(barrier|GroupMemoryBarrierWithGroupSync)\(\);")
@@ -134,6 +134,10 @@ WRONG = {
     "a write past a shared array": (
         PLAIN + "if (count > 1 && id == 7) padding[id - 5] = 1;",
         r"invocation 7 \(mine/s.comp:\d+\) writes index 2 of padding, which has 2 items",
+    ),
+    "a write past its own array": (
+        PLAIN + "uint own[2]; for (uint k = 0; k <= min(count, 2); ++k) own[k] = sum; sum = own[id % 2];",
+        "writes index 2 of own, which has 2 items",
     ),
     "a read below a shared array": (
         SHARE + "for (uint k = 0; k <= id; ++k) sum += slots[count > 1 ? k - 1 : k];",
@@ -262,9 +266,10 @@ def test_a_device_with_no_room_for_it_gets_a_note():
 def test_tickets_and_narrow_types_raise_no_alarm(flags):
     """A compaction reads slots that it never wrote, and with tickets a workgroup has another tile in each run."""
     tile = ["--param", "ROWS=2", "--param", "WORKGROUP_SIZE=32"]
-    assert codes(sanitized(ROOT / "kernels/lookback", *tile, *flags.split())) == []
+    assert codes(sanitized(altered_kernel("mine", source="lookback"), *tile, *flags.split())) == []
 
 
 @pytest.mark.parametrize(("name", "lanes"), list(zip(SCANS, [4, 8, 16, 4, 8, 16, 4], strict=True)))
 def test_built_in_kernels_are_clean(name, lanes):
-    assert codes(sanitized(ROOT / "kernels" / name, env=subgroups_of(lanes))) == []
+    """As copies, since `verify --n` does not sanitize a built-in kernel."""
+    assert codes(sanitized(altered_kernel("mine", source=name), env=subgroups_of(lanes))) == []
