@@ -5,7 +5,7 @@
 #include "columns.glsl"     // Loader and storer: load_columns, reduce_columns, scan_columns, store_columns.
 #include "status.glsl"      // write_word, read_part
 #include "short_rows.glsl"  // looks_back
-#include "tile_state.glsl"  // take_ticket, epoch_of, check_in, and the wiping of old statuses.
+#include "tile_state.glsl"  // take_ticket, epoch_of, check_in, swap_last_tiles, wipe_unused_statuses
 
 // The lookout writes both. The workgroup reads the first, and the leader the second.
 shared uint words_before[ELEMENT_WORDS], words_through[ELEMENT_WORDS];

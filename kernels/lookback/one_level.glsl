@@ -1,16 +1,17 @@
 // The look-back tile by tile. Totals that round are folded strictly left to right from a published prefix, so
 // prefix(t + 1) = combine(prefix(t), total(t)) holds bit for bit wherever the fold starts: floats are reproducible.
 #include "tile.glsl"        // Loader and storer: load_tile, reduce_tile, scan_tile, store_tile. Roles: lookout, leader.
-#include "status.glsl"      // publish
-#include "short_rows.glsl"  // looks_back, and the prefix of a tile that need not.
-#include "tile_state.glsl"  // take_ticket, epoch_of, check_in, poll, and the wiping of old statuses.
+#include "status.glsl"      // publish, TileStatus
+#include "short_rows.glsl"  // looks_back, read_stripe_before, prefix_without_looking
+#include "tile_state.glsl"  // take_ticket, epoch_of, check_in, swap_last_tiles, wipe_unused_statuses, poll, Bounds
 #include "in_place.glsl"    // reduce_late_tile; and claim and was_watched, which matter only in place.
 
+// How many tiles a look-back can walk over. It waits for a prefix among those.
 const uint DEPTH = max(1, min(256, 2048 / ELEMENT_BYTES) / SUBGROUP_SIZE) * SUBGROUP_SIZE;
 
 // Shared memory              Written by   Read by         Holds
 shared Element trail[DEPTH];  // lookout   lookout         The values of earlier tiles, nearest first.
-shared bool prefix_found;     // leader    the workgroup   Whether the look-back ended within POLLS.
+shared bool prefix_found;     // leader    the workgroup   False if the fallback must run.
 shared uint late_tile;        // leader    the workgroup   The tile that the fallback reduces next.
 shared Element found_prefix;  // leader    the workgroup   The total of everything before this tile.
 
@@ -36,7 +37,7 @@ void main() {
   scan_tile(held);
 
   // Look back. Tile 0 has no need to, so it tidies the state.
-  Element stripe_before = read_stripe_before(tile);
+  Element stripe_before = read_stripe_before(tile);  // For short rows only.
   if (is_lookout()) {
     Bounds bounds;
     bool found = true;
@@ -50,8 +51,8 @@ void main() {
   barrier();
   if (looks_back() && tile == 0) wipe_unused_statuses(epoch);
 
-  // An earlier tile is late. The fallback drops this tile and loads it again at the end, because keeping it would take
-  // registers, and so cost the fast path its occupancy.
+  // An earlier tile is late; or in place, this one was. The fallback drops this tile and loads it again at the end, because
+  // keeping it would take registers, and so cost the fast path its occupancy.
   if (!prefix_found) {
     announce(tile, epoch, fall_back(tile, epoch, held));
     scan_tile(held);

@@ -1,8 +1,11 @@
 // Merrill and Garland's decoupled look-back, with the fallback of Smith, Levien and Owens. Traffic: 2n.
 //
 // Each workgroup loads one tile and publishes its total. It then looks back at what earlier tiles have published, until it
-// knows its prefix: the total of everything before it. It publishes that too, and stores the tile. If an earlier tile is
-// late, the workgroup stops waiting and reduces that tile itself, so the scan needs no forward progress.
+// knows its prefix: the total of everything before it. It publishes the total through its own end, and stores the tile. If
+// an earlier tile is late, the workgroup stops waiting and reduces that tile itself, so the scan needs no forward progress.
+//
+// Subgroup 0 does the looking back, and is called the lookout. Its first lane is the leader. Files that are not in this
+// folder are in scanbench's kernels/include.
 #version 460
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_ballot : require

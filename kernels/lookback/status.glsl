@@ -1,4 +1,4 @@
-// A tile's status: the value that it has published, and whether that is its own total or all up to its end.
+// A tile's status is what it has published: its own TOTAL, or the next tile's PREFIX, which includes that total.
 //
 // The value is split over relaxed atomic words, the parts. Each part has a tag, and a status counts only when all its tags
 // agree. That needs no fence, keeps every bit of the value, and serves any width, with or without 64-bit atomics.
@@ -80,11 +80,11 @@ const uint TEAM = WINDOWS != 0 && PARTS <= 4 ? 1 : min(PARTS % 4 == 0 ? 4 : 2 - 
 // read_status for a whole subgroup, whose lanes each name a tile. A team of lanes reads its statuses together, a part
 // each, so that neighbouring parts take one access. It then trades the parts by shuffles.
 TileStatus read_statuses(uint tile, uint epoch) {
-  uint member = lane() % TEAM;
+  uint teammate = lane() % TEAM;
   uvec2 parts[PARTS];
   [[unroll]] for (uint p = 0; p < PARTS; ++p) {
-    uint teammates_tile = TEAM == 1 ? tile : subgroupShuffle(tile, lane() - member + p % TEAM);
-    parts[p] = read_part(teammates_tile, p - p % TEAM + member);
+    uint named = TEAM == 1 ? tile : subgroupShuffle(tile, lane() - teammate + p % TEAM);
+    parts[p] = read_part(named, p - p % TEAM + teammate);
   }
   [[unroll]] for (uint step = 0; step < LOG2(TEAM); ++step) {
     bvec2 is_upper = bvec2((lane() & 1u << step) != 0);

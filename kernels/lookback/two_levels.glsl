@@ -5,13 +5,13 @@
 // from a published prefix. Neither order depends on timing, so floats are reproducible. Tiles that all start at once are
 // done in two trips to memory, and the serial fold has one step for each window, which suits a costly operator.
 #include "tile.glsl"        // Loader and storer: load_tile, reduce_tile, scan_tile, store_tile. Roles: lookout, leader.
-#include "status.glsl"      // publish
-#include "short_rows.glsl"  // looks_back, and the prefix of a tile that need not.
-#include "tile_state.glsl"  // take_ticket, epoch_of, check_in, poll, and the wiping of old statuses.
+#include "status.glsl"      // publish, TileStatus
+#include "short_rows.glsl"  // looks_back, read_stripe_before, prefix_without_looking
+#include "tile_state.glsl"  // take_ticket, epoch_of, check_in, swap_last_tiles, wipe_unused_statuses, poll, Bounds
 #include "in_place.glsl"    // reduce_late_tile; and claim and was_watched, which matter only in place.
 
 // Shared memory              Written by   Read by         Holds
-shared bool prefix_found;     // leader    the workgroup   Whether the look-back ended within POLLS.
+shared bool prefix_found;     // leader    the workgroup   False if the fallback must run.
 shared uint late_tile;        // leader    the workgroup   The tile that the fallback reduces next.
 shared Element found_prefix;  // leader    the workgroup   The total of everything before this tile.
 
@@ -39,7 +39,7 @@ void main() {
   scan_tile(held);
 
   // Look back. Tile 0 has no need to, so it tidies the state.
-  Element stripe_before = read_stripe_before(tile);
+  Element stripe_before = read_stripe_before(tile);  // For short rows only.
   if (is_lookout()) {
     Bounds bounds;
     bool found = true;
@@ -53,7 +53,7 @@ void main() {
   barrier();
   if (looks_back() && tile == 0) wipe_unused_statuses(epoch);
 
-  // An earlier tile is late. As in one_level.glsl, the fallback drops this tile and loads it again at the end.
+  // An earlier tile is late; or in place, this one was. The fallback drops this tile and loads it again at the end.
   if (!prefix_found) {
     announce(tile, epoch, fall_back(tile, epoch, held));
     scan_tile(held);

@@ -32,7 +32,7 @@ struct Pass {
   std::uint32_t count = 0;
   std::uint32_t repeats = 1;
 
-  // For the adapter; see family/constants.glsl.
+  // For the adapter; see kernels/include/detail/constants.glsl.
   Region marks = kNoArray, beside = kNoArray, init = kNoArray;
   std::uint64_t stored_count = 0, beside_index = 0;
   RowGrid rows;

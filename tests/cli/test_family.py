@@ -1,4 +1,4 @@
-"""The scan family: every pair of its axes verifies, and every member agrees with NumPy."""
+"""The kinds of scan: every pair of their axes verifies, and every kind agrees with NumPy."""
 
 import itertools
 import subprocess
@@ -21,7 +21,7 @@ PLAIN = ["none", "forward", "separate", "identity"]
 PAIRWISE = table_in(ROOT / "tests/pairwise_family.txt")
 
 
-def members():
+def kinds():
     """Each as the last columns of pairwise_family.txt, after its mode."""
     for direction in ("forward", "reverse"):
         yield "select", "none", direction, "separate", "identity"
@@ -34,9 +34,9 @@ def members():
 
 
 def every_case():
-    for kernel, (op, types), (mode, *member) in itertools.product(SCANS, TYPES_OF.items(), members()):
+    for kernel, (op, types), (mode, *kind) in itertools.product(SCANS, TYPES_OF.items(), kinds()):
         if mode != "select" or op == "add":
-            yield from ((kernel, type_, op, mode, *member) for type_ in types)
+            yield from ((kernel, type_, op, mode, *kind) for type_ in types)
 
 
 def pairs(rows):
@@ -98,10 +98,10 @@ def by_numpy(values, starts, mode, direction, init):
     return np.concatenate(parts)
 
 
-@pytest.mark.parametrize("member", [member for member in members() if member[0] != "select"], ids=" ".join)
-def test_every_member_agrees_with_numpy(member):
+@pytest.mark.parametrize("kind", [kind for kind in kinds() if kind[0] != "select"], ids=" ".join)
+def test_every_kind_agrees_with_numpy(kind):
     """Through `cpu`, which needs no compiling. Its output passed the reference, so that agrees with NumPy too."""
-    mode, segments, direction, placement, init = member
+    mode, segments, direction, placement, init = kind
     rng = np.random.default_rng(1)
     values = rng.integers(-1000, 1000, 1001)
     flags = np.concatenate([[False], rng.random(1000) < 0.05])
@@ -172,21 +172,21 @@ def test_an_input_that_ends_within_a_word_is_put_in_place(addresses):
 
 
 @pytest.mark.parametrize(
-    "member", ["--placement in-place --direction reverse --init 0.5", "--segments rows:7001", "--segments keys:2000"]
+    "kind", ["--placement in-place --direction reverse --init 0.5", "--segments rows:7001", "--segments keys:2000"]
 )
-def test_floats_keep_their_bits_when_tiles_are_late(member):
+def test_floats_keep_their_bits_when_tiles_are_late(kind):
     values = np.random.default_rng(1).standard_normal(50_003).astype(np.float32)
-    plain = output_of(values, *member.split(), env={"LP_NUM_THREADS": "1"})
-    late = output_of(values, *member.split(), "--param", "WITHHOLD=3", env={"LP_NUM_THREADS": "8"})
+    plain = output_of(values, *kind.split(), env={"LP_NUM_THREADS": "1"})
+    late = output_of(values, *kind.split(), "--param", "WITHHOLD=3", env={"LP_NUM_THREADS": "8"})
     assert late.tobytes() == plain.tobytes()
 
 
-def test_a_kernel_of_the_users_own_gets_the_family_and_its_swap_shows_in_segments():
-    member = ["--segments", "rows:100", "--direction", "reverse", "--n", 3000]
-    verify("--kernel", altered_kernel("mine"), *member)
+def test_a_kernel_of_the_users_own_gets_every_kind_and_its_swap_shows_in_segments():
+    kind = ["--segments", "rows:100", "--direction", "reverse", "--n", 3000]
+    verify("--kernel", altered_kernel("mine"), *kind)
     swapped = altered_kernel("swapped", "combine(sum, items[i])", "combine(items[i], sum)")
     verify("--kernel", swapped, "--n", 3000)
-    assert verify("--kernel", swapped, *member, code=1).row("swapped")["status"] == "wrong"
+    assert verify("--kernel", swapped, *kind, code=1).row("swapped")["status"] == "wrong"
 
 
 def test_what_cannot_combine_is_left_out_with_a_reason():
@@ -203,7 +203,7 @@ def test_what_cannot_combine_is_left_out_with_a_reason():
 
 
 @pytest.mark.parametrize(
-    ("member", "moved"),
+    ("kind", "moved"),
     [
         ("--segments keys:5", 12_000),
         ("--segments flags:5", 9000),
@@ -211,8 +211,8 @@ def test_what_cannot_combine_is_left_out_with_a_reason():
         ("--type f16", 4000),
     ],
 )
-def test_bytes_count_each_input_and_output_once(member, moved):
-    row = measure("--kernel", "cpu", "--n", 1000, *member.split()).row("cpu")
+def test_bytes_count_each_input_and_output_once(kind, moved):
+    row = measure("--kernel", "cpu", "--n", 1000, *kind.split()).row("cpu")
     assert row["bytes_per_second"] * row["real_time"] / 1e9 == pytest.approx(moved, rel=1e-3)
 
 
@@ -232,3 +232,7 @@ def test_the_workloads_suite_reaches_the_report_under_its_titles():
     assert len(titles) == 12
     subprocess.run([ROOT / "scripts/report", "run.json", "--out", "report.html"], check=True)
     assert [title for title in titles if title not in Path("report.html").read_text()] == []
+
+
+def test_the_totals_of_segments_of_u32x4_are_scanned_as_pairs():
+    verify("--kernel", "reduce-then-scan", "--type", "u32x4", "--segments", "rows:700", "--n", 2000)

@@ -60,7 +60,7 @@ def test_a_wrong_primitive_gets_no_time_in_either_scope():
     assert [row["status"] for row in done.rows.values() if row["kernel"] == "gaps"] == ["wrong", "wrong"]
 
 
-def test_repeats_do_not_multiply_whole_arrays_and_the_family_is_refused():
+def test_repeats_do_not_multiply_whole_arrays_and_other_kinds_of_scan_are_refused():
     assert len(cases_of("--kernel", "blelloch", "--scope", "all", "--tile-repeats", "2,4")) == 4
     assert "the workgroup scope has no segments" in scanbench(*SCOPE, "--shape", "4x4", "--dry-run", code=2).stderr
 
