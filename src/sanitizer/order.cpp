@@ -52,6 +52,17 @@ bool Order::is_handed_over(std::size_t first, std::size_t second) const {
   return has_atomic_between(first) && has_atomic_between(second);
 }
 
+bool Order::may_be_chained(std::size_t first, std::size_t second) const {
+  const auto has_atomic_between = [&](std::size_t access) {
+    return std::ranges::any_of(atomics_, [&](const auto& each) {
+      const auto next = std::ranges::upper_bound(each.second, first);
+      return next != each.second.end() && *next < second && trace_.site(*next).memory.kind != Memory::Kind::Shared &&
+             trace_.events[*next].traced_workgroup() == trace_.events[access].traced_workgroup();
+    });
+  };
+  return has_atomic_between(first) && has_atomic_between(second);
+}
+
 bool Order::is_before(std::size_t first, std::size_t second, bool in_lockstep) const {
   if (first >= second) return false;
   const Event& a = trace_.events[first];

@@ -25,6 +25,9 @@ class Order {
   // Of two accesses to one word in one phase. In lockstep, the lanes of a subgroup need no barrier among themselves.
   [[nodiscard]] bool is_before(std::size_t first, std::size_t second, bool in_lockstep) const;
 
+  // Of two accesses by different workgroups: whether atomics of theirs lie between, and so may have put them in order.
+  [[nodiscard]] bool may_be_chained(std::size_t first, std::size_t second) const;
+
   // Whether lockstep has made a difference to any answer so far.
   [[nodiscard]] bool has_needed_lockstep() const { return has_needed_lockstep_; }
 

@@ -138,6 +138,24 @@ std::uint64_t word_key(const Event& event, const Site& site, const Location& loc
          site.word_bytes << 2 | event.traced_workgroup();
 }
 
+constexpr std::uint64_t kWorkgroupBits = 3;  // Of such a key.
+
+// Two workgroups that store to one word. The later one is excused if it has read the word, as in a chain of carries.
+std::optional<Suspect> overwriting(const Trace& trace, const Order& order, Accesses one, Accesses other) {
+  if (one.back() > other.back()) std::swap(one, other);
+  const auto stores = [&](Access each) {
+    const Site& site = trace.site(each.event);
+    return site.kind == Site::Kind::Write && !site.is_atomic && site.memory.kind != Memory::Kind::Shared;
+  };
+  const Access first = one.back();
+  const Access second = other.back();
+  if (!stores(first) || !std::ranges::all_of(other, stores) || order.may_be_chained(first.event, second.event))
+    return std::nullopt;
+  const std::uint32_t value = trace.events[first.event].value[trace.sites->has_values ? first.word : 0];
+  if (trace.sites->has_values && value == trace.events[second.event].value[second.word]) return std::nullopt;
+  return Suspect{Suspect::Kind::LastWord, first, first, second.event, value};
+}
+
 // Many scans load an array's last, partial vector whole. That cannot fault, and the guard's garbage shows any use of
 // it.
 bool ends_last_vector(const Trace& trace, Access access, const Location& location) {
@@ -170,6 +188,10 @@ std::vector<Suspect> find_suspects(const Trace& trace, const Order& order, bool 
   for (auto& [key, accesses] : words) {
     if (!std::ranges::is_sorted(accesses, {}, phase_of)) std::ranges::stable_sort(accesses, {}, phase_of);
     history.follow(accesses);
+    for (std::uint64_t other = key & ~kWorkgroupBits; other < key; ++other) {
+      const auto suspect = words.contains(other) ? overwriting(trace, order, words.at(other), accesses) : std::nullopt;
+      if (suspect) found.push_back(*suspect);
+    }
   }
   std::ranges::sort(found, {}, &Suspect::access);
   return found;

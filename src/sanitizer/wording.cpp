@@ -22,6 +22,10 @@ std::string describe(const Trace& trace, const Suspect& suspect) {
                          place_name(trace, access), actor_name(trace, suspect.write.event),
                          actor_name(trace, suspect.rival));
     case Suspect::Kind::LastWord:
+      if (trace.events[access.event].traced_workgroup() != trace.events[suspect.rival].traced_workgroup()) {
+        return fmt::format("{} writes {}, and {}, {} writes another value there", start, place_name(trace, access),
+                           workgroup_name(trace, suspect.rival), actor_name(trace, suspect.rival));
+      }
       return fmt::format("{} and {} write different values to {}, with no barrier between them", start,
                          actor_name(trace, suspect.rival), place_name(trace, access));
   }

@@ -45,6 +45,7 @@ std::vector<Trial> tail_trials(const Problem& problem, std::uint64_t tile) {
   std::set<std::uint64_t> sizes{
       1, 2, 3, 128, t - 1, t, t + 1, t + t / 2, 2 * t, 2 * t + 1, 3 * t, 3 * t + 1, kManyTiles * t + 7, kLargePrime};
   sizes.insert(thorough.begin(), thorough.end());
+  for (const std::uint64_t rest : {4, 5, 6, 7}) sizes.insert(t + rest);  // So that a vector of 8 is cut at each place.
   sizes.erase(0);
   std::vector<Trial> trials;
   for (const std::uint64_t n : sizes) {

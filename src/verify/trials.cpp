@@ -11,7 +11,7 @@ namespace {
 constexpr std::uint64_t kNarrowingBytes = std::uint64_t{32} << 20;  // Of input, over all steps.
 
 constexpr std::uint64_t kTellingSize = 42;  // Enough to tell an inclusive scan from an exclusive one.
-constexpr std::uint32_t kTrialRepeats = 2;  // Enough to show what one repeat leaves behind for the next.
+constexpr std::uint32_t kTrialRepeats = 3;  // What one repeat leaves behind for the next may cancel out over two.
 
 bool is_wrong(const CaseResult& row) { return row.failed() && row.failure()->status == Status::Wrong; }
 
@@ -122,8 +122,8 @@ void Trials::fail(const Job& job, const Trial& trial, std::uint64_t passed, Resu
   if (result.row.failed()) failure.at_n = result.row.id.problem.n;
   if (trial.row_length > 0) failure.reason = fmt::format("with rows of {}, {}", trial.row_length, failure.reason);
   if (passed_ && passed_->params != params_)
-    failure.reason += fmt::format("\nIt fails with {}, and passed with {}.", format_params(params_),
-                                  format_params(passed_->params));
+    failure.reason +=
+        fmt::format("\nIt fails with {}, and passed with {}.", format_params(params_), format_params(passed_->params));
 }
 
 // Bisects between a size that passes and one that does not, on the data that showed the fault.

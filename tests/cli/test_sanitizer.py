@@ -103,6 +103,15 @@ def test_a_finding_names_its_place_and_repeats():
     assert said in again.stdout
 
 
+def test_a_store_into_the_next_tile_is_found():
+    store = "if (i < count) offsets[i] = sum - value;"
+    folder = example(
+        "three-pass", ("block.comp", store, store + "if (id == 0 && i + GROUP < count) offsets[i + GROUP] = 7;")
+    )
+    reason = sanitized(folder, code=1, env={"LP_NUM_THREADS": "1"})["reason"]
+    assert re.search(r"in workgroup \d of block.comp, invocation 0 .* writes offsets\[\d+\], and in workgroup", reason)
+
+
 def test_spirv_from_elsewhere_is_checked():
     """Without its barriers, which become OpNop."""
     folder = example("slang")
