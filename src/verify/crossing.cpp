@@ -90,10 +90,11 @@ std::vector<Trial> Crossing::edges(bool with_levels) {
   if (!outline_.schedule || problem_.scope == Scope::Workgroup) return trials;
   trials.push_back(piece_trial(problem_, tile_, assumes_.n.multiple_of));
   for (const Trial& level : level_trials(problem_, *outline_.schedule, tile_, effort_)) {
-    // Only a top that loops has edges that a smaller tile would not show.
-    const bool is_own_edge =
-        outline_.schedule == Schedule::ThreeStep && level.n * problem_.input_bytes() <= kEveryPatternCost;
-    if (with_levels || is_own_edge) trials.push_back(level);
+    // A top that loops has edges that a smaller tile would not show, and a recursion may have.
+    const bool has_own_edges =
+        outline_.schedule == Schedule::ThreeStep || (outline_.schedule == Schedule::Recursive && effort_ > 0);
+    if (with_levels || (has_own_edges && level.n * problem_.input_bytes() <= kEveryPatternCost))
+      trials.push_back(level);
   }
   return trials;
 }

@@ -1,4 +1,4 @@
-"""What verify finds by crossing sizes, patterns, row lengths, parameters and subgroup sizes; and whom it leaves alone."""
+"""What verify finds by crossing sizes, patterns, rows, parameters and subgroup sizes, and what it leaves alone."""
 
 import json
 import random
