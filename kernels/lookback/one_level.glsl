@@ -6,7 +6,8 @@
 #include "tile_state.glsl"  // take_ticket, epoch_of, check_in, swap_last_tiles, wipe_unused_statuses, poll, Bounds
 #include "in_place.glsl"    // reduce_late_tile; and claim and was_watched, which matter only in place.
 
-// How many tiles a look-back can walk over. It waits for a prefix among those.
+// How many tiles a look-back can walk over. If all of them have only a TOTAL, it polls until one has a PREFIX. That counts
+// against POLLS too, so the fallback may run though no status is missing.
 const uint DEPTH = max(1, min(256, 2048 / ELEMENT_BYTES) / SUBGROUP_SIZE) * SUBGROUP_SIZE;
 
 // Shared memory              Written by   Read by         Holds
@@ -51,8 +52,8 @@ void main() {
   barrier();
   if (looks_back() && tile == 0) wipe_unused_statuses(epoch);
 
-  // An earlier tile is late; or in place, this one was. The fallback drops this tile and loads it again at the end, because
-  // keeping it would take registers, and so cost the fast path its occupancy.
+  // The look-back gave up; or in place, another workgroup found this tile late and may be reading it (in_place.glsl).
+  // The fallback drops this tile and loads it again at the end. Keeping it would cost the fast path registers.
   if (!prefix_found) {
     announce(tile, epoch, fall_back(tile, epoch, held));
     scan_tile(held);

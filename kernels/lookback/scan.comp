@@ -6,6 +6,9 @@
 //
 // Subgroup 0 does the looking back, and is called the lookout. Its first lane is the leader. Files that are not in this
 // folder are in scanbench's kernels/include.
+//
+// kernel.json lists the parameters, and docs/kernels.md explains them. A tile is late if its status is still missing after
+// POLLS polls. With LOOKOUT = 1 the lookout only looks back; with 0 it also holds a share of the tile.
 #version 460
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_ballot : require

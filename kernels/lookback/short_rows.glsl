@@ -1,5 +1,7 @@
 // Which scans look back, and what precedes a tile in the others. An array of one tile has nothing to look back at. Nor do
 // short rows need it: each tile begins with a row, or is within one stripe of a row's start and reads that stripe itself.
+// A row is a segment of pass.row_length elements (unrelated to ROWS), and its head is its first element. A stripe is one
+// vector for each lane of a subgroup.
 #if SCANBENCH_HAS_ROWS
 bool tiles_begin_rows() { return TILE % pass.row_length == 0 && pass.row_phase == 0; }
 bool has_short_rows() { return tiles_begin_rows() || SCANBENCH_IN_PLACE == 0 && pass.row_length <= STRIPE_ITEMS; }
@@ -13,7 +15,7 @@ Element read_stripe_before(uint tile) {
   return share;
 }
 
-// A head stops the carry, which so reaches only past a reverse scan's padding.
+// The carry is what the scan starts from. Any head cuts it off, so it counts only after a reverse scan's padding.
 Element prefix_without_looking(Element share) { return combine(carry_in(), lanes_total(shuffle_scan(share))); }
 #else
 bool has_short_rows() { return false; }

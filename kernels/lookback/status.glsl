@@ -1,4 +1,5 @@
-// A tile's status is what it has published: its own TOTAL, or the next tile's PREFIX, which includes that total.
+// A tile's status is what it has published: NOTHING yet, the TOTAL of this tile alone, or a PREFIX. A PREFIX is the total of
+// everything through this tile's end, and so is the prefix of the next tile.
 //
 // The value is split over relaxed atomic words, the parts. Each part has a tag, and a status counts only when all its tags
 // agree. That needs no fence, keeps every bit of the value, and serves any width, with or without 64-bit atomics.

@@ -88,7 +88,8 @@ Bounds bounds_from(Element before, Element total) { return Bounds(before, combin
 
 const uint LAST_LANE = SUBGROUP_SIZE - 1;
 
-// Unlike || and &&, they never become branches. In code for one subgroup, lanes that part need not meet again.
+// Both arguments are evaluated before the call, so these need no branch, where a bare || or && may. After a branch, lanes
+// are not sure to run together again, and the ballots and shuffles that follow need all of them.
 bool either(bool a, bool b) { return a || b; }
 bool both(bool a, bool b) { return a && b; }
 

@@ -53,7 +53,8 @@ void main() {
   barrier();
   if (looks_back() && tile == 0) wipe_unused_statuses(epoch);
 
-  // An earlier tile is late; or in place, this one was. The fallback drops this tile and loads it again at the end.
+  // The look-back gave up; or in place, another workgroup found this tile late and may be reading it (in_place.glsl).
+  // The fallback drops this tile and loads it again at the end.
   if (!prefix_found) {
     announce(tile, epoch, fall_back(tile, epoch, held));
     scan_tile(held);
