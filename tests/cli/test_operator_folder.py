@@ -111,7 +111,7 @@ def test_a_kernel_that_swaps_operands_is_the_one_that_is_blamed():
         ),
         ("operator.lua", "function sample", "function simple", "must define the function sample"),
         ("operator.lua", "  local m = {}\n", "  local m = {}\n  while true do end\n", "running too long"),
-        ("operator.lua", "  local m = {}\n", "  local m = io.open('mark', 'w')\n", "operator.lua:20"),
+        ("operator.lua", "  local m = {}\n", "  local m = io.open('mark', 'w')\n", "operator.lua:21"),
         ("operator.lua", "for i = 0, 15 do", "for i = 0, 14 do", "not as operator.glsl declares it"),
     ],
 )
