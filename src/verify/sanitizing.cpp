@@ -103,8 +103,8 @@ Sanitized sanitize_variant(Worker& worker, const Group& group, Job job) {
   const Program& program = worker.compiled(job).program;
   const Outline outline = program.outline(job.id.problem, worker.limits());
   const bool is_built_in = job.folder.empty();
-  if (job.id.role() != Role::Scan || (!outline.schedule && !outline.plan_at) || (is_built_in && job.id.has_size()))
-    return {};
+  const bool is_search = !job.id.has_size() && group.search.effort > 0;
+  if (job.id.role() != Role::Scan || (!outline.schedule && !outline.plan_at) || (is_built_in && !is_search)) return {};
   job.id.params = program.facts().params;
   job.id.cache = Cache::Warm;
   job.id.input.clear();

@@ -37,6 +37,7 @@ def test_without_addresses_a_stray_write_into_the_input_is_still_seen():
 
 def test_what_needs_addresses_or_a_later_vulkan_is_unsupported_and_says_so():
     kernel = with_first_statement("pointer", "uvec2 next = advance(pass.source, 4);")
+    edit("pointer/kernel.json", '"schedule"', '"needs_addresses": true, "schedule"')
     done = verify("--kernel", kernel, "--n", 5, "--limit", "device_addresses=0", code=1)
     assert "needs a device with bufferDeviceAddress" in done.row("pointer")["reason"]
 

@@ -116,7 +116,7 @@ def test_its_unfinished_result_is_not_resumed_by_this_build_and_stays_whole():
     shutil.copy(path, "run.json")
     message = scanbench(*stored_flags(path), "--out", "run.json", "--resume", code=2).stderr
     # On another lavapipe than the file's, that difference may be named first.
-    assert re.search("another (build|device|driver)", message), message
+    assert re.search("another (version|build|device|driver)", message), message
     assert Path("run.json").read_bytes() == path.read_bytes()
     assert [file.name for file in Path().iterdir()] == ["run.json"]
 
