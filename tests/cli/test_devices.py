@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tool import ROOT, SCANS, altered_kernel, measure, scanbench, verify, with_first_statement
+from tool import ROOT, SCANS, altered_kernel, edit, measure, scanbench, verify, with_first_statement
 
 SMALL = ["--param", "ROWS=1", "--n", 5001]
 

@@ -174,13 +174,12 @@ def test_a_reported_stall_is_still_a_stall():
 @pytest.mark.parametrize(
     ("looks_done", "mode"),
     [
+        ("PASS_UP != 0 && load_partial(301) - load_partial(300) == load(301) && load(301) != 0", "inclusive"),
         # Pieces share the scratch, so on constant data one piece does leave the next one's answer there.
         (
-            "PASS_UP != 0 && load_partial(301) - load_partial(300) == load(301) && load(301) != 0"
-            " && load(301) != load(300)",
+            "PASS_TOP != 0 && Elements(pass.target).at[1] == load(0) + load(1) && load(1) != 0 && load(0) != load(1)",
             "inclusive",
         ),
-        ("PASS_TOP != 0 && Elements(pass.target).at[1] == load(0) + load(1) && load(1) != 0", "inclusive"),
         ("PASS_TOP != 0 && Elements(pass.carry_out).at[0] == load(0) + load(1) && load(1) != 0", "reduce"),
     ],
     ids=["output", "scratch", "total"],

@@ -10,11 +10,11 @@ def test_no_two_headers_define_one_type():
     """That is undefined behaviour, and no compiler need say so."""
     places = defaultdict(list)
     for header in ROOT.glob("src/**/*.h"):
-        for name in re.findall(
-            r"^(?:struct|class|enum class|enum) (\w+)(?: final)?(?: :.*)? \{", header.read_text(), re.M
-        ):
-            places[name].append(header.name)
-    assert "Tiling" in places
+        text = header.read_text()
+        namespace = "".join(re.findall(r"^namespace ([\w:]+)", text, re.M)[:1])
+        for name in re.findall(r"^(?:struct|class|enum class|enum) (\w+)(?: final)?(?: :.*)? \{", text, re.M):
+            places[f"{namespace}::{name}"].append(header.name)
+    assert "scanbench::Tiling" in places
     assert {name: files for name, files in places.items() if len(files) > 1} == {}
 
 
