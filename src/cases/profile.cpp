@@ -8,6 +8,7 @@
 #include "base/numbers.h"
 #include "base/spelling.h"
 #include "kernel/catalog.h"
+#include "kernel/role.h"
 #include "platform/system.h"
 
 namespace scanbench {
@@ -158,6 +159,8 @@ void require_known_names(const Profile& profile, const std::vector<Kernel>& kern
     if (std::ranges::none_of(profile.tunings, [&](const Tuning& tuning) { return is_named(tuning)(kernel); }))
       untuned.push_back(kernel.name);
   }
+  const bool has_scan = std::ranges::any_of(kernels, [](const Kernel& kernel) { return !is_baseline(kernel.name); });
+  const bool serves_no_scan = has_scan && untuned.size() == kernels.size();
   for (const Tuning& tuning : profile.tunings) {
     if (const auto kernel = std::ranges::find_if(kernels, is_named(tuning)); kernel != kernels.end()) {
       for (const auto& range : tuning.ranges) {
@@ -166,7 +169,7 @@ void require_known_names(const Profile& profile, const std::vector<Kernel>& kern
       }
     } else if (std::ranges::none_of(built_in_kernels(), is_named(tuning))) {
       const auto is_near = [&](const std::string& name) { return slips_between(tuning.id.kernel, name) <= kMostSlips; };
-      if (untuned.size() == kernels.size() || std::ranges::any_of(untuned, is_near))
+      if (serves_no_scan || std::ranges::any_of(untuned, is_near))
         choose_name(tuning.id.kernel, untuned, "kernel in this sweep");
     }
   }
