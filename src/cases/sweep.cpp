@@ -233,6 +233,7 @@ std::vector<Group> expand(const Sweep& sweep) {
     if (sweep.task == Task::Measure && problem.scope == Scope::Device) add_copy(group.jobs);
     for (const std::uint64_t n : sizes) {
       Group sized = group;
+      sized.search.sanitizes = sweep.search.effort > 0 || n == kEdgeSizes;  // A quick look at one size is only that.
       for (Job& job : sized.jobs) job.id.problem.n = n;
       require_pattern_suits(sized);
       std::erase_if(sized.jobs, [&](const Job& job) { return !names.insert(job.id.name()).second; });

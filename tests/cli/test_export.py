@@ -165,7 +165,7 @@ def test_the_folder_is_a_kernel_that_runs_its_own_files(lookback):
     ],
 )
 def test_the_schedules_of_several_passes_export(case):
-    export("out", "--kernel", *case.split())
+    export("out", "--kernel", *case.split(), env=subgroups_of(8))
     build("out/example.c", "-lvulkan")
     assert run_host(30) == ["30 frames, 0 wrong"]
 

@@ -199,7 +199,7 @@ def test_what_cannot_combine_is_left_out_with_a_reason():
         "cpu/u32/add/select/cold/9",
     ]
     assert "reduce takes rows, but not flags or keys" in done.stdout + done.stderr
-    assert "select takes no --segments" in done.stdout + done.stderr
+    assert "select takes a flat array, with no segments" in done.stdout + done.stderr
 
 
 @pytest.mark.parametrize(

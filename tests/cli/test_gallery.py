@@ -48,8 +48,8 @@ GALLERY = [
     Mutant("constant-map-is-identity", AFFINE, loading("x.x == 0 ? identity() : x")),
     Mutant("skips-unit-multiplier", AFFINE, combining("b.x == 1 ? a : combine(a, b)")),
     # One lane, or some, taken for the whole element.
-    Mutant("first-lane-stands-for-all", LANES, prefixing("p.x == 0 ? identity() : p"), says="some lanes"),
-    Mutant("forgets-last-lane", LANES, prefixing("p.xyz == uvec3(0) ? identity() : p"), says="some lanes"),
+    Mutant("first-lane-stands-for-all", LANES, prefixing("p.x == 0 ? identity() : p"), says="some components"),
+    Mutant("forgets-last-lane", LANES, prefixing("p.xyz == uvec3(0) ? identity() : p"), says="some components"),
     Mutant("zero-offset-is-identity", AFFINE, prefixing("p.y == 0 ? identity() : p")),
     # Saturated answers, and one sign.
     Mutant("writes-all-ones", OR, totalling("~0u")),

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from standalone_kernels import EXAMPLES, example, kernel
-from tool import FIXTURES, ROOT, SCANS, altered_kernel, measure, scanbench, subgroups_of, verify
+from tool import FIXTURES, ROOT, SCANS, altered_kernel, measure, scanbench, search, subgroups_of
 
 STARTER = ROOT / "resources/templates/starter"
 BARRIER = re.compile(r"\b(barrier|GroupMemoryBarrierWithGroupSync)\(\);")
@@ -65,9 +65,10 @@ def walker(body, declarations="", plan=""):
     return kernel(plan + PLAN, {"s.comp": HEAD + declarations + MAIN.replace("BODY", body)})
 
 
-def sanitized(folder, *args, **options):
+def sanitized(folder, *args, env=None, **options):
     """A size that shows nothing, so that a verdict is the sanitizer's."""
-    return verify("--kernel", folder, "--n", 1, *args, **options).row(Path(folder).name)
+    env = {"LP_NATIVE_VECTOR_WIDTH": "256"} | (env or {})
+    return search("--kernel", folder, "--n", 1, *args, env=env, **options).row(Path(folder).name)
 
 
 def codes(row):
