@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
   const auto complain = [](const std::string& message) { print_text("scanbench: " + message + "\n", stderr); };
   try {
     prepare_standard_streams();
-  survive_failed_writes();
+    survive_failed_writes();
     const Names words = command_line(argc, argv);
     if (words.size() == 2 && words[1] == kWorkerArgument) return worker_main();
     const int exit_code = parse_arguments(words)();

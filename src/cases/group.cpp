@@ -9,7 +9,8 @@ namespace scanbench {
 Choice Job::choice() const {
   const std::uint64_t own = id.has_size() ? id.problem.n : kUsualCount;
   return {id.params, preferred,   id.subgroup_size != 0 ? id.subgroup_size : fallback_subgroup_size,
-          smallest,  id.bindings, suited_to > 0 ? suited_to : own, traces};
+          smallest,  id.bindings, suited_to > 0 ? suited_to : own,
+          traces};
 }
 
 Job Job::resized(std::uint64_t n) const {

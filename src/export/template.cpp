@@ -34,7 +34,7 @@ std::string read_template(const std::string& file, const std::string& prefix) {
 
 class Context : public mustache::context<std::string> {
  public:
-  Context(const mustache::data& data, std::string prefix) : context(&data), prefix_(std::move(prefix)) {}
+  Context(const mustache::data& data, std::string prefix) : prefix_(std::move(prefix)) { context::push(&data); }
 
   [[nodiscard]] const mustache::data* get(const std::string& name) const override {
     const mustache::data* value = context::get(name);

@@ -44,7 +44,8 @@ struct Check {
 
     const CaseResult row = supervisor.run(group).at(0);
     if (row.failure() != nullptr) refusal = row.failure()->reason;
-    if (row.failed() && row.failure()->status == Status::Crashed && driver_fails_at(supervisor, build.subgroup_size)) return false;
+    if (row.failed() && row.failure()->status == Status::Crashed && driver_fails_at(supervisor, build.subgroup_size))
+      return false;
     if (row.failed()) throw Failure(row.failure()->status, "with {}: {}", describe(build), refusal);
     if (!row.unsupported()) verified.merge(*row.verified());
     return !row.unsupported();

@@ -176,29 +176,12 @@ void require_some_case(const Kernel& kernel) {
 }
 
 void read_manifest(const Json& json, Kernel& kernel) {
-  const Json manifest = with_known_keys(json, {"$schema",
-                                               "contract",
-                                               "description",
-                                               "types",
-                                               "ops",
-                                               "modes",
-                                               "parameters",
-                                               "defaults",
-                                               "stress",
-                                               "plan",
-                                               "family",
-                                               "include_folders",
-                                               "schedule",
-                                               "passes",
-                                               "keeps_state",
-                                               "any_count",
-                                               "separate_partials",
-                                               "safe_in_place",
-                                               "needs_subgroups",
-                                               "needs_forward_progress",
-                                               "workgroup",
-                                               "needs_addresses",
-                                               "assumes"});
+  const Json manifest = with_known_keys(
+      json, {"$schema",   "contract",          "description",   "types",           "ops",
+             "modes",     "parameters",        "defaults",      "stress",          "plan",
+             "family",    "include_folders",   "schedule",      "passes",          "keeps_state",
+             "any_count", "separate_partials", "safe_in_place", "needs_subgroups", "needs_forward_progress",
+             "workgroup", "needs_addresses",   "assumes"});
   const std::uint64_t contract =
       in_context("contract", [&] { return whole_number(manifest.value("contract", Json(1)), UINT32_MAX); });
   if (contract < 1 || contract > kLatestContract) {

@@ -1,7 +1,7 @@
 #include "platform/output_file.h"
 
-#include <cerrno>
 #include <algorithm>
+#include <cerrno>
 
 #include "base/error.h"
 #include "platform/libuv.h"
@@ -127,7 +127,8 @@ void write_file(const std::filesystem::path& path, std::string_view contents) {
 }
 
 // Only renames follow the last write, and those need no room on the disk.
-void write_folder(const std::filesystem::path& folder, const FolderFiles& files, const std::vector<std::filesystem::path>& obsolete) {
+void write_folder(const std::filesystem::path& folder, const FolderFiles& files,
+                  const std::vector<std::filesystem::path>& obsolete) {
   const OutputClaim claim(folder / kFolderClaim);
   const auto aside = hidden_beside(folder / kFolderClaim, "draft");
   writing_to(folder, [&] {
@@ -138,7 +139,8 @@ void write_folder(const std::filesystem::path& folder, const FolderFiles& files,
       const auto draft = aside / "new" / name;
       create_directories(draft.parent_path());
       std::ofstream stream(draft, std::ios::binary);
-      if (!stream.write(contents.data(), std::ssize(contents)).flush()) throw std::system_error(errno, std::generic_category());
+      if (!stream.write(contents.data(), std::ssize(contents)).flush())
+        throw std::system_error(errno, std::generic_category());
       stream.close();
       flush_to_disk(draft);
       replaced.push_back(name);

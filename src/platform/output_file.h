@@ -4,10 +4,10 @@
 
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
-#include <map>
 
 #include "platform/native.h"
 
@@ -53,7 +53,8 @@ void write_file(const std::filesystem::path& path, std::string_view contents);
 using FolderFiles = std::map<std::filesystem::path, std::string>;
 
 // Writes all of the files and removes the `obsolete` ones, or else leaves the folder as it was. Other files stay.
-void write_folder(const std::filesystem::path& folder, const FolderFiles& files, const std::vector<std::filesystem::path>& obsolete = {});
+void write_folder(const std::filesystem::path& folder, const FolderFiles& files,
+                  const std::vector<std::filesystem::path>& obsolete = {});
 
 // Whether it is missing, or holds nothing but what a killed write_folder left.
 bool is_vacant(const std::filesystem::path& folder);

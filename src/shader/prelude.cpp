@@ -102,8 +102,9 @@ std::string native_value(const TypeInfo& type, ValueNames names) {
   const bool is_long = type.accumulated_bytes / type.lanes == 8;
   Names components;
   for (std::uint32_t i = 0; i < type.lanes; ++i) {
-    components.push_back(applied(
-        syntax.from_bits, is_long ? fmt::format("uvec2(words[{}], words[{}])", 2 * i, 2 * i + 1) : fmt::format("words[{}]", i)));
+    components.push_back(applied(syntax.from_bits, is_long
+                                                       ? fmt::format("uvec2(words[{}], words[{}])", 2 * i, 2 * i + 1)
+                                                       : fmt::format("words[{}]", i)));
   }
   const std::string component = type.lanes == 1 ? "value" : is_long ? "value[index / 2]" : "value[index]";
   return fmt::format(R"(#define {T} {operand}
@@ -125,7 +126,8 @@ uint word_of({T} value, uint index) {{ return {bits}{word}; }}
 std::string quartered_value(const TypeInfo& type, ValueNames names) {
   Names quarters;
   for (int w = 0; w < 16; w += 4)
-    quarters.push_back(fmt::format("{}(words[{}], words[{}], words[{}], words[{}])", operand_of(type), w, w + 1, w + 2, w + 3));
+    quarters.push_back(
+        fmt::format("{}(words[{}], words[{}], words[{}], words[{}])", operand_of(type), w, w + 1, w + 2, w + 3));
   return fmt::format(R"(struct {T} {{ {operand} a, b, c, d; }};
 {T} {identity}() {{ return {T}(NEUTRAL, NEUTRAL, NEUTRAL, NEUTRAL); }}
 {T} combine({T} left, {T} right) {{
@@ -147,7 +149,8 @@ std::string built_in_value(const Problem& problem, const Limits& limits, ValueNa
   const TypeInfo& type = info(problem.type);
   const auto [apply, neutral] = syntax_of(problem.op, type);
   std::string text = what_the_type_needs(type, limits);
-  if (problem.op == Op::LogAddExp) text += fmt::format("{0} scanbench_logaddexp({0} a, {0} b);\n", syntax_of(type).scalar);
+  if (problem.op == Op::LogAddExp)
+    text += fmt::format("{0} scanbench_logaddexp({0} a, {0} b);\n", syntax_of(type).scalar);
   text += fmt::format("#define APPLY(a, b) {}\n#define NEUTRAL {}\n", apply, neutral);
   return text + (type.lanes <= 4 ? native_value(type, names) : quartered_value(type, names));
 }
@@ -159,7 +162,8 @@ std::string custom_value(const CustomOperator& custom, ValueNames names) {
   for (std::size_t w = 0; w < custom.components.size(); ++w) {
     const auto& [place, type] = custom.components[w];
     const ComponentSyntax& syntax = syntax_of(info(type));
-    unpack += fmt::format("  custom.{} = {};\n", place, applied(syntax.from_bits, fmt::format("word_of(value, {})", w)));
+    unpack +=
+        fmt::format("  custom.{} = {};\n", place, applied(syntax.from_bits, fmt::format("word_of(value, {})", w)));
     pack += fmt::format("  words[{}] = {};\n", w, applied(syntax.to_bits, "custom." + place));
   }
   const bool has_quads = custom.bytes >= 16;

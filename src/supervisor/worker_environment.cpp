@@ -29,7 +29,8 @@ Environment with_own_shader_cache(Environment environment, const Environment& ch
   const auto folder = cache_folder() / "drivers" / hash_text(joined(settings, "\n"));
   std::error_code refused;
   if (!cache_folder().empty()) create_directories(folder, refused);
-  if (!refused) permissions(cache_folder(), std::filesystem::perms::owner_all, refused);  // It holds the user's shaders.
+  if (!refused)
+    permissions(cache_folder(), std::filesystem::perms::owner_all, refused);  // It holds the user's shaders.
   if (refused) {
     environment["MESA_SHADER_CACHE_DISABLE"] = "true";
     environment["__GL_SHADER_DISK_CACHE"] = environment["AMD_VK_USE_PIPELINE_CACHE"] = "0";

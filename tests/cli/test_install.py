@@ -35,7 +35,7 @@ def test_a_package_works_from_any_folder(generator, tmp_path):
     assert "mine" in Path(place / "report.md").read_text()
     manual = tool.parents[1] / "share/scanbench"
     for page in [manual / "README.md", *manual.glob("docs/*.md")]:
-        for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
+        for link in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
             assert (page.parent / link).exists(), f"{page.name}: {link}"
     assert not any(path.resolve().is_relative_to(ROOT) for path in place.rglob("*"))
 

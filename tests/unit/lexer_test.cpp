@@ -36,10 +36,10 @@ TEST(Rewriter, LinesKeepTheirNumbers) {
 }
 
 RC_GTEST_PROP(Rewriter, BrokenSourceIsLeftToTheCompiler, ()) {
-  const auto piece = rc::gen::elementOf(
-      split("( ) { } [ ] , ; . < >> << *= = \" /* \n# b Store4 GetDimensions InterlockedAdd InterlockedCompareStore static "
-            "const inout typedef groupshared RWByteAddressBuffer 0xffffffff",
-            ' '));
+  const auto piece = rc::gen::elementOf(split(
+      "( ) { } [ ] , ; . < >> << *= = \" /* \n# b Store4 GetDimensions InterlockedAdd InterlockedCompareStore static "
+      "const inout typedef groupshared RWByteAddressBuffer 0xffffffff",
+      ' '));
   const std::string source = joined(*rc::gen::container<Names>(piece), " ");
   RC_ASSERT(Rewriter(source).text() == source);
   try {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include <spirv-tools/libspirv.hpp>
 #include <set>
+#include <spirv-tools/libspirv.hpp>
 #include <string>
 
 #include "shader/hlsl_repairs.h"
