@@ -1,5 +1,5 @@
 // The table of operators. Names, GLSL macros, data, the reference and the baselines all follow from it. A new operator
-// needs a name in Op and a Definition here, and its APPLY and NEUTRAL in kernels/include/element/built_in.glsl: the
+// needs a name in Op and a Definition here, and its GLSL in shader/prelude.cpp: the
 // device's form is written apart from the host's, so that each checks the other. An export's example has a third form,
 // in resources/templates/export/example/reference.c.in. nvcc reads this file as C++17.
 #pragma once

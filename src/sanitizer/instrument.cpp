@@ -37,7 +37,8 @@ Spirv after_passes(const Spirv& spirv, const std::vector<std::string>& passes) {
 
 bool passes_pointers(const Editor& editor) {
   return std::ranges::any_of(editor.code, [&](const Instruction& each) {
-    const auto storage = each.op == spv::OpFunctionParameter ? storage_of(editor, each.id) : std::nullopt;
+    if (each.op != spv::OpFunctionParameter) return false;
+    const auto storage = storage_of(editor, each.id).value_or(spv::StorageClassMax);
     return storage == spv::StorageClassWorkgroup || storage == spv::StorageClassStorageBuffer;
   });
 }

@@ -141,12 +141,13 @@ std::optional<Target> target_of(Editor& editor, Id pointer, Id advance) {
     if (!chain) throw Failure(Status::Unsupported, "it has variable pointers into shared memory");
     return shared_target(editor, pointer, *chain);
   }
-  const bool is_bound = storage == spv::StorageClassStorageBuffer || storage == spv::StorageClassUniform;
+  const auto kind = storage.value_or(spv::StorageClassMax);
+  const bool is_bound = kind == spv::StorageClassStorageBuffer || kind == spv::StorageClassUniform;
   return is_bound && chain ? bound_target(editor, pointer, *chain, advance) : std::nullopt;
 }
 
 std::vector<OwnIndex> own_indices(Editor& editor, Id pointer) {
-  const auto storage = storage_of(editor, pointer);
+  const auto storage = storage_of(editor, pointer).value_or(spv::StorageClassMax);
   const auto chain = chain_of(editor, pointer);
   if (!chain || (storage != spv::StorageClassFunction && storage != spv::StorageClassPrivate)) return {};
   const Layout layout(editor, true);

@@ -157,7 +157,7 @@ class GlslangRepairs {
 
   // One for each use, since its value may call a function that has another. HLSL has no recursion.
   std::string temporary(std::string_view type) {
-    const std::string name = fmt::format("scanbench_{}", ++temporary_count_);
+    std::string name = fmt::format("scanbench_{}", ++temporary_count_);
     temporaries_ += fmt::format("static {} {};", type, name);
     return name;
   }

@@ -40,7 +40,7 @@ std::set<std::uint64_t> sizes_to_sanitize(const Outline& outline, const Job& job
   const std::uint64_t few = taken.nearest(3 * tile + tile / 2 + 3);
   if (problem.scope == Scope::Workgroup) return {few};
   const std::uint64_t tiles = std::clamp<std::uint64_t>(kMostSanitizedElements / tile, 4, kTilesForUpperPasses);
-  const std::set<std::uint64_t> usual{few, taken.nearest((tiles - 1) * tile + tile / 2 + 3)};
+  std::set<std::uint64_t> usual{few, taken.nearest((tiles - 1) * tile + tile / 2 + 3)};
   if (!outline.plan_at) return usual;
 
   std::set<std::uint64_t> sizes;
