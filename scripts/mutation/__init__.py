@@ -1,1 +1,1 @@
-"""Mutation testing of the verifier. docs/mutation.md describes it."""
+"""Mutation testing of the verifier. docs/testing.md describes it."""

@@ -1,4 +1,4 @@
-// A plan and its shaders, as the WebGPU runner is told of them. docs/runners.md describes the format.
+// A plan and its shaders, as the WebGPU runner is told of them. python/scanbench/runner/webgpu/README.md has the format.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-"""Answers the requests of docs/runners.md, with those for plans, through wgpu."""
+"""Answers the requests of docs/runners.md, and those for plans in README.md, through wgpu."""
 
 import importlib.util
 import sys
