@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/config.h"
+#include "cli/drawn_config.h"
+#include "cli/make_request.h"
 #include "platform/streams.h"
 #include "results/version.h"
 #include "supervisor/peers.h"
@@ -19,6 +21,7 @@ Examples:
   scanbench --kernel all,cub --type u32,f32 --n 2^10..2^28 --out results/mine.json
   scanbench --kernel ./scan.cu,./my_cumsum.py,lookback,peers --type f32 --n 2^28
   scanbench --config standard --label "RTX 4090"
+  scanbench --draw 60 --seed 7 --kernel lookback,cub
   scanbench new my-scan && scanbench verify --kernel ./my-scan
   scanbench tune --kernel lookback --n 2^10..2^28:x4 --budget 120 --out tuned.json
   scanbench compare base.json new.json --threshold 3%
@@ -82,10 +85,27 @@ void refuse_extras(const CLI::App& app) {
   throw usage_error(R"(unexpected argument "{}"; a list takes commas, as in --type u32,f32)", word);
 }
 
+Config config_of(const GivenOptions& flags) {
+  if (flags.contains("draw") && flags.contains("config")) throw usage_error("give --draw or --config, and not both");
+  if (flags.contains("draw")) return parse_config(drawn_config(flags), "--draw");
+  for (const char* name : {"draw-size", "print-config"}) {
+    if (flags.contains(name)) throw usage_error("--{} needs --draw, as in --draw 60", name);
+  }
+  return flags.contains("config") ? read_config(flags.at("config").values[0]) : Config();
+}
+
+// Or the user would believe that the config held the other flags too.
+std::string config_to_print(const GivenOptions& flags) {
+  for (const auto& [name, given] : flags) {
+    if (!find_name(name, {"print-config", "draw", "draw-size", "seed"}))
+      throw usage_error("--print-config prints the draw alone; give --{} when you run that config", name);
+  }
+  return drawn_config(flags);
+}
+
 Request request_of(const CLI::App& app, Command command, const Names& words) {
   const GivenOptions flags = given_flags(app, command);
-  const Config config = flags.contains("config") ? read_config(flags.at("config").values[0]) : Config();
-  Request request = make_request(command, flags, config);
+  Request request = make_request(command, flags, config_of(flags));
   request.command = words;
   request.command[0] = "scanbench";
   return request;
@@ -217,6 +237,8 @@ std::function<int()> parse(const Names& words) {
   if (create->parsed()) return [=] { return new_command(folder, from, language); };
   if (devices->parsed()) return [=] { return devices_command(as_json); };
   if (kernels->parsed()) return [=] { return kernels_command(listed, as_json); };
+  if (const GivenOptions flags = given_flags(app, kRun); flags.contains("print-config") && flags.contains("draw"))
+    return printing(config_to_print(flags));
   return sweeping(app, kRun, run_command);
 }
 

@@ -3,10 +3,18 @@
 
 #include <filesystem>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "cli/options.h"
 
 namespace scanbench {
+
+struct Config {
+  GivenOptions options;
+  Suite suite;
+  std::vector<std::pair<std::string, GivenOptions>> workloads;  // Each with its title.
+};
 
 Config parse_config(const std::string& text, const std::filesystem::path& path);
 

@@ -6,7 +6,6 @@
 #include <functional>
 #include <map>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "supervisor/request.h"
@@ -43,22 +42,14 @@ struct Option {
   std::string value_name;
   unsigned commands;
   std::string help;
-  std::function<void(Request&, const Given&)> apply;
-  std::function<Names()> choices;  // What completion offers.
-  bool shapes_workload = false;    // Whether each of a config's workloads may have a value of its own.
+  std::function<void(Request&, const Given&)> apply;  // Null for those that say which config to take.
+  std::function<Names()> choices;                     // What completion offers.
+  bool shapes_workload = false;  // Whether each of a config's workloads may have a value of its own.
 
-  [[nodiscard]] bool is_config_key() const { return (commands & kSweeps) != 0 && name != "config"; }
+  [[nodiscard]] bool is_config_key() const { return (commands & kSweeps) != 0 && apply; }
 };
 
 // In the order in which they are applied. A name may stand twice, for different commands.
 const std::vector<Option>& options();
-
-struct Config {
-  GivenOptions options;
-  Suite suite;
-  std::vector<std::pair<std::string, GivenOptions>> workloads;  // Each with its title.
-};
-
-Request make_request(Command command, const GivenOptions& flags, const Config& config);
 
 }  // namespace scanbench

@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
+#include "results/overview.h"
 #include "results/table.h"
 #include "supervisor/sweep_run.h"
 
@@ -80,6 +81,8 @@ int run_command(const Request& request) {
   if (request.resume) progress.print(fmt::format("Resuming after {} finished cases.\n", run.resumed_rows().size()));
   progress.print(table.header() + table.lines(failed_earlier));
   std::string title;
+  const bool has_overview = request.sweep.task == Task::Measure && !request.sweep.listed.empty();
+  std::vector<CaseResult> all_rows = has_overview ? run.resumed_rows() : std::vector<CaseResult>();
   try {
     run.run({[&](const Group& group) {
                const std::string& next = group.workload().title;
@@ -90,12 +93,13 @@ int run_command(const Request& request) {
              [&](const std::vector<CaseResult>& rows) {
                progress.print(table.lines(rows));
                for (const CaseResult& row : rows) tally.add(row);
+               if (has_overview) all_rows.insert(all_rows.end(), rows.begin(), rows.end());
              }});
   } catch (...) {
     progress.print("\n" + run.store().whereabouts());
     throw;
   }
-  progress.print(tally.summary() + run.store().whereabouts());
+  progress.print(overview(all_rows) + tally.summary() + run.store().whereabouts());
   return tally.exit_code();
 }
 
