@@ -6,7 +6,9 @@
 #include "base/hash.h"
 #include "base/text_file.h"
 #include "results/privacy.h"
+#include "supervisor/driver_libraries.h"
 #include "supervisor/sweep_run.h"
+#include "supervisor/worker_environment.h"
 
 namespace scanbench {
 namespace {
@@ -76,6 +78,8 @@ AbRun::AbRun(const Request& request)
       deadline_(wall_seconds() + request.budget_seconds),
       groups_(expand(request.sweep)),
       sides_{make_side("a", request.variables_a, 0), make_side("b", request.variables_b, request.extra_load)} {
+  if (!request.force)
+    require_different_drivers(worker_environment(request.variables_a), worker_environment(request.variables_b));
   const std::size_t cases = count_jobs(shard_of(groups_, request.shard, request.shards));
   criteria_ = criteria_for_rounds(request.threshold, std::max<std::size_t>(1, cases));
   std::optional<Profile> profile;  // One for both sides, so that they run the same code.

@@ -77,6 +77,18 @@ def test_bad_usage_is_named_and_never_blames_a_commit(flags, cause):
     assert cause in scanbench("ab", *flags, "--bisect", code=125).stderr
 
 
+def test_two_manifests_of_one_library_are_refused():
+    for folder, library in (("good", Path("build/driver.so").resolve()), ("build", "./driver.so")):
+        Path(folder).mkdir()
+        Path(folder, "icd.json").write_text(json.dumps({"ICD": {"library_path": str(library)}}))
+    sides = ["--a", "VK_DRIVER_FILES=good/icd.json", "--b", "VK_ICD_FILENAMES=build/icd.json"]
+    assert "build/driver.so, so they run the same driver" in scanbench("ab", *CASE, *sides, code=2).stderr
+    shutil.copy(LAVAPIPE, "copy.json")
+    sides = ["--a", f"VK_ICD_FILENAMES={LAVAPIPE}", "--b", "VK_ICD_FILENAMES=copy.json", "--budget", 0]
+    scanbench("ab", *CASE, *sides, "--bisect", code=125)
+    scanbench("ab", *CASE, *sides, "--force")
+
+
 def test_results_record_the_drivers_variables_and_nothing_private(tmp_path):
     shutil.copy(LAVAPIPE, "mine.json")
     variables = {"VK_ICD_FILENAMES": f"{tmp_path}/mine.json", "LP_NUM_THREADS": "1", "VK_TOKEN": "hush", "EDITOR": "ed"}
