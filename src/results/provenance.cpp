@@ -32,12 +32,14 @@ std::string device_key(const Description& device) {
   return fmt::format("{} {} {}", device.vendor_id, device.device_id, device.name.substr(0, device.name.find(" (")));
 }
 
+// Those that the other run also has, but in another version.
+std::string changed(std::map<std::string, std::string> ours, const std::map<std::string, std::string>& theirs) {
+  std::erase_if(ours,
+                [&](const auto& each) { return !theirs.contains(each.first) || theirs.at(each.first) == each.second; });
+  return listed(ours);
+}
+
 std::vector<Trait> traits_of(const Provenance& run, const Provenance& other) {
-  auto shared_kernels = run.kernel_hashes;
-  std::erase_if(shared_kernels, [&](const auto& kernel) {
-    const auto twin = other.kernel_hashes.find(kernel.first);
-    return twin == other.kernel_hashes.end() || twin->second == kernel.second;
-  });
   return {
       {Aspect::Device, "device", device_key(run.device), run.device.name},
       {Aspect::Driver, "driver", run.device.driver + " " + run.device.driver_version},
@@ -47,12 +49,12 @@ std::vector<Trait> traits_of(const Provenance& run, const Provenance& other) {
       {Aspect::Shard, "shard of the sweep", fmt::format("{}/{}", run.shard, run.shards)},
       {Aspect::Profile, "profile", run.profile_name.empty() ? "" : "#" + run.profile_hash,
        trimmed(run.profile_name + " " + run.profile_hash)},
-      {Aspect::Kernels, "version of a kernel", listed(shared_kernels)},
+      {Aspect::Kernels, "version of a kernel", changed(run.kernel_hashes, other.kernel_hashes)},
       {Aspect::Data, "version of the --input data", run.input_hash},
       {Aspect::Timer, "timer", run.timer},
       {Aspect::Eviction, "--evict-mib", run.evict_bytes == 0 ? "" : format_bytes(run.evict_bytes)},
       {Aspect::Limits, "--limit", listed(run.lowered_limits)},
-      {Aspect::Libraries, "version of a library", run.libraries.empty() ? "" : listed(run.libraries)},
+      {Aspect::Libraries, "version of a library", changed(run.libraries, other.libraries)},
       {Aspect::Variables, "environment for the driver", run.environment ? listed(*run.environment) : ""},
   };
 }

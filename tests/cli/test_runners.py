@@ -100,6 +100,15 @@ def test_resume_refuses_another_version_of_a_library():
     assert len(read_json("run.json")["benchmarks"]) == 4
 
 
+def test_compare_minds_only_the_libraries_that_both_runs_have():
+    result = measure("--kernel", kernel("plain"), "--n", 100).json
+    for name, libraries in {"a": {"plain": "1"}, "b": {"plain": "1", "jax": "2"}, "c": {"plain": "3"}}.items():
+        result["context"]["scanbench"]["libraries"] = libraries
+        Path(f"{name}.json").write_text(json.dumps(result))
+    assert "version of a library" not in scanbench("compare", "a.json", "b.json").stdout
+    assert "version of a library" in scanbench("compare", "b.json", "c.json").stdout
+
+
 def test_tune_and_ab_take_a_function():
     plain = ["--device", "cpu", "--cache", "warm", "--kernel", kernel("plain", parameters={"BLOCK": [64, 16]})]
     tuned = scanbench("tune", *plain, "--n", 4096, "--budget", 1, "--out", "-").json

@@ -31,7 +31,7 @@ ASPECTS = {
     "timer": Aspect(lambda setup: setup.timer, "mix device and host timers"),
     "evict_bytes": Aspect(lambda setup: setup.evict_bytes, "evicted different amounts of cache"),
     "lowered_limits": Aspect(lambda setup: setup.lowered_limits, "lowered different limits"),
-    "libraries": Aspect(lambda setup: setup.libraries or None, "used different versions of a library"),
+    "libraries": Aspect(lambda setup: setup.libraries, "used different versions of a library", by_key=True),
     "environment": Aspect(lambda setup: setup.environment, "set different variables for the driver"),
 }
 
