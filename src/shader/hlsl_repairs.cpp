@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <regex>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -94,6 +95,12 @@ void repair_literal(Rewriter& code, std::size_t i) {
   if (is_assigned || is_among(code[i + 1 + open], {">>", "/", "%"})) code.replace(i, digits + "u");
 }
 
+bool is_integer_matrix(std::string_view word) {
+  static const std::regex type("(u?int|bool|dword|min1[26]u?int|u?int(16|32|64)_t)[1-4]x[1-4]");
+  return word.size() > 3 && word.size() < 16 && word[word.size() - 2] == 'x' &&
+         std::regex_match(word.begin(), word.end(), type);
+}
+
 class GlslangRepairs {
  public:
   GlslangRepairs(std::string source, std::string name) : code_(std::move(source)), name_(std::move(name)) {}
@@ -106,6 +113,7 @@ class GlslangRepairs {
       widen_assignment(code_, i);
       repair_literal(code_, i);
       if (!has_long_integers) mask_shift(code_, i);
+      if (is_integer_matrix(code_[i])) refuse(i, "a matrix of integers", "use an array of vectors");  // Or crash.
       if (code_[i] == "const" && code_.depth(i) == 0) repair_global_const(i);
       if (code_.is_word(i) && code_[i + 1] == "(") repair_call(i);
     }

@@ -107,6 +107,7 @@ def test_each_construct_has_the_value_that_hlsl_defines(env, compiler):
         ("add_one(Texels[z]); return 0;", "s.hlsl:19: glslang would compile an element of a RWBuffer as an inout"),
         ("set_first(shared_words); return 0;", "a groupshared array as an inout or out argument"),
         ("return 0; } const uint TILE = 4; void unused() {", "Write `static const`"),
+        ("uint2x2 m = z; return (m + 1)[1][1];", "a matrix of integers"),
         ("Bytes.InterlockedMin(0, int(z) - 1); return 0;", "no fault of the shader's"),
     ],
 )
