@@ -83,8 +83,7 @@ def _execute(
         words = [*_words({"kernel": places}), *_words({"python": sys.executable} | flags | {"out": out})]
         before = _version_of(out)
         code, complaint = _run_to_end([str(executable()), *command, *words])
-        has_result = _version_of(out) != before or (code != NOTHING_RAN and out.is_file())
-        if code not in (PASSED, FAILED, NOTHING_RAN) or not has_result:
+        if code not in (PASSED, FAILED, NOTHING_RAN) or _version_of(out) == before:  # The file may be an earlier run's.
             raise ScanbenchError(complaint or f"scanbench exited with {code}, and wrote no result")
         return code, load(out)
 

@@ -96,6 +96,8 @@ def test_a_sweep(tmp_path):
     assert [(row["segments"], row["direction"]) for row in timed] == [("rows:50", None), ("rows:50", "reverse")]
     assert all(row["median_ns"] > 0 and row["params"] == {"WIDEN": 0} for row in timed)
     assert {row["status"] for row in rows if row["kernel"] == "raises"} == {"crashed"}
+    with pytest.raises(scanbench.ScanbenchError):  # Nothing runs, so the file still has the rows above.
+        scanbench.run("numpy", n=9, segments="flags:3", strict=True, **flags)
 """
 
 
