@@ -166,7 +166,7 @@ const std::vector<Axis>& axes() {
       for_shaders(named_axis("bindings", FIELD(bindings), "; export: descriptors")),
       named_axis("direction", FIELD(problem.direction)),
       text_axis("init", get_init, set_init, "VALUE",
-                "What precedes each segment's first element: 5, or lanes as in 1:0 (default identity)"),
+                "What precedes each segment's first element: 5, or components as in 1:0 (default identity)"),
       {.key = "input", .get = &Case::input, .set = [](Case& id, const std::string& text) { id.input = text; }},
       text_axis("keep", get_keep, set_keep, "PERCENT",
                 "For select: the share of generated elements that are not zero (default 50%)"),

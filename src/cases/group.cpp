@@ -41,13 +41,17 @@ Names repeat_command(const Settings& settings, const Group& group, const Job& jo
   add("kernel", job.folder.empty() ? job.id.kernel : job.folder);
   const bool names_size = job.id.has_size() && group.files.values.empty();
   const Problem& problem = job.id.problem;
+  const bool is_tensor = problem.segments.any() && problem.given_shape.makes(problem.n, problem.segments);
   if (problem.is_custom()) add("op", problem.custom.folder);
   for (const Axis& axis : axes()) {
     if (problem.is_custom() && (axis.key == "type" || axis.key == "op")) continue;
+    if (is_tensor && (axis.key == "n" || axis.key == "segments")) continue;
     const bool overrides_file = axis.key == "segments" && is_npy(group.files.values);
     if (axis.read && (axis.shows_in(job.id) || overrides_file) && (axis.key != "n" || names_size))
       add(axis.flag(), axis.get(job.id));
   }
+  if (is_tensor && !is_npy(group.files.values)) add("shape", format_dimensions(problem.given_shape.sizes));
+  if (is_tensor) add("axis", problem.given_shape.axis);
   if (!group.files.values.empty()) add("input", group.files.values);
   if (!group.files.heads.empty()) add(name_of(problem.segments.by), group.files.heads);
   if (group.task != Task::Inspect) add("seed", group.seed);

@@ -31,6 +31,7 @@ struct Job {
   bool has_shaders = true;                   // A function has none, so subgroup sizes and bindings mean nothing to it.
   std::uint32_t fallback_subgroup_size = 0;  // If the case names none, and the device's own is not one that it assumes.
   Segments suited_columns;                   // As suited_to is for the count.
+  bool sanitizes = false;                    // Its checks include the sanitizer.
 
   [[nodiscard]] Choice choice() const;
 
@@ -38,7 +39,7 @@ struct Job {
   [[nodiscard]] Job resized(std::uint64_t n) const;
 };
 SCANBENCH_FIELDS(Job, id, folder, preferred, tuned, smallest, asked, screened, index, suited_to, traces, assumes,
-                 has_shaders, fallback_subgroup_size, suited_columns)
+                 has_shaders, fallback_subgroup_size, suited_columns, sanitizes)
 
 enum class Task { Measure, Verify, Inspect, Probe };  // A probe asks only whether a kernel can run on the device.
 
@@ -47,9 +48,8 @@ struct Search {
   std::uint32_t effort = 1;
   std::string pattern;  // If set, the only test pattern to try: "counts", or one variation of it, "counts:2".
   bool is_further_subgroup_size = false;  // The cases have had the whole search at another one.
-  bool sanitizes = true;
 };
-SCANBENCH_FIELDS(Search, effort, pattern, is_further_subgroup_size, sanitizes)
+SCANBENCH_FIELDS(Search, effort, pattern, is_further_subgroup_size)
 
 // The unit of work: the cases that share a workload. They are checked and timed in turns, and saved together.
 struct Group {

@@ -172,9 +172,10 @@ std::vector<std::uint64_t> sizes_for(const Sweep& sweep, const Case& workload) {
   }
   std::vector<std::uint64_t> sizes;
   std::vector<std::uint64_t> shaped;  // Several shapes are pairs, and no product.
+  const bool has_shapes = values.contains("shape") && values.at("shape").size() > 1;
   for (const auto& text : values.at("n")) {
     const std::uint64_t n = sizes.emplace_back(std::stoull(text));
-    if (problem.segments.any() && !shape_of(sweep, n, problem.segments).sizes.empty()) shaped.push_back(n);
+    if (has_shapes && !shape_of(sweep, n, problem.segments).sizes.empty()) shaped.push_back(n);
   }
   return shaped.empty() ? sizes : shaped;
 }
@@ -193,7 +194,12 @@ std::vector<Job> jobs_for(const Sweep& sweep, const Case& workload) {
     const bool has_shaders = kernel.function() == nullptr;
     Case id = workload;
     id.kernel = kernel.name;
-    for (const auto& params : combinations(swept, kMaxCases)) {
+    std::vector<Params> sets = combinations(swept, kMaxCases);
+    // Most libraries round half floats at every step, and then get no time. So each also runs with an f32 accumulator.
+    const bool rounds_halves = workload.problem.element().is_narrow() && workload.problem.rounds();
+    if (is_peer(kernel.name) && rounds_halves && swept.empty() && sweep.task == Task::Measure)
+      sets.push_back({{"WIDEN", 1}});
+    for (const auto& params : sets) {
       id.params = params;
       for (Case& each :
            id.role() == Role::Scan && has_shaders ? product(sweep.values, id, Axis::Shader) : std::vector{id}) {
@@ -222,9 +228,12 @@ Names declined(const Sweep& sweep) {
       if (is_listed_for(sweep, workload, kernel)) reasons.insert(kernel.declines(workload.problem));
     }
     reasons.erase("");
-    if (!reasons.empty())
-      lines.push_back(
-          fmt::format("as the manifest of {} has {}", kernel.name, joined({reasons.begin(), reasons.end()}, "; ")));
+    if (reasons.empty()) continue;
+    const std::string all = joined({reasons.begin(), reasons.end()}, "; ");
+    lines.push_back(kernel.location() == kernel.folder
+                        ? fmt::format("as the manifest of {} has {}", kernel.name, all)
+                        : fmt::format("as {} has {} until it gets a manifest; see scanbench new --language",
+                                      kernel.location().filename().string(), all));
   }
   return lines;
 }
@@ -232,6 +241,14 @@ Names declined(const Sweep& sweep) {
 void add_copy(std::vector<Job>& jobs) {
   if (std::ranges::any_of(jobs, [](const Job& job) { return job.id.role() == Role::Copy; })) return;
   jobs.push_back({.id = jobs.at(0).id.its_copy(), .asked = false});
+}
+
+// A quick look at one size is only that. The project's tests sanitize the built-in kernels, and each variant would cost
+// a run seconds, so those get it in the whole search alone.
+bool is_sanitized(const Job& job, const Search& search) {
+  if (job.id.role() != Role::Scan || !job.has_shaders) return false;
+  const bool is_built_in = job.folder.empty();
+  return is_built_in ? search.effort > 0 && !job.id.has_size() : search.effort > 0 || !job.id.has_size();
 }
 
 // Or the user would believe that it had been tried.
@@ -267,9 +284,11 @@ std::vector<Group> expand(const Sweep& sweep) {
     if (sweep.task == Task::Measure && problem.scope == Scope::Device) add_copy(group.jobs);
     for (const std::uint64_t n : sizes) {
       Group sized = group;
-      sized.search.sanitizes = sweep.search.effort > 0 || n == kEdgeSizes;  // A quick look at one size is only that.
       const Problem whole = at_size(sweep, problem, n);
-      for (Job& job : sized.jobs) job.id.problem = whole;
+      for (Job& job : sized.jobs) {
+        job.id.problem = whole;
+        job.sanitizes = is_sanitized(job, sweep.search);
+      }
       require_pattern_suits(sized);
       std::erase_if(sized.jobs, [&](const Job& job) { return !names.insert(job.id.name()).second; });
       if (!sized.jobs.empty()) groups.push_back(std::move(sized));

@@ -79,6 +79,10 @@ void refuse_extras(const CLI::App& app) {
     choose_name(flag, known, "flag");
   } else if (app.get_parent() == nullptr && folded(word) == "run") {
     throw usage_error("a timing run has no command: scanbench --kernel blelloch --n 1e8");
+  } else if (app.get_parent() == nullptr && find_name(word, {"report", "plot"})) {
+    throw usage_error("that is a program of its own: scanbench-{0}, or scripts/{0} in a checkout", folded(word));
+  } else if (app.get_parent() == nullptr && folded(word) == "help") {
+    throw usage_error("for help, run scanbench --help, or scanbench COMMAND --help");
   } else if (app.get_parent() == nullptr && app.parse_order().empty()) {
     choose_name(word, command_names(app), "command");
   }
@@ -176,8 +180,8 @@ std::function<int()> parse(const Names& words) {
   Names shaders;
   Names macros;
   Names includes;
-  auto* shipped =
-      create->add_option("--from-shaders", shaders, "Your GLSL, HLSL, Slang or SPIR-V files, to draft a plan for");
+  auto* shipped = create->add_option("--from-shaders", shaders,
+                                     "Your GLSL, HLSL, Slang, WGSL or SPIR-V files, to draft a plan for");
   shipped->type_name("FILE")->excludes(copied)->excludes(written);
   create->add_option("--define", macros, "A macro that those shaders need")->type_name("NAME=VALUE")->needs(shipped);
   create->add_option("--include", includes, "A folder that holds their includes")->type_name("DIR")->needs(shipped);

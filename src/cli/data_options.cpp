@@ -58,6 +58,10 @@ void require_segments_of_tensor(Sweep& sweep, const Dimensions& sizes) {
 }  // namespace
 
 void set_shapes(Request& request, const Given& given) {
+  for (const std::string& list : given.values) {
+    if (list.find(',') != std::string::npos && folded(list).find('x') == std::string::npos)
+      throw usage_error(R"("{}" must be written like 8x8192x2048; a comma separates one shape from the next)", list);
+  }
   for (const std::string& shape : split(joined(given.values, ","), ','))
     add_once(request.sweep.values["shape"], format_dimensions(parse_dimensions(shape)));
 }

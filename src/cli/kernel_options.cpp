@@ -72,6 +72,16 @@ void require_compiled_kernel(const Sweep& sweep, const Given& given) {
     throw usage_error("it is for CUDA and C++ kernels, and --kernel names none; a shader's macros are set by --param");
 }
 
+// A path, or else a name to look for on the PATH.
+std::string program_in(const Given& given) {
+  const std::filesystem::path program = trimmed(given.values[0]);
+  if (program.empty()) throw usage_error("the path is empty");
+  if (!program.has_parent_path()) return program.string();
+  std::error_code ignored;
+  if (!is_regular_file(given.base / program, ignored)) throw usage_error("there is no program {}", program.string());
+  return (given.base / program).string();
+}
+
 }  // namespace
 
 void set_kernels(Request& request, const Given& given) {
@@ -117,21 +127,10 @@ void drop_unused_params(const Sweep& sweep, const Names& own_kernels, GivenOptio
   });
 }
 
-void set_python(Request& request, const Given& given) {
-  const std::filesystem::path program = trimmed(given.values[0]);
-  if (program.empty()) throw usage_error("the path is empty");
-  request.settings.python = (program.has_parent_path() ? given.base / program : program).string();
-}
+void set_python(Request& request, const Given& given) { request.settings.python = program_in(given); }
 
 void set_browser(Request& request, const Given& given) {
-  const std::filesystem::path program = trimmed(given.values[0]);
-  if (program.empty()) throw usage_error("the path is empty");
-  std::error_code ignored;
-  if (program.has_parent_path() && !is_regular_file(given.base / program, ignored))
-    throw usage_error("there is no program {}", program.string());
-  request.settings.browser = folded(program.string()) == "none"
-                                 ? "none"
-                                 : (program.has_parent_path() ? given.base / program : program).string();
+  request.settings.browser = folded(given.values[0]) == "none" ? "none" : program_in(given);
 }
 
 void set_defines(Request& request, const Given& given) {

@@ -40,7 +40,7 @@ void print_device(const Description& device, std::size_t index) {
 Names needs_of(const Kernel& kernel) {
   Names needs;
   if (const Function* function = kernel.function(); function != nullptr && function->is_compiled())
-    needs = function->source.ends_with(".cu") ? Names{"an NVIDIA GPU", "nvcc"} : Names{"a C++20 compiler"};
+    needs = function->is_cuda() ? Names{"an NVIDIA GPU", "nvcc"} : Names{"a C++20 compiler"};
   if (kernel.needs_subgroups) needs.emplace_back("subgroup operations");
   if (kernel.needs_forward_progress) needs.emplace_back("forward progress between workgroups");
   return needs;

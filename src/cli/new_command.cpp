@@ -61,7 +61,7 @@ int new_operator_command(const std::string& folder) {
   if (!is_vacant(target)) throw usage_error("{} exists already; choose another name", folder);
   write_files(target, files_in(resources_folder() / "templates" / "operator"));
   print_text(
-      fmt::format("\nCheck it:  scanbench verify --op {0}\nRace it:   scanbench --op {0}\n", as_argument(folder)));
+      fmt::format("\nCheck it:  scanbench verify --op {0}\nTime it:   scanbench --op {0}\n", as_argument(folder)));
   return kPassed;
 }
 

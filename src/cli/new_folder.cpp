@@ -28,7 +28,7 @@ std::string as_argument(const std::string& folder) {
 void print_next_steps(const std::string& folder, const std::string& verify_flags) {
   const std::string path = as_argument(folder);
   print_text(fmt::format("\nCheck it:  scanbench verify --kernel {}{}\n", path, verify_flags));
-  print_text(fmt::format("Race it:   scanbench --kernel {},lookback\n", path));
+  print_text(fmt::format("Time it:   scanbench --kernel {},lookback\n", path));
 }
 
 }  // namespace scanbench

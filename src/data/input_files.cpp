@@ -120,6 +120,9 @@ NpyHeader offsets_header(const fs::path& path) {
   return header;
 }
 
+// A raw file does not tell its type, and NumPy's offsets are often of 64 bits.
+std::string offsets_name(const fs::path& path) { return path.string() + (is_npy(path) ? "" : ", read as u32"); }
+
 // Unsigned ones beyond 2^63 come out negative, which is refused as well.
 std::vector<std::int64_t> offsets_in(const fs::path& path, const NpyHeader& header, std::uint64_t first,
                                      std::size_t count) {
@@ -148,7 +151,7 @@ Dimensions shape_in(const fs::path& path, const Problem& problem) {
   }
   if (problem.element().input.components == 1) return header.shape;
   if (header.shape.empty() || header.shape.back() != problem.element().input.components) {
-    throw usage_error("{} has {} lanes, so that must be the last dimension of {}", problem.type_name(),
+    throw usage_error("{} has {} components, so that must be the last dimension of {}", problem.type_name(),
                       problem.element().input.components, path.string());
   }
   header.shape.pop_back();
@@ -168,15 +171,16 @@ std::uint64_t inspect_offsets(const fs::path& path, std::uint64_t n) {
     for (const std::int64_t offset :
          offsets_in(path, header, index, std::min<std::uint64_t>(kChunkBytes, header.scalars - index))) {
       if (index == 0 && offset != 0)
-        throw usage_error("{}: offsets begin at 0, and the one at index 0 is {}", path.string(), offset);
+        throw usage_error("{}: offsets begin at 0, and the one at index 0 is {}", offsets_name(path), offset);
       if (offset < last)
-        throw usage_error("{}: the offsets go down at index {}, from {} to {}", path.string(), index, last, offset);
+        throw usage_error("{}: the offsets go down at index {}, from {} to {}", offsets_name(path), index, last,
+                          offset);
       last = offset;
       ++index;
     }
   }
   if (std::cmp_not_equal(last, n)) {
-    throw usage_error("{}: offsets must end at n, which is {}, and the last, at index {}, is {}", path.string(), n,
+    throw usage_error("{}: offsets must end at n, which is {}, and the last, at index {}, is {}", offsets_name(path), n,
                       header.scalars - 1, last);
   }
   return header.scalars - 1;
@@ -186,7 +190,7 @@ std::uint64_t last_offset_in(const fs::path& path) {
   const NpyHeader header = offsets_header(path);
   const std::int64_t last = offsets_in(path, header, header.scalars - 1, 1)[0];
   if (last > 0) return static_cast<std::uint64_t>(last);
-  throw usage_error("{}: the last offset, at index {}, is {}, so there is nothing to scan", path.string(),
+  throw usage_error("{}: the last offset, at index {}, is {}, so there is nothing to scan", offsets_name(path),
                     header.scalars - 1, last);
 }
 

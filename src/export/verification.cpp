@@ -24,7 +24,7 @@ struct Check {
   Supervisor& supervisor;
   Problem problem;
   Group group;
-  bool is_users_kernel;  // The project's tests sanitize the built-in ones, and each build would cost up to a minute.
+  bool sanitizes;  // As the kernel that it comes from would be.
   Verified verified;
   std::string refusal;
 
@@ -39,7 +39,7 @@ struct Check {
     id.params = {{"INDIRECT", n != kEdgeSizes ? 1 : 0}, {"FROM_GLSL", 0}};
     id.problem = resized(problem, n);
     group.ceilings = {{"int64_atomics", build.int64_atomics ? 1 : 0}};
-    group.search.sanitizes = is_users_kernel && n != kEdgeSizes;  // Once for each build.
+    group.jobs[0].sanitizes = sanitizes && n != kEdgeSizes;  // Once for each build.
     // A grid that the longer scans outgrow, so that the schedule must split their passes.
     if (n != kEdgeSizes) group.ceilings["workgroups"] = 1 + n / build.tiling.tile * 2 / 3;
 
@@ -59,7 +59,7 @@ std::string verify_export(Supervisor& supervisor, const Subject& subject, const 
                           const std::filesystem::path& folder, const Group& original,
                           const std::function<void(const std::string&)>& say) {
   Check check{
-      supervisor, subject.problem, {.task = Task::Verify, .seed = original.seed}, !original.jobs.at(0).folder.empty()};
+      supervisor, subject.problem, {.task = Task::Verify, .seed = original.seed}, original.jobs.at(0).sanitizes};
   check.group.jobs = {{{folder.filename().string(), subject.problem, Cache::Warm}, folder.string()}};
   check.group.jobs[0].assumes.propagates_nan = subject.kernel.assumes.propagates_nan;
   const std::uint64_t longest = kIndirectBytes / subject.problem.output_bytes();

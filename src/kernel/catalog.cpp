@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "base/error.h"
+#include "base/quoting.h"
 #include "kernel/sources.h"
 #include "platform/system.h"
 
@@ -42,6 +43,20 @@ std::vector<Kernel> built_ins_with(bool (*has_name)(std::string_view)) {
   return kernels;
 }
 
+// Says what to do with a path that is no kernel yet.
+void require_kernel_at(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (holds_function(path) || status(path / kManifestName, ignored).type() != std::filesystem::file_type::not_found)
+    return;
+  if (!exists(path, ignored)) throw usage_error(R"(there is no file or folder "{}")", path.string());
+  if (language_of(path) && !is_directory(path, ignored)) {
+    throw usage_error("{} is a shader, and needs a plan that says how to dispatch it. To draft one: {}", path.string(),
+                      shell_command({"scanbench", "new", "my-scan", "--from-shaders", path.string()}));
+  }
+  throw usage_error("{} is neither a folder with a {} nor a .py, .cu or .cpp file; see scanbench new --help",
+                    path.string(), kManifestName);
+}
+
 }  // namespace
 
 Names reserved_names() {
@@ -73,11 +88,12 @@ std::vector<Kernel> find_kernels(const std::string& text, const std::filesystem:
   std::filesystem::path folder = base / text;
   if (folder.filename() == kManifestName) folder.remove_filename();
   std::error_code ignored;
-  const bool is_path =
-      std::filesystem::path(text).has_parent_path() || exists(folder / kManifestName, ignored) || holds_function(text);
+  const bool is_path = std::filesystem::path(text).has_parent_path() || exists(folder / kManifestName, ignored) ||
+                       holds_function(text) || language_of(text);
   if (find_name(text, reserved_names()) || !is_path)
     return {built_in_kernel(reserved_names()[choose_name(text, reserved_names(), "kernel")])};
 
+  require_kernel_at(folder);
   const Kernel kernel = load_kernel(folder);
   if (equivalent(folder, kernels_folder() / kernel.name, ignored)) return {built_in_kernel(kernel.name)};
   require_own_name(kernel.name);

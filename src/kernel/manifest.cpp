@@ -277,6 +277,8 @@ bool holds_function(const std::filesystem::path& file) {
 
 bool Function::is_python() const { return runner.empty() && folded(source).ends_with(".py"); }
 
+bool Function::is_cuda() const { return runner.empty() && folded(source).ends_with(".cu"); }
+
 std::filesystem::path Kernel::location() const {
   return function() != nullptr && function()->is_bare ? folder / function()->source : folder;
 }

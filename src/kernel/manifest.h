@@ -62,6 +62,7 @@ struct Function {
   bool is_bare = false;         // It has no manifest, so its folder is not its own.
 
   [[nodiscard]] bool is_python() const;
+  [[nodiscard]] bool is_cuda() const;
   [[nodiscard]] bool is_compiled() const { return runner.empty() && !is_python(); }
 };
 
@@ -115,8 +116,8 @@ Kernel load_kernel(const std::filesystem::path& location);
 Kernel in_scope(Kernel kernel, Scope scope);
 
 // Of what the manifest says, and of every file that the kernel reads, wherever it lies. How they were saved does not
-// count.
-std::string source_hash(const Kernel& kernel);
+// count. `includes` are the folders of --include.
+std::string source_hash(const Kernel& kernel, const Names& includes = {});
 
 // The name as a macro: trimmed and in upper case.
 std::string macro_name(std::string_view name);

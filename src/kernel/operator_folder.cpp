@@ -13,15 +13,16 @@
 namespace scanbench {
 namespace {
 
-constexpr std::size_t kMostLanes = 64;
+constexpr std::size_t kMostComponents = 64;
 constexpr std::size_t kLongestStruct = 2000;
 
-void add_lanes(const std::string& place, Type type, std::vector<std::size_t> sizes, CustomOperator& own) {
-  if (own.components.size() == kMostLanes) throw usage_error("struct Element has more than {} bytes", 4 * kMostLanes);
+void add_components(const std::string& place, Type type, std::vector<std::size_t> sizes, CustomOperator& own) {
+  if (own.components.size() == kMostComponents)
+    throw usage_error("struct Element has more than {} bytes", 4 * kMostComponents);
   if (sizes.empty()) return own.components.push_back({place, type});
   const std::size_t size = sizes.front();
   sizes.erase(sizes.begin());
-  for (std::size_t i = 0; i < size; ++i) add_lanes(fmt::format("{}[{}]", place, i), type, sizes, own);
+  for (std::size_t i = 0; i < size; ++i) add_components(fmt::format("{}[{}]", place, i), type, sizes, own);
 }
 
 // Such as "vec3 a, b[2]".
@@ -44,7 +45,7 @@ void add_fields(const std::string& declaration, CustomOperator& own) {
       if (size.matched) own.fields += fmt::format(" {}", sizes.emplace_back(std::stoul(size)));
     }
     own.fields += '\n';
-    add_lanes(name.str(1), type, sizes, own);
+    add_components(name.str(1), type, sizes, own);
   }
 }
 

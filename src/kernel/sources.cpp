@@ -125,23 +125,39 @@ void add_identity(const Kernel& kernel, const Planned& planned, Json& meaning, S
   for (const auto& file : shaders_of_plan(kernel.folder, plan)) sources.add(kernel.folder / file);
 }
 
-// A Python file, and the modules beside it that it imports.
-void add_modules(const fs::path& file, SourceList& sources) {
+// The paths, without an ending, that the words of an import may mean: `from a.b import c` gives a, a/b, c and a/b/c.
+std::vector<fs::path> imported_paths(const Names& words) {
+  std::vector<fs::path> paths;
+  for (const std::string& word : words) {
+    for (const std::string& name : {word, words[1] + "." + word}) {
+      fs::path path;
+      for (const std::string& part : split(name, '.')) paths.push_back(path /= part);
+    }
+  }
+  return paths;
+}
+
+// A Python file, and the modules that it imports from its own folder or from the kernel's `home`.
+void add_modules(const fs::path& file, const fs::path& home, SourceList& sources) {
   std::error_code ignored;
   if (!is_regular_file(file, ignored) || std::ranges::count(sources.files, file) > 0) return;
   sources.files.push_back(file);
   for (const std::string& line : split(contents_of(file), '\n')) {
     const Names words = split(joined(split(line, ','), " "), ' ');
-    if (words.empty() || (words[0] != "import" && words[0] != "from")) continue;
-    for (const std::string& word : words)
-      add_modules(file.parent_path() / (joined(split(word, '.'), "/") + ".py"), sources);
+    if (words.size() < 2 || (words[0] != "import" && words[0] != "from")) continue;
+    for (const fs::path& path : imported_paths(words)) {
+      for (const fs::path& module : {home / path, file.parent_path() / path}) {
+        add_modules(module.string() + ".py", home, sources);
+        add_modules(module / "__init__.py", home, sources);
+      }
+    }
   }
 }
 
 void add_identity(const Kernel& kernel, const Function& function, Json& meaning, SourceList& sources) {
   const auto& [source, runner, include_folders, compiler_flags, family, takes_any_kind, is_bare] = function;
   meaning.push_back({runner, compiler_flags, family, takes_any_kind});
-  if (function.is_python()) return add_modules(kernel.folder / source, sources);
+  if (function.is_python()) return add_modules(kernel.folder / source, (kernel.folder / source).parent_path(), sources);
   sources.add(kernel.folder / source);
 }
 
@@ -217,14 +233,16 @@ std::string read_source(const fs::path& path) {
   return text + '\n';
 }
 
-std::string source_hash(const Kernel& kernel) {
+std::string source_hash(const Kernel& kernel, const Names& includes) {
   // The name, the folder, the description and needs_subgroups change no run.
   const auto& [name, folder, description, parameters, defaults, stress, needs_subgroups, needs_forward_progress, types,
                ops, modes, assumes, contract] = kernel;
   Json meaning = {needs_forward_progress, names_of_claims(types), names_of_claims(ops), names_of_claims(modes), stress,
                   assumes_json(assumes)};
   for (const Parameter& parameter : parameters) meaning.push_back({parameter.name, parameter.values});
-  SourceList sources(places_of(kernel).include_folders);
+  Folders folders = places_of(kernel).include_folders;
+  if (kernel.function() != nullptr) folders.insert(folders.end(), includes.begin(), includes.end());
+  SourceList sources(folders);
   if (!defaults.empty()) sources.files.push_back(folder / defaults);
   std::visit([&](const auto& each) { add_identity(kernel, each, meaning, sources); }, contract);
   std::string text = dump_json(meaning);

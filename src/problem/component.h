@@ -1,4 +1,4 @@
-// One lane of an element as plain bits, so that one piece of code can make data for every type and operator.
+// One component of an element as plain bits, so that one piece of code can make data for every type and operator.
 #pragma once
 
 #include <cstdint>
@@ -32,7 +32,7 @@ struct Component {
   [[nodiscard]] std::vector<Bits> special_values() const;
 
   Type type;
-  bool is_coefficient;  // The a of a float map x -> a * x + b. It multiplies the other lane's sums too.
+  bool is_coefficient;  // The a of a float map x -> a * x + b. It multiplies the other component's sums too.
   Behaviour behaviour;
   std::uint32_t width;  // In bits.
   Bits mask;

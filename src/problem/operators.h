@@ -34,8 +34,7 @@ struct OpInfo {
   Domain domain;
   Behaviour behaviour;
   bool commutes;
-  bool ignores_sign;  // Signed and unsigned integers give the same bits.
-  bool rounds;        // On floats.
+  bool rounds;  // On floats.
 };
 
 // The map x -> a * x + b.
@@ -45,7 +44,6 @@ struct MapOf {
   T b;
   constexpr bool operator==(const MapOf& other) const { return a == other.a && b == other.b; }
 };
-using AffineMap = MapOf<std::uint32_t>;
 
 // Integers wrap, which C++ promises for unsigned ones only.
 template <typename T>
@@ -79,49 +77,49 @@ struct Definition;
 
 template <typename T>
 struct Definition<Op::Add, T> {
-  static constexpr OpInfo kInfo{"add", Domain::Numbers, Behaviour::Sums, true, true, true};
+  static constexpr OpInfo kInfo{"add", Domain::Numbers, Behaviour::Sums, true, true};
   static constexpr T identity() { return 0; }
   static constexpr T combine(T left, T right) { return wrapping(left) + wrapping(right); }
 };
 
 template <typename T>
 struct Definition<Op::Mul, T> {
-  static constexpr OpInfo kInfo{"mul", Domain::Numbers, Behaviour::Multiplies, true, true, true};
+  static constexpr OpInfo kInfo{"mul", Domain::Numbers, Behaviour::Multiplies, true, true};
   static constexpr T identity() { return 1; }
   static constexpr T combine(T left, T right) { return wrapping(left) * wrapping(right); }
 };
 
 template <typename T>
 struct Definition<Op::Min, T> {
-  static constexpr OpInfo kInfo{"min", Domain::Numbers, Behaviour::Selects, true, false, false};
+  static constexpr OpInfo kInfo{"min", Domain::Numbers, Behaviour::Selects, true, false};
   static constexpr T identity() { return highest<T>(); }
   static constexpr T combine(T left, T right) { return right < left || is_nan(right) ? right : left; }
 };
 
 template <typename T>
 struct Definition<Op::Max, T> {
-  static constexpr OpInfo kInfo{"max", Domain::Numbers, Behaviour::Selects, true, false, false};
+  static constexpr OpInfo kInfo{"max", Domain::Numbers, Behaviour::Selects, true, false};
   static constexpr T identity() { return lowest<T>(); }
   static constexpr T combine(T left, T right) { return right > left || is_nan(right) ? right : left; }
 };
 
 template <typename T>
 struct Definition<Op::And, T> {
-  static constexpr OpInfo kInfo{"and", Domain::Integers, Behaviour::Latches, true, true, false};
+  static constexpr OpInfo kInfo{"and", Domain::Integers, Behaviour::Latches, true, false};
   static constexpr T identity() { return ~T{}; }
   static constexpr T combine(T left, T right) { return left & right; }
 };
 
 template <typename T>
 struct Definition<Op::Or, T> {
-  static constexpr OpInfo kInfo{"or", Domain::Integers, Behaviour::Latches, true, true, false};
+  static constexpr OpInfo kInfo{"or", Domain::Integers, Behaviour::Latches, true, false};
   static constexpr T identity() { return 0; }
   static constexpr T combine(T left, T right) { return left | right; }
 };
 
 template <typename T>
 struct Definition<Op::Xor, T> {
-  static constexpr OpInfo kInfo{"xor", Domain::Integers, Behaviour::Sums, true, true, false};
+  static constexpr OpInfo kInfo{"xor", Domain::Integers, Behaviour::Sums, true, false};
   static constexpr T identity() { return 0; }
   static constexpr T combine(T left, T right) { return left ^ right; }
 };
@@ -129,7 +127,7 @@ struct Definition<Op::Xor, T> {
 // The left map is applied first.
 template <typename T>
 struct Definition<Op::Affine, T> {
-  static constexpr OpInfo kInfo{"affine", Domain::Maps, Behaviour::Multiplies, false, true, true};
+  static constexpr OpInfo kInfo{"affine", Domain::Maps, Behaviour::Multiplies, false, true};
   static constexpr T identity() { return {1, 0}; }
   static constexpr T combine(T left, T right) { return {right.a * left.a, right.a * left.b + right.b}; }
 };
@@ -137,7 +135,7 @@ struct Definition<Op::Affine, T> {
 // log(exp(left) + exp(right)).
 template <typename T>
 struct Definition<Op::LogAddExp, T> {
-  static constexpr OpInfo kInfo{"logaddexp", Domain::Floats, Behaviour::Selects, true, false, true};
+  static constexpr OpInfo kInfo{"logaddexp", Domain::Floats, Behaviour::Selects, true, true};
   static constexpr T identity() { return lowest<T>(); }
   static constexpr T combine(T left, T right) {
     if (is_nan(left) || is_nan(right)) return left + right;
@@ -155,7 +153,7 @@ constexpr auto op_infos(std::index_sequence<kIndex...> /*indices*/) {
 }
 inline constexpr auto kOps = op_infos(std::make_index_sequence<static_cast<std::size_t>(Op::Count)>());
 
-inline constexpr OpInfo kCustomOp{"own", Domain::Numbers, Behaviour::Multiplies, false, false, true};
+inline constexpr OpInfo kCustomOp{"own", Domain::Numbers, Behaviour::Multiplies, false, true};
 
 constexpr const OpInfo& info(Op op) { return op == Op::Custom ? kCustomOp : kOps.at(static_cast<std::size_t>(op)); }
 
@@ -184,8 +182,6 @@ struct Operator : Definition<kWhich, T> {
 template <Type kType, Op kOp>
 using OperatorFor = std::conditional_t<info(kOp).domain == Domain::Maps, Operator<MapOf<StoredType<kType>>, kOp>,
                                        Operator<ScalarType<info(kType).scalar>, kOp, StoredType<kType>>>;
-
-using Compose = Operator<AffineMap, Op::Affine>;
 
 // Calls `visitor` with a type and an operator that go together, each as a std::integral_constant. The type must
 // be one that an output can have.

@@ -11,6 +11,8 @@
 namespace scanbench {
 
 Dimensions parse_dimensions(const std::string& text) {
+  if (text.find_first_of("*()[]") != std::string::npos || text.find("×") != std::string::npos)
+    throw usage_error(R"("{}" must be written like 8x8192x2048)", text);
   Dimensions sizes;
   for (const std::string& size : split(folded(text), 'x')) {
     if (parse_size(size) > kMaxSize / elements_in(sizes)) throw usage_error("{} is more than 2^40 elements", text);

@@ -36,10 +36,9 @@ std::string public_value(const std::string& name, const std::string& value) {
 
 std::string public_argument(const std::string& flag, const std::string& value) {
   if (find_name(flag, {"--kernel", "--op"})) return each_shortened(value, ',', "./");
-  if (find_name(flag, {"--input", "--flags", "--keys", "--save-output", "--out", "--config", "--profile", "--python",
-                       "--browser", "--include"}))
-    return shortened(value, "");
-  if (!find_name(flag, {"--a", "--b"})) return value;
+  if (find_name(flag, {"--shard", "--label", "--device"})) return value;
+  if (find_name(flag, {"--define"})) return public_text(value, "", {});
+  if (!find_name(flag, {"--a", "--b"})) return shortened(value, "");  // So that no new flag can leak a folder.
   const std::string name = value.substr(0, value.find('='));
   return name + '=' + public_value(trimmed(name), value.substr(std::min(name.size() + 1, value.size())));
 }
@@ -87,7 +86,7 @@ Names public_command(Names words) {
     const std::string flag = words[i].substr(0, words[i].find('='));
     if (flag != words[i]) {
       words[i] = flag + '=' + public_argument(flag, words[i].substr(flag.size() + 1));
-    } else if (i + 1 < words.size()) {
+    } else if (i + 1 < words.size() && !words[i + 1].starts_with("--")) {
       words[i + 1] = public_argument(flag, words[i + 1]);
     }
   }

@@ -33,8 +33,10 @@ std::filesystem::path result_path(const Request& request) {
   return request.out.empty() && request.sweep.task == Task::Measure ? default_path("run") : request.out;
 }
 
-Names paths_in(const Sweep& sweep) {
-  Names paths{sweep.files.values, sweep.files.heads};
+Names paths_in(const Request& request) {
+  const Sweep& sweep = request.sweep;
+  Names paths = request.settings.includes;
+  paths.insert(paths.end(), {sweep.files.values, sweep.files.heads, request.settings.python, request.settings.browser});
   for (const Kernel& kernel : sweep.kernels) paths.push_back(kernel.location().string());
   const auto add_operators = [&](const AxisValues& values) {
     if (values.contains("op")) paths.insert(paths.end(), values.at("op").begin(), values.at("op").end());
@@ -48,7 +50,7 @@ Names paths_in(const Sweep& sweep) {
 
 ResultStore store_for(const Request& request, const std::filesystem::path& path) {
   using enum ResultStore::Earlier;
-  return {path, request.resume ? Resume : request.force ? Replace : Refuse, paths_in(request.sweep)};
+  return {path, request.resume ? Resume : request.force ? Replace : Refuse, paths_in(request)};
 }
 
 Profile profile_for(const Request& request, const Description& device) {
@@ -77,7 +79,9 @@ Provenance provenance_of(const Request& request, const std::vector<Group>& group
                  .environment = public_variables(supervisor.environment(), variables),
                  .device = supervisor.device()};
   for (const auto& kernel : request.sweep.kernels) {
-    if (!kernel.folder.empty()) run.kernel_hashes[kernel.name] = source_hash(kernel);
+    // A baseline's headers are a library, whose version its rows give.
+    const Names includes = is_baseline(kernel.name) ? Names() : request.settings.includes;
+    if (!kernel.folder.empty()) run.kernel_hashes[kernel.name] = source_hash(kernel, includes);
   }
   for (const Group& group : groups) {
     const CustomOperator& own = group.workload().problem.custom;

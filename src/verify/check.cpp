@@ -35,7 +35,7 @@ void excuse_peer(const CaseRun& run, const Problem& problem, const Data& data, c
                 "it rounds more than scanbench's bounds allow, which the library does not promise to meet: at index {} "
                 "it gives {}, and the reference {}{}",
                 findings.first_bad, findings.actual, findings.expected,
-                is_narrow ? ". The bounds assume an f32 accumulator; --param WIDEN=1 times the call with one" : "");
+                is_narrow ? ". The bounds assume an f32 accumulator, which WIDEN=1 gives it" : "");
 }
 
 }  // namespace
@@ -180,6 +180,7 @@ Symptoms Checker::examine(CaseRun& run, const Findings& findings) {
                 .tile = problem_.segments.has_columns() ? 0 : run.variant.tile,  // Those need not be contiguous.
                 .piece = pieces.size() > 1 ? pieces[0].count : 0,
                 .tiles_per_dispatch = run.runner->facts.tiles_per_dispatch,
+                .input = is_input_ ? "" : short_input(problem_, arrays_.contents().data),
                 .pattern = pattern_,
                 .is_exact = arrays_.contents().data.exact,
                 .is_unwritten = arrays_.holds_poison(run, findings.first_bad),

@@ -54,6 +54,11 @@ class Tour {
 
     CaseResult row = trials_.row(job_);
     if (row.failure() == nullptr && is_whole_) require_several_tiles(own->crossing, row);
+    if (row.failure() == nullptr && may_forget_its_axis()) {
+      std::get<Verified>(row.outcome)
+          .notes.push_back(
+              {"flat_only", "it was tried on flat arrays only; if it scans tensors, add --shape 4x300x5 --axis 0,1,2"});
+    }
     return row;
   }
 
@@ -96,6 +101,14 @@ class Tour {
       if (is_whole_ && (std::ranges::count_if(prepared->variant.params, is_new_switch) > 0 || group_.search.effort > 1))
         trials_.sanitize(job);
     }
+  }
+
+  // A function needs no claim to be given a tensor, so its author may believe that one was tried.
+  [[nodiscard]] bool may_forget_its_axis() const {
+    Problem rows = job_.id.problem;
+    rows.segments = rows_of(2);
+    return !job_.has_shaders && job_.id.role() == Role::Scan && !job_.id.problem.segments.any() &&
+           conflict_in(rows).empty() && kernel_of(job_).declines(rows).empty();
   }
 
   // Most mistakes are in the carries between tiles.

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/numbers.h"
+#include "data/heads.h"
 #include "kernel/adapter.h"
+#include "problem/component.h"
 
 namespace scanbench {
 namespace {
@@ -97,6 +100,14 @@ std::string cause(const Symptoms& seen) {
   return rounding.empty() ? cause_in_place(seen) : rounding;
 }
 
+std::string number_at(const std::byte* bytes, const Component& component) {
+  Bits bits = 0;
+  std::memcpy(&bits, bytes, component.width / 8);
+  const double real = component.to_real(bits);
+  if (!component.is_float) return real < 0 ? fmt::format("-{}", component.negated(bits)) : std::to_string(bits);
+  return component.width == 64 ? fmt::format("{}", real) : fmt::format("{}", static_cast<float>(real));
+}
+
 }  // namespace
 
 bool may_have_looped_long(const Symptoms& seen) {
@@ -108,8 +119,29 @@ bool may_have_looped_long(const Symptoms& seen) {
   return has_long_tile || index / seen.tile >= kLong;
 }
 
+std::string short_input(const Problem& problem, const Data& data) {
+  constexpr std::uint64_t kMostNumbers = 16;
+  const std::size_t components = problem.element().input.components;
+  if (problem.is_custom() || problem.n * components > kMostNumbers) return {};
+  std::vector<std::byte> bytes(problem.n * problem.input_bytes());
+  data.read(0, bytes);
+  const Component component(problem, 0);
+  Names elements;
+  for (const std::byte* next = bytes.data(); elements.size() < problem.n;) {
+    Names numbers;
+    for (; numbers.size() < components; next += component.width / 8) numbers.push_back(number_at(next, component));
+    elements.push_back(components > 1 ? "(" + joined(numbers) + ")" : numbers[0]);
+  }
+  if (!problem.segments.has_heads()) return fmt::format("The input is {}.", joined(elements));
+  Problem forward = problem;
+  forward.direction = Direction::Forward;
+  return fmt::format("The input is {}; segments begin at index {}.", joined(elements),
+                     fmt::join(segment_starts(forward, data, 0, problem.n), ", "));
+}
+
 std::string describe(const Symptoms& symptoms) {
   Names lines{account(symptoms)};
+  if (!symptoms.input.empty()) lines.push_back(symptoms.input);
   if (!symptoms.pattern.empty() && symptoms.replay == Replay::Same) {
     lines.push_back(fmt::format("It passed on ordinary data, and fails on {}.", symptoms.pattern));
   }

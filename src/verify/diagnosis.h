@@ -23,6 +23,7 @@ struct Symptoms {
   std::uint64_t tile = 0;                // 0 if the kernel has none that is known.
   std::uint64_t piece = 0;               // The elements in a piece; 0 if the array has only one.
   std::uint64_t tiles_per_dispatch = 0;  // 0 if the kernel's own plan decides that.
+  std::string input;                     // In words, if it is generated and short.
   std::string_view pattern;              // Empty for ordinary data.
   bool is_exact = true;
   bool is_unwritten = false;   // The first wrong element still holds the poison.
@@ -35,6 +36,9 @@ struct Symptoms {
 
 // Whether one invocation could have looped tens of thousands of times on its way to the first wrong element.
 bool may_have_looped_long(const Symptoms& symptoms);
+
+// "The input is 3, 1, 4." Empty if it is too long to read, or is an operator folder's.
+std::string short_input(const Problem& problem, const Data& data);
 
 std::string describe(const Symptoms& symptoms);
 

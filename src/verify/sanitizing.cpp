@@ -105,9 +105,7 @@ Sanitized sanitize_variant(Worker& worker, const Group& group, Job job) {
   if (outline.is_webgpu)
     return {
         .notes = {{"not_sanitized", "it was not checked for races: the sanitizer reads SPIR-V, and wgpu gives none"}}};
-  const bool is_built_in = job.folder.empty();
-  const bool is_search = !job.id.has_size() && group.search.effort > 0;
-  if (job.id.role() != Role::Scan || (!outline.schedule && !outline.plan_at) || (is_built_in && !is_search)) return {};
+  if (!job.sanitizes) return {};
   job.id.params = program.facts().params;
   job.id.cache = Cache::Warm;
   job.id.input.clear();
@@ -121,7 +119,8 @@ Sanitized sanitize_variant(Worker& worker, const Group& group, Job job) {
     std::optional<Failed> failure = sanitize_size(worker, one, n == *sizes.begin(), notes);
     if (failure && failure->status == Status::Wrong) {
       failure->at_n = n;
-      if (is_built_in) failure->repeat = repeat_command(worker.settings, one, job, job.id.params);
+      if (job.folder.empty())  // A built-in kernel is sanitized only where no size is given.
+        failure->repeat = repeat_command(worker.settings, one, job, job.id.params);
       return {failure};
     }
     if (failure)

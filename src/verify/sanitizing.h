@@ -13,9 +13,7 @@ struct Sanitized {
   std::vector<Warning> notes;
 };
 
-// The job's variant must compile, and the runs have the group's seed and limits. It passes over a kernel that has no
-// shaders, and over a built-in one whose job has a size or an effort of 0: the project's tests sanitize those, and each
-// variant would cost a run seconds.
+// The job's variant must compile, and the runs have the group's seed and limits. It goes by Job::sanitizes.
 Sanitized sanitize_variant(Worker& worker, const Group& group, Job job);
 
 }  // namespace scanbench

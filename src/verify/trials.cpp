@@ -160,7 +160,7 @@ Trials::Result Trials::narrow(const Job& job, Trial trial, std::uint64_t passed,
 }
 
 void Trials::sanitize(const Job& job) {
-  if (failed_ || !group_.search.sanitizes) return;
+  if (failed_) return;
   const auto [failure, notes] = sanitize_variant(worker_, group_, job);
   if (failure) failed_ = CaseResult{job.id, worker_.compiled(job).program.facts(), *failure};
   found_.merge({.notes = notes});

@@ -107,22 +107,41 @@ def test_a_file_is_compiled_once_for_what_it_reads():
     """Its folder has an awkward name, and it is saved as PowerShell would."""
     folder = Path("my $cans é #1")
     Path(folder, "headers").mkdir(parents=True)
-    Path(folder, "scan.cpp").write_text(SUM, encoding="utf-16", newline="\r\n")
+    Path(folder, "scan.CPP").write_text(SUM, encoding="utf-16", newline="\r\n")
     Path(folder, "headers/step.h").write_text("#define STEP(x) (x + T)\n")
     Path("logging").write_text('#!/bin/sh\necho "$*" >>calls\nexec c++ "$@"\n')
     Path("logging").chmod(0o755)
     env = {"CXX": "./logging", "XDG_CACHE_HOME": str(Path("cache").resolve())}
-    case = ["--kernel", folder / "scan.cpp", "--include", folder / "headers", "--n", 5]
+    case = ["--kernel", folder / "scan.CPP", "--include", folder / "headers", "--n", 5]
 
     words = command("verify", "--device", "cpu", "--effort", 0, *case, "--define", "T=0")
     side_by_side = [subprocess.Popen(words, env=os.environ | env) for _ in range(3)]
     assert [process.wait() for process in side_by_side] == [0, 0, 0]
     assert Path("calls").read_text().count("-O3") == 1
-    verify(*case, "--define", "T=1", env=env, code=1)
+    saved = ["verify", "--device", "cpu", "--effort", 0, *case, "--define", "T=1", "--out", "r.json"]
+    scanbench(*saved, env=env, code=1)
     edit(folder / "headers/step.h", "x + T", "x * 2")
+    assert "another version of a kernel" in scanbench(*saved, "--resume", env=env, code=2).stderr
     verify(*case, "--define", "T=0", env=env, code=1)
     Path(folder, "step.h").write_text("#define STEP(x) x\n")  # It hides the other.
     verify(*case, "--define", "T=0", env=env)
+
+
+def test_an_edit_is_seen_when_the_flags_name_a_second_source():
+    Path("mine").mkdir()
+    Path("mine/scan.cpp").write_text(SUM)
+    Path("mine/step.h").write_text("unsigned same(unsigned);\n#define STEP(x) same(x)\n")
+    Path("same.cpp").write_text("unsigned same(unsigned x) { return x; }\n")
+    Path("mine/kernel.json").write_text('{"contract": 3, "source": "scan.cpp", "compiler_flags": ["same.cpp"]}')
+    verify("--kernel", "./mine", "--n", 5)
+    edit("mine/step.h", "same(x)", "same(x + 1)")
+    verify("--kernel", "./mine", "--n", 5, code=1)
+
+
+def test_a_cuda_file_is_known_in_any_letter_case():
+    Path("SCAN.CU").touch()
+    assert "nvcc" in scanbench("kernels", "./SCAN.CU", "--json").json[0]["needs"]
+    assert "CUDACXX" in failure_of(verify("--kernel", "./SCAN.CU", "--n", 5, env={"CUDACXX": "absent"}, code=1))[1]
 
 
 def test_a_package_runs_its_prebuilt_cub_with_no_compiler():

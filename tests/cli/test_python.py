@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import textwrap
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tool import ROOT, measure, scanbench, verify
+from tool import ROOT, measure, read_json, scanbench, verify
 
 PYTHON = ["--python", sys.executable]
 ONE_SIZE = [*PYTHON, "--n", 1001, "--pattern", "small:0"]
@@ -34,7 +35,7 @@ def failures(outcome):
 
 def test_the_starter_is_right_and_is_timed_by_the_hosts_clock():
     scanbench("new", "mine", "--language", "python")
-    verify("--kernel", "./mine", *PYTHON, "--type", "f32")
+    assert "flat arrays only" in verify("--kernel", "./mine", *PYTHON, "--type", "f32").stderr
     outcome = measure("--kernel", "./mine", *PYTHON, "--shape", "3x2000x5", "--axis", 1, "--param", "BLOCK=1024")
     assert "host_timer" in [warning["code"] for warning in outcome.row("mine")["warnings"]]
     assert outcome.json["context"]["scanbench"]["libraries"]["numpy"] == np.__version__
@@ -71,6 +72,44 @@ def test_planted_mistakes_are_caught():
     assert set(found) == set(MISTAKES)
     for name, (_, words) in MISTAKES.items():
         assert found[name].startswith("wrong") and re.search(words, found[name]), found[name]
+
+
+def test_a_fault_that_needs_the_rank_repeats():
+    mine = function(f"return {CUMSUM} + (x.ndim == 4)")
+    np.save("x.npy", np.ones((2, 1, 3, 2), np.uint32))
+    for tensor in (["--shape", "2x1x3x2", "--axis", -2], ["--input", "x.npy", "--axis", 1]):
+        reason = verify("--kernel", mine, *PYTHON, *tensor, code=1).row("mine")["reason"]
+        again = scanbench(*shlex.split(reason.split("Repeat it with: scanbench ")[1]), *PYTHON, code=1)
+        assert reason.splitlines()[0] in again.stdout
+
+
+def test_a_short_input_is_shown_unless_it_is_the_users():
+    starts = "[] if flags is None else sorted({0, *np.flatnonzero(flags).tolist()})"
+    body = f"print('seen', x.ravel().tolist(), {starts})\nreturn x + 1"
+    mine = ["--kernel", function(body, parameters="x, flags", family="any")]
+    for dtype, kind in (("i8", ["i64"]), ("f4", ["f32x2"]), ("i4", ["i32", "--segments", "flags:2"])):
+        outcome = verify(*mine, *PYTHON, "--n", 7, "--type", *kind, code=1)
+        shown = re.search(
+            r"The input is ([^;\n]*)(?:; segments begin at index (.*))?\.\n", outcome.row("mine")["reason"]
+        )
+        values = np.array(re.findall(r"[-\w.+]+", shown[1]), dtype).tolist()
+        assert f"seen {values} [{shown[2] or ''}]" in outcome.stderr
+    np.save("x.npy", np.ones(3, np.uint32))
+    assert "The input is" not in verify(*mine, *PYTHON, "--input", "x.npy", code=1).row("mine")["reason"]
+
+
+def test_resume_knows_the_package_beside_a_file():
+    Path("steps/sums").mkdir(parents=True)
+    Path("steps/__init__.py").touch()
+    Path("steps/sums/plain.py").write_text("from steps import zero\n")
+    Path("steps/zero.py").write_text("ZERO = 0\n")
+    mine = function(f"return {CUMSUM}", before="\nfrom steps.sums import plain")
+    case = ["verify", "--device", "cpu", "--effort", 0, "--kernel", mine, *ONE_SIZE, "--out", "r.json"]
+    scanbench(*case)
+    assert read_json("r.json")["verified"]
+    Path("steps/zero.py").write_text("ZERO = 1\n")
+    assert "another version of a kernel" in scanbench(*case, "--resume", code=2).stderr
+    assert "mine.py has only the operator add" in scanbench("--kernel", mine, "--op", "max", code=2).stderr
 
 
 def test_a_remembered_answer_gets_no_time():
@@ -175,10 +214,10 @@ def test_the_jax_baseline_scans_selects_and_composes():
 
 
 def test_a_peer_with_a_narrow_accumulator_is_not_called_wrong():
-    outcome = measure("--kernel", "numpy", *PYTHON, "--n", 1000, "--type", "f16", "--param", "WIDEN=0,1")
+    outcome = measure("--kernel", "numpy", *PYTHON, "--n", 1000, "--type", "f16")
     (row,) = outcome.json["not_measured"]
     assert row["status"] == "unsupported"
-    assert "does not promise" in row["reason"] and "--param WIDEN=1" in row["reason"]
+    assert "does not promise" in row["reason"] and "WIDEN=1" in row["reason"]
     assert [row["params"] for row in outcome.json["benchmarks"] if row["kernel"] == "numpy"] == [{"WIDEN": 1}]
     mine = function(f"return {CUMSUM}")
     assert verify("--kernel", mine, *ONE_SIZE, "--type", "f16", code=1).row("mine")["status"] == "wrong"

@@ -119,6 +119,30 @@ def test_no_folder_reaches_a_result_file(seed, tmp_path):
     assert read_json(secret / "a.json")["context"]["scanbench"]["command"][4] == "--KERNEL=./broken,./swapped"
 
 
+def test_no_flag_leaks_a_folder(tmp_path):
+    secret = tmp_path / "hush hush"
+    secret.mkdir()
+    np.save(secret / "rows.npy", [0, 2, 5])
+    (secret / "python").touch()
+    (secret / "a.py").touch()
+    (secret / "b.cpp").touch()
+    flags = [
+        "--kernel",
+        f"cpu,{secret}/a.py,{secret}/b.cpp",
+        f"--offsets={secret}/rows.npy",
+        "--python",
+        secret / "python",
+    ]
+    flags += ["--include", secret, "--define", "TABLE=/srv/hush/t.h", "--label", "a/b", "--shard", "1/1", "--force"]
+    text = scanbench("verify", "--device", "cpu", *flags, "--out=-").stdout
+    command = json.loads(text)["context"]["scanbench"]["command"]
+    assert {"--offsets=rows.npy", "TABLE=t.h", "a/b", "1/1", "--out=-"} <= set(command)
+    assert tmp_path.name not in text
+    assert "hush/" not in text
+    flags = ["--kernel", secret / "a.py", "--n", 1, "--python", secret / "python"]
+    assert "hush" not in verify(*flags, code=1).stdout
+
+
 def test_only_driver_settings_keep_their_values_and_resume_still_knows_the_others():
     sweep = ["ab", "--device", "cpu", "--kernel", "copy", "--n", 1, *QUICK, "--out", "out", "--threshold", "1000%"]
     sweep += ["--a=AMD_ACCOUNT=hush", "--b", "LP_NUM_THREADS=1", "--b", "MESA_LOG_FILE=/home/hush"]

@@ -113,6 +113,12 @@ def test_a_store_into_the_next_tile_is_found():
     assert re.search(r"in workgroup \d of block.comp, invocation 0 .* writes offsets\[\d+\], and in workgroup", reason)
 
 
+def test_only_a_quick_look_at_one_size_leaves_it_out():
+    folder = example("three-pass", ("sums.comp", "  barrier();\n", ""))
+    assert "status" not in sanitized(folder, "--effort", 0)
+    assert "a race in shared memory" in search("--kernel", folder, "--effort", 0, code=1).row("mine")["reason"]
+
+
 def test_spirv_from_elsewhere_is_checked():
     """Without its barriers, which become OpNop."""
     folder = example("slang")

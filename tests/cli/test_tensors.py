@@ -93,6 +93,11 @@ def test_what_cannot_be_scanned_is_refused_with_its_cause(offsets, flags, compla
     assert complaint in scanbench(*flags.split(), *given, "--dry-run", code=2).stderr
 
 
+def test_a_flat_shape_among_others_is_one_case():
+    listed = scanbench("--kernel", "copy", "--shape", "100,10x20", "--dry-run").stdout.split()
+    assert [word.partition("cold/")[2] for word in listed if "/" in word] == ["100", "200/segments:rows:20"]
+
+
 def test_a_raw_file_takes_a_shape_and_offsets_need_no_input():
     np.array([0, 2, 1, 0, 255, 1], np.uint8).tofile("mask.bin")
     saving = ["--kernel", "cpu", "--save-output", "y.npy"]
@@ -101,6 +106,8 @@ def test_a_raw_file_takes_a_shape_and_offsets_need_no_input():
     np.array([0, 0, 70, 70, 100], np.uint32).tofile("offsets.bin")
     verify(*saving, "--offsets", "offsets.bin", "--mode", "reduce")
     assert (np.load("y.npy") == 0).tolist() == [True, False, True, False]
+    np.array([0, 70, 100], np.int64).tofile("offsets.bin")
+    assert "offsets.bin, read as u32" in scanbench("--offsets", "offsets.bin", code=2).stderr
 
 
 def test_generated_offsets_are_skewed():

@@ -12,6 +12,9 @@
 namespace scanbench {
 namespace {
 
+using AffineMap = MapOf<std::uint32_t>;
+using Compose = Operator<AffineMap, Op::Affine>;
+
 using Values = std::vector<AffineMap>;
 constexpr std::uint64_t kBytes = sizeof(AffineMap);
 

@@ -11,6 +11,9 @@
 namespace scanbench {
 namespace {
 
+using AffineMap = MapOf<std::uint32_t>;
+using Compose = Operator<AffineMap, Op::Affine>;
+
 template <typename T>
 std::vector<T> values_of(const Data& data, const Problem& problem) {
   std::vector<T> values(problem.n);

@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "backend/cpu/cpu_scan.h"
+#include "backend/host_allowance.h"
 #include "backend/host_block.h"
-#include "platform/system.h"
 #include "problem/failure.h"
 #include "problem/init.h"
 
@@ -27,7 +27,8 @@ class OwnBlock final : public HostBlock {
 class CpuBaseline final : public Runner {
  public:
   CpuBaseline(const Problem& problem, std::uint64_t evict_bytes)
-      : problem_(problem),
+      : allowance_(problem, problem.array_bytes() + evict_bytes),
+        problem_(problem),
         evict_bytes_(evict_bytes),
         scan_(cpu_scan_for(problem)),
         init_(init_element(problem)),
@@ -74,6 +75,7 @@ class CpuBaseline final : public Runner {
     for (std::size_t at = 0; at < victim.size(); at += kLineBytes) ++victim[at];
   }
 
+  HostAllowance allowance_;
   Problem problem_;
   std::uint64_t evict_bytes_;
   CpuScan scan_;
@@ -83,20 +85,6 @@ class CpuBaseline final : public Runner {
   const std::byte* input_;
   CpuMemory memory_{};
 };
-
-std::unique_ptr<Runner> make_cpu_baseline(const Problem& problem, std::uint64_t evict_bytes) {
-  if (problem.is_custom()) throw Failure(Status::Unsupported, "an operator folder has no C++ for cpu to run");
-  if (problem.mode == Mode::Select && problem.n > UINT32_MAX) {
-    throw Failure(Status::Unsupported, "the count of select is a u32, so n must be below 2^32");
-  }
-  const std::uint64_t needed = problem.array_bytes() + evict_bytes;
-  const std::uint64_t available = host_memory_bytes() / 4 * 3;
-  if (needed > available) {
-    throw Failure(Status::Unsupported, "it needs {} bytes of host memory, and {} bytes are available", needed,
-                  available);
-  }
-  return std::make_unique<CpuBaseline>(problem, evict_bytes);
-}
 
 // It has nothing to compile, and each runner has its own arrays.
 class CpuBackend final : public Backend {
@@ -119,7 +107,8 @@ class CpuBackend final : public Backend {
   struct Unshared final : Workspace {
     Unshared(Problem to_scan, std::uint64_t to_evict) : problem(std::move(to_scan)), evict_bytes(to_evict) {}
     std::unique_ptr<Runner> make_runner(const Program& /*program*/, std::shared_ptr<KeptState>& /*kept*/) override {
-      return make_cpu_baseline(problem, evict_bytes);
+      if (problem.is_custom()) throw Failure(Status::Unsupported, "an operator folder has no C++ for cpu to run");
+      return std::make_unique<CpuBaseline>(problem, evict_bytes);
     }
     Problem problem;
     std::uint64_t evict_bytes;

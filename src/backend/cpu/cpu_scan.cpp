@@ -74,20 +74,20 @@ class BlockReader {
 };
 
 // An element, which converts between its stored form and the one that is accumulated.
-template <typename Value, std::size_t kLanes>
-struct Lanes : std::array<Value, kLanes> {
+template <typename Value, std::size_t kComponents>
+struct Components : std::array<Value, kComponents> {
   template <typename Other>
-  operator Lanes<Other, kLanes>() const {
-    return {{static_cast<Other>((*this)[0])}};  // Only types of one lane are narrow.
+  operator Components<Other, kComponents>() const {
+    return {{static_cast<Other>((*this)[0])}};  // Only types of one component are narrow.
   }
 };
 
-template <typename Operator, std::size_t kLanes>
+template <typename Operator, std::size_t kComponents>
 void standard_scan(const Problem& problem, const CpuMemory& memory) {
-  using Element = Lanes<typename Operator::Value, kLanes>;
-  using Stored = Lanes<typename Operator::Stored, kLanes>;
+  using Element = Components<typename Operator::Value, kComponents>;
+  using Stored = Components<typename Operator::Stored, kComponents>;
   const auto combine = [](Element left, const Element& right) {
-    for (std::size_t lane = 0; lane < kLanes; ++lane) left[lane] = Operator::combine(left[lane], right[lane]);
+    for (std::size_t i = 0; i < kComponents; ++i) left[i] = Operator::combine(left[i], right[i]);
     return left;
   };
   Element init;
