@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/numbers.h"
 #include "cli/config.h"
+#include "cli/make_request.h"
 #include "results/compare.h"
 #include "results/result_file.h"
 #include "results/table.h"
