@@ -147,7 +147,7 @@ std::filesystem::path profiles_folder() { return data_folder() / "configs" / "pr
 Profile shipped_profile(const Description& device) {
   for (const auto& path : json_files_in(profiles_folder())) {
     Profile profile = read_profile(path);
-    if (profile.is_for(device)) return profile;
+    if (profile.is_for(device) && !profile.tunings.empty()) return profile;
   }
   return {};
 }
