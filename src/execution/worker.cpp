@@ -1,5 +1,8 @@
 #include "execution/worker.h"
 
+#include <algorithm>
+#include <thread>
+
 #include "backend/cpu/cpu.h"
 #include "backend/external/function_backend.h"
 #include "backend/vulkan/vulkan_backend.h"
@@ -9,8 +12,6 @@
 #include "kernel/catalog.h"
 #include "kernel/sources.h"
 #include "platform/system.h"
-
-#include <thread>
 
 namespace scanbench {
 namespace {
@@ -45,15 +46,27 @@ Backend& Worker::backend_of(const Kernel& kernel) const {
   return *device_;
 }
 
+void Worker::keep_only(const std::vector<Job>& jobs, const std::vector<Job>& upcoming) {
+  const std::size_t freed = builds_.remove_if([&](const Builds& builds) {
+    const auto has_it = [&](const Job& job) { return unsized(job.id.problem) == builds.problem; };
+    return std::ranges::none_of(jobs, has_it) && std::ranges::none_of(upcoming, has_it);
+  });
+  if (freed > 0) places_.clear();
+}
+
+Worker::Builds& Worker::builds_of(const Problem& problem) {
+  const auto known = std::ranges::find(builds_, unsized(problem), &Builds::problem);
+  return known != builds_.end() ? *known : builds_.emplace_back(Builds{unsized(problem)});
+}
+
 Worker::Build& Worker::place_of(const Job& job) {
-  const Problem last = std::exchange(compiled_for_, job.id.problem);
-  if (unsized(last) != unsized(compiled_for_)) builds_.clear();
-  if (unsized(last) != unsized(compiled_for_) || last.segments != compiled_for_.segments) places_.clear();
+  const Problem last = std::exchange(placed_for_, job.id.problem);
+  if (unsized(last) != unsized(placed_for_) || last.segments != placed_for_.segments) places_.clear();
   Choice choice = job.choice();
   Build*& place = places_[{job.id.kernel, choice}];
   choice.n = 0;
   choice.columns = {};
-  if (place == nullptr) place = &builds_[{job.id.kernel, choice, defaults_of(job)}];
+  if (place == nullptr) place = &builds_of(job.id.problem).by_choice[{job.id.kernel, choice, defaults_of(job)}];
   return *place;
 }
 
@@ -78,21 +91,23 @@ void Worker::compile(const Job& job, Build& build) const {
   }
 }
 
-void Worker::precompile(const std::vector<Job>& jobs) {
+void Worker::precompile(const std::vector<Job>& jobs, const std::vector<Job>& upcoming) {
   if (!compiles_ahead) return;
   std::map<Build*, const Job*> wanted;
-  for (const auto& job : jobs) {
+  const auto want = [&](const Job& job) {
     Build& build = place_of(job);
     if (!build.program && !build.failure) wanted[&build] = &job;
-  }
-  const std::vector builds(wanted.begin(), wanted.end());
+  };
+  std::ranges::for_each(jobs, want);
+  if (wanted.empty()) return;
   const Stage stage(announcer, 0, "compiling");
-  const std::size_t batch = std::size_t{2} * std::max(std::thread::hardware_concurrency(), 1U);
-  for (std::size_t first = 0; first < builds.size(); first += batch) {
-    parallel_for(std::min(batch, builds.size() - first),
-                 [&](std::size_t i) { compile(*builds[first + i].second, *builds[first + i].first); });
-    announcer.show_life();
-  }
+  std::ranges::for_each(upcoming, want);
+  const std::vector builds(wanted.begin(), wanted.end());
+  const std::thread::id announcing = std::this_thread::get_id();
+  parallel_for(builds.size(), [&](std::size_t i) {
+    compile(*builds[i].second, *builds[i].first);
+    if (std::this_thread::get_id() == announcing) announcer.show_life();
+  });
 }
 
 Runnable Worker::compiled(const Job& job) {

@@ -1,6 +1,7 @@
 // What a worker keeps from one group to the next: its back ends, the device's clock, and the compiled variants.
 #pragma once
 
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -31,8 +32,10 @@ class Worker {
   // Null where the clock cannot be watched: on a CPU, or without timestamps.
   [[nodiscard]] GpuClock* clock() { return clock_ ? &*clock_ : nullptr; }
 
-  // Compiles the jobs' variants on all cores, ahead of their use.
-  void precompile(const std::vector<Job>& jobs);
+  // Frees the variants of every problem, at any size, that none of these jobs has.
+  void keep_only(const std::vector<Job>& jobs, const std::vector<Job>& upcoming);
+  // Compiles the jobs' variants on all cores, ahead of their use. If any is new, the upcoming ones go with them.
+  void precompile(const std::vector<Job>& jobs, const std::vector<Job>& upcoming = {});
   // Compiled once. Throws the variant's Failure.
   Runnable compiled(const Job& job);
   // Nothing if the kernel's rule fails, which compiling reports.
@@ -52,7 +55,14 @@ class Worker {
     std::optional<Failure> failure;
   };
 
+  // Those of one problem, at any size.
+  struct Builds {
+    Problem problem;
+    std::map<std::tuple<std::string, Choice, Defaults>, Build> by_choice;  // With no count in the choice.
+  };
+
   [[nodiscard]] Backend& backend_of(const Kernel& kernel) const;
+  Builds& builds_of(const Problem& problem);
   Build& place_of(const Job& job);
   void compile(const Job& job, Build& build) const;
 
@@ -63,10 +73,9 @@ class Worker {
   std::unique_ptr<Backend> cpu_;
   Watchdog watchdog_;
   std::optional<GpuClock> clock_;
-  // Sweeps change the size fastest, so only the variants for the current problem, at any size, are kept.
-  Problem compiled_for_;
-  std::map<std::tuple<std::string, Choice, Defaults>, Build> builds_;  // With no count in the choice.
-  std::map<std::pair<std::string, Choice>, Build*> places_;            // So that a rule runs once for each count.
+  std::list<Builds> builds_;
+  Problem placed_for_;
+  std::map<std::pair<std::string, Choice>, Build*> places_;  // So that a rule runs once for each count.
 };
 
 // Throws an Error if the manifest has gone bad since the run began.

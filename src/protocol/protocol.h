@@ -25,8 +25,9 @@ SCANBENCH_FIELDS(Ready, device)
 struct Order {
   Group group;
   bool one_at_a_time = false;  // Compile serially, so that a crash in the compiler has a case's name on it.
+  std::vector<Job> upcoming;   // Of the next groups. They are compiled whenever this one has anything to compile.
 };
-SCANBENCH_FIELDS(Order, group, one_at_a_time)
+SCANBENCH_FIELDS(Order, group, one_at_a_time, upcoming)
 
 // Sent before the work that it names, so that a crash or a hang can be put down to its case. Also a sign of life.
 struct Activity {

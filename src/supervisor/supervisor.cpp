@@ -153,6 +153,7 @@ std::vector<CaseResult> Supervisor::run_in_worker(Group group) {
   std::vector<Job>& remaining = order.group.jobs;
   while (!remaining.empty()) {
     if (!worker()) start_worker();
+    order.upcoming = looks_ahead_ && width_ == 0 ? upcoming_ : std::vector<Job>();
     auto answer = ask(order);
     if (auto* message = std::get_if<Message>(&answer)) {
       auto& done = std::get<std::vector<CaseResult>>(*message);
@@ -163,6 +164,7 @@ std::vector<CaseResult> Supervisor::run_in_worker(Group group) {
     // A death in no case's name gets one more try, with the compilations named too. A second fails the whole group.
     const Death& death = std::get<Death>(answer);
     const Activity& last = death.activity;
+    if (!last.job) looks_ahead_ = false;
     if (!last.job && !std::exchange(order.one_at_a_time, true)) continue;
     const auto is_blamed = [&](const Job& job) { return last.job.value_or(job.index) == job.index; };
     for (const Job& job : remaining) {

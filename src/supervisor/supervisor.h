@@ -33,6 +33,9 @@ class Supervisor {
   // One row for each job, in order.
   std::vector<CaseResult> run(Group group);
 
+  // Names the jobs of the next groups, so that the worker can compile them on the cores that one group leaves idle.
+  void expect(std::vector<Job> upcoming) { upcoming_ = std::move(upcoming); }
+
   // Called several times a second while it waits. An exception from it ends the worker.
   std::function<void(const Activity&)> on_tick = [](const Activity& /*activity*/) {};
 
@@ -59,6 +62,8 @@ class Supervisor {
   // lavapipe has one subgroup size in a process, so it gets a worker for each. 0 is the device as it comes.
   std::map<std::uint32_t, std::optional<ChildProcess>> workers_;
   std::uint32_t width_ = 0;
+  std::vector<Job> upcoming_;
+  bool looks_ahead_ = true;  // Until a worker dies in no case's name, which an upcoming job may do again and again.
 };
 
 }  // namespace scanbench

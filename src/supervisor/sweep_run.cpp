@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <span>
 #include <thread>
 
 #include "base/error.h"
@@ -44,6 +45,17 @@ Names paths_in(const Request& request) {
   add_operators(sweep.values);
   for (const Listed& listed : sweep.listed) add_operators(listed.values);
   return paths;
+}
+
+// Enough to keep every core busy, though some compile far longer than others.
+std::vector<Job> upcoming_jobs(std::span<const Group> later) {
+  const std::size_t most = std::size_t{12} * std::thread::hardware_concurrency();
+  std::vector<Job> jobs;
+  for (const Group& group : later) {
+    if (jobs.size() + group.jobs.size() > most) break;
+    jobs.insert(jobs.end(), group.jobs.begin(), group.jobs.end());
+  }
+  return jobs;
 }
 
 }  // namespace
@@ -113,6 +125,7 @@ SweepRun::SweepRun(const Request& request)
   const std::vector<CaseResult> earlier = store_.begin(provenance_of(request, groups_, supervisor_, profile_));
   groups_ = shard_of(std::move(groups_), request.shard, request.shards);
   take_finished(earlier);
+  for (Group& group : groups_) apply_profile(profile_, group);
   store_.save_if_due();
 }
 
@@ -133,9 +146,10 @@ void SweepRun::run(const Watcher& watcher) {
     store_.save_if_due();
   };
   try {
-    for (Group& group : groups_) {
+    for (std::size_t done = 0; done < groups_.size(); ++done) {
+      const Group& group = groups_[done];
       watcher.on_begin(group);
-      apply_profile(profile_, group);
+      supervisor_.expect(upcoming_jobs(std::span(groups_).subspan(done + 1)));
       const std::vector<CaseResult> rows = run_at_every_subgroup_size(supervisor_, group);
       watcher.on_rows(rows);
       for (std::size_t i = 0; i < rows.size(); ++i) store_.add(rows[i], group.jobs[i].asked);

@@ -152,7 +152,6 @@ std::vector<CaseResult> Conformance::verify(const Group& group) {
     rows.push_back(Tour(worker_, group, job).run());
   }
   if (group.search.is_further_subgroup_size) return rows;
-  // Last, because the worker keeps the variants of one type and operator only.
   for (std::size_t i = 0; i < rows.size(); ++i) {
     auto* verified = std::get_if<Verified>(&rows[i].outcome);
     if (verified == nullptr || rows[i].id.role() != Role::Scan || rows[i].id.problem.op != Problem().op) continue;

@@ -53,11 +53,12 @@ void say_that_input_passed(CaseResult& row) {
 std::vector<CaseResult> carry_out(Worker& worker, Conformance& conformance, const Order& order) {
   const Group& group = order.group;
   worker.announcer.activity = {};
+  worker.keep_only(group.jobs, order.upcoming);
   if (group.task == Task::Inspect) return compile_group(worker, group);
   if (group.task == Task::Probe) return probe_group(worker, group);
   if (group.workload().problem.is_custom()) require_halves_agree(worker, group.workload().problem);
   worker.compiles_ahead = !order.one_at_a_time && !worker.settings.validate;
-  worker.precompile(jobs_to_compile(worker, group));
+  worker.precompile(jobs_to_compile(worker, group), order.upcoming);
   std::vector<CaseResult> rows = run_task(worker, conformance, group);
   const Stage stage(worker.announcer, 0.5);
   vary_n(worker, group, rows);
