@@ -55,7 +55,7 @@ std::string answer(const Request& request, std::map<std::string, OpenCase>& case
   const std::string& id = request.text("id");
   if (task == "run") return run(cases.at(id), request);
   if (task == "open") cases.try_emplace(id, request);
-  if (task == "push") cases.at(id).push(request.text("block"));
+  if (task == "push") cases.at(id).push(request);
   if (task == "pull") cases.at(id).pull(request.text("block"));
   if (task == "close") cases.erase(id);
   return "";

@@ -67,8 +67,10 @@ std::byte* OpenCase::array(const char* name) const {
   return blocks_.count(name) > 0 ? blocks_.at(name).memory.get() + guard_bytes_ : nullptr;
 }
 
-void OpenCase::push(const std::string& name) const {
-  const Block& block = blocks_.at(name);
+void OpenCase::push(const Request& request) const {
+  const Block& block = blocks_.at(request.text("block"));
+  if (request.has("word") && block.memory.get() != block.mapped)
+    return device::poison(block.memory.get(), block.bytes, static_cast<std::uint32_t>(request.number("word")));
   device::transfer(block.memory.get(), block.mapped, block.bytes);
 }
 

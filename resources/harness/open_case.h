@@ -17,7 +17,7 @@ class OpenCase {
   OpenCase(const OpenCase&) = delete;
   OpenCase& operator=(const OpenCase&) = delete;
 
-  void push(const std::string& name) const;
+  void push(const Request& request) const;
   void pull(const std::string& name) const;
   device::Times run(device::Run run, std::uint32_t poison);
   [[nodiscard]] std::size_t scratch_bytes() const;

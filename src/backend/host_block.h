@@ -12,16 +12,18 @@
 
 namespace scanbench {
 
-constexpr std::size_t kHostStagingBytes = std::size_t{16} << 20;
+constexpr std::size_t kHostStagingBytes = std::size_t{1} << 20;
 
 class HostBlock : public Block {
  public:
   void upload(std::uint64_t offset, std::span<std::byte> bytes) override {
-    std::memcpy(&bytes_[offset], bytes.data(), bytes.size());
+    std::memcpy(&on_host(true)[offset], bytes.data(), bytes.size());
   }
   void download(std::uint64_t offset, std::span<std::byte> bytes) override {
-    std::memcpy(bytes.data(), &bytes_[offset], bytes.size());
+    std::memcpy(bytes.data(), &on_host(false)[offset], bytes.size());
   }
+
+  std::span<std::byte> on_host(bool /*will_write*/) override { return bytes_; }
 
   void fill(std::uint32_t word) override {
     for_each_chunk([&](std::size_t /*chunk*/, std::span<std::byte> bytes) {

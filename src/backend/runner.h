@@ -30,6 +30,9 @@ class Block {
   virtual void download(std::uint64_t offset, std::span<std::byte> bytes) = 0;
   virtual void fill(std::uint32_t word) = 0;
 
+  // The whole allocation, if it lies in the host's memory, where a transfer needs no staging. Otherwise empty.
+  virtual std::span<std::byte> on_host(bool /*will_write*/) { return {}; }
+
   // A hash of the whole allocation, made where it lives.
   virtual std::uint64_t digest() = 0;
 };

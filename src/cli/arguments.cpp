@@ -115,6 +115,15 @@ Request request_of(const CLI::App& app, Command command, const Names& words) {
   return request;
 }
 
+// Finds out which of `peers` can run. Their libraries take seconds to load, so a run goes on with the same supervisor.
+std::optional<Supervisor> settle_peers(Request& request) {
+  if (request.optional_kernels.empty()) return std::nullopt;
+  Supervisor supervisor(request.settings, request.variables_a);
+  for (const std::string& line : drop_absent_peers(request, supervisor))
+    print_text("Left out of the peers, " + line + "\n", stderr);
+  return supervisor;
+}
+
 // For shell completion: the values of an option, or the commands.
 Names choices_of(const CLI::App& app, const std::string& name) {
   if (name == "commands") return command_names(app);
@@ -218,14 +227,19 @@ std::function<int()> parse(const Names& words) {
       throw usage_error("put the command first: scanbench {} --flags", command->get_name());
   }
 
+  const auto running = [&](const CLI::App& parsed, Command command) {
+    return [request = request_of(parsed, command, words)]() mutable {
+      std::optional<Supervisor> started = settle_peers(request);
+      return request.dry_run ? dry_run_command(request) : run_command(request, std::move(started));
+    };
+  };
   const auto sweeping = [&](const CLI::App& parsed, Command command, int (*run)(const Request&)) {
     return [run, request = request_of(parsed, command, words)]() mutable {
-      for (const std::string& line : drop_absent_peers(request))
-        print_text("Left out of the peers, " + line + "\n", stderr);
+      settle_peers(request);
       return request.dry_run ? dry_run_command(request) : run(request);
     };
   };
-  if (verify->parsed()) return sweeping(*verify, kVerify, run_command);
+  if (verify->parsed()) return running(*verify, kVerify);
   if (tune->parsed()) return sweeping(*tune, kTune, tune_command);
   if (ab->parsed()) return sweeping(*ab, kAb, ab_command);
   if (exporting->parsed()) return sweeping(*exporting, kExport, export_command);
@@ -243,7 +257,7 @@ std::function<int()> parse(const Names& words) {
   if (kernels->parsed()) return [=] { return kernels_command(listed, as_json); };
   if (const GivenOptions flags = given_flags(app, kRun); flags.contains("print-config") && flags.contains("draw"))
     return printing(config_to_print(flags));
-  return sweeping(app, kRun, run_command);
+  return running(app, kRun);
 }
 
 }  // namespace

@@ -2,15 +2,17 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "supervisor/request.h"
+#include "supervisor/supervisor.h"
 
 namespace scanbench {
 
 constexpr int kCannotTell = 125;  // What makes `git bisect run` skip a commit. It takes any other failure as "bad".
 
-int run_command(const Request& request);  // A timing run, or verify.
+int run_command(const Request& request, std::optional<Supervisor> started);  // A timing run, or verify.
 int tune_command(const Request& request);
 int ab_command(const Request& request);
 int export_command(const Request& request);

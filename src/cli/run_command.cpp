@@ -58,8 +58,8 @@ std::string describe(const Case& workload) {
 
 }  // namespace
 
-int run_command(const Request& request) {
-  SweepRun run(request);
+int run_command(const Request& request, std::optional<Supervisor> started) {
+  SweepRun run(request, std::move(started));
   Table table(request.sweep.task == Task::Measure);
   Tally tally(request);
   std::size_t cases = 0;

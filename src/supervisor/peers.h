@@ -2,10 +2,12 @@
 #pragma once
 
 #include "supervisor/request.h"
+#include "supervisor/supervisor.h"
 
 namespace scanbench {
 
-// Takes the others out of the request. Returns a line for each, which says why.
-Names drop_absent_peers(Request& request);
+// Takes the others out of the request. Returns a line for each, which says why. Those that remain stay loaded in
+// the supervisor's worker.
+Names drop_absent_peers(Request& request, Supervisor& supervisor);
 
 }  // namespace scanbench

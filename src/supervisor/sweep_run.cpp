@@ -116,11 +116,11 @@ void require_separate_files(const Request& request) {
   if (is_same_file(request.out, saved)) throw usage_error("--out and --save-output name the same file");
 }
 
-SweepRun::SweepRun(const Request& request)
+SweepRun::SweepRun(const Request& request, std::optional<Supervisor> started)
     : groups_(expand(request.sweep)),
       saved_output_(claim_saved_output(request, groups_)),
       store_(store_for(request, result_path(request))),
-      supervisor_(request.settings),
+      supervisor_(started ? std::move(*started) : Supervisor(request.settings)),
       profile_(profile_for(request, device())) {
   const std::vector<CaseResult> earlier = store_.begin(provenance_of(request, groups_, supervisor_, profile_));
   groups_ = shard_of(std::move(groups_), request.shard, request.shards);

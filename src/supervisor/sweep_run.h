@@ -32,8 +32,8 @@ class SweepRun {
     std::function<void(const std::vector<CaseResult>&)> on_rows;
   };
 
-  // Checks all that can be checked before the work, claims the files, and starts the worker.
-  explicit SweepRun(const Request& request);
+  // Checks all that can be checked before the work, claims the files, and starts the worker unless one is `started`.
+  SweepRun(const Request& request, std::optional<Supervisor> started);
 
   [[nodiscard]] const Description& device() const { return supervisor_.device(); }
   [[nodiscard]] const Profile& profile() const { return profile_; }

@@ -39,7 +39,12 @@ def assert_log_uniform(values, low, high):
 
 @pytest.mark.parametrize(
     ("kind", "digest"),
-    [("mixed", "b76d68d1973578f8"), ("tensors", "1f7d8bbf64721a70"), ("rows", "89b777636fbd0462"), ("sums", "fa515297bd768b13")],
+    [
+        ("mixed", "b76d68d1973578f8"),
+        ("tensors", "1f7d8bbf64721a70"),
+        ("rows", "89b777636fbd0462"),
+        ("sums", "fa515297bd768b13"),
+    ],
 )
 def test_a_seed_gives_the_same_workloads_in_every_release(kind, digest):
     """Published figures name a seed, so these digests never change."""

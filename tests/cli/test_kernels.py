@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tool import ROOT, SCANS, measure, read_json, scanbench, subgroups_of, table_in, verify
+from tool import ROOT, SCANS, measure, scanbench, subgroups_of, table_in, verify
 
 PAIRWISE = table_in(ROOT / "tests/pairwise.txt")
 FIRST_TYPES_AND_OPS = [

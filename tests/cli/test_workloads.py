@@ -1,11 +1,12 @@
 """Configs that list workloads, and profiles that tell them apart."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
 
-from tool import QUICK, measure, read_json, scanbench
+from tool import QUICK, measure, read_json, scanbench, verify
 
 JOBS = [
     {"title": "Offsets \x1b[31m", "mode": "exclusive", "n": [5, 9]},
@@ -57,3 +58,19 @@ def test_titles_survive_a_resume():
 )
 def test_a_bad_workload_is_named(workloads, complaint):
     assert complaint in scanbench(*config(workloads), "--dry-run", code=2).stderr
+
+
+def test_the_next_workloads_are_compiled_before_the_first_one_runs():
+    Path("spy.py").write_text(
+        "import os\n"
+        "arrays = 'numpy'\n"
+        "def scan(x, case):\n"
+        "    with open('seen.txt', 'a') as seen:\n"
+        "        print(case.type, len(os.listdir('cache/scanbench/spirv')), file=seen)\n"
+        "    return x.cumsum(case.axis, case.out_dtype)\n"
+    )
+    case = ["--kernel", "brent-kung,./spy.py", "--python", sys.executable, "--type", "u32,u64", "--n", 9]
+    verify(*case, "--pattern", "small:0", env={"XDG_CACHE_HOME": str(Path("cache").resolve())})
+    types, compiled = zip(*map(str.split, Path("seen.txt").read_text().splitlines()), strict=True)
+    assert set(types) == {"u32", "u64"}
+    assert len(set(compiled)) == 1

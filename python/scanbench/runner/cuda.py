@@ -60,8 +60,11 @@ class Gpu:
         weakref.finalize(memory, self.driver.cuMemFree_v2, c_void_p(memory.address)).atexit = False
         return Memory(shared, memory.address, owner=memory)
 
-    def push(self, memory: Memory) -> None:
-        self.call("cuMemcpyHtoD_v2", memory.address, address_of(memory.shared), len(memory))
+    def push(self, memory: Memory, word: int | None = None) -> None:
+        if word is None:
+            self.call("cuMemcpyHtoD_v2", memory.address, address_of(memory.shared), len(memory))
+        else:
+            self.fill(memory.address, len(memory), word)
         self.finish()
 
     def pull(self, memory: Memory) -> None:

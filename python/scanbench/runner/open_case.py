@@ -66,8 +66,8 @@ class OpenCase:
         memory = self._array(block, 0, count * item_bytes(dtype))
         return {name: self._library.array(memory, self._library.dtype(dtype), (count,))}
 
-    def push(self, block: str) -> None:
-        self._device.push(self._blocks[block])
+    def push(self, block: str, word: int | None) -> None:
+        self._device.push(self._blocks[block], word)
         self._are_bound = self._are_bound and block in ("output", "count")
 
     def pull(self, block: str) -> None:

@@ -24,7 +24,7 @@ class Failure(Exception):
 class OpenCase(Protocol):
     facts: Message  # The answer to `open`.
 
-    def push(self, block: str) -> None: ...
+    def push(self, block: str, word: int | None) -> None: ...
     def pull(self, block: str) -> None: ...
     def run(self, request: Message) -> Message: ...
     def close(self) -> None: ...
@@ -86,7 +86,7 @@ class _Session:
             case "run":
                 return self._cases[request["id"]].run(request)
             case "push":
-                self._cases[request["id"]].push(request["block"])
+                self._cases[request["id"]].push(request["block"], request.get("word"))
             case "pull":
                 self._cases[request["id"]].pull(request["block"])
             case "close":

@@ -55,7 +55,7 @@ class Case:
         self._steps = [(step["name"], self._validated_commands(step, plan)) for step in plan["steps"]]
         self._scan = [command for _, commands in self._steps for command in commands]
 
-    def push(self, block: str) -> None:
+    def push(self, block: str, word: int | None) -> None:
         data = self._blocks[block]
         for chunk in chunks_of(Range(self._buffers[block], 0, len(data))):
             self._device.queue.write_buffer(chunk.buffer, chunk.offset, data[chunk.offset :][: chunk.size])
