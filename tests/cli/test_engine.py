@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tool import BUILD, altered_kernel, edit, measure, scanbench, verify, with_first_statement
+from tool import BUILD, altered_kernel, edit, measure, scanbench, subgroups_of, verify, with_first_statement
 
 
 def failure_of(kernel, *args):
@@ -66,7 +66,17 @@ def test_a_feature_is_enabled_or_named(extensions, declaration, statement, featu
     lines = "".join(f"#extension GL_EXT_shader_{name} : require\n" for name in extensions)
     kernel = with_declaration(lines + declaration, statement)
     row = scanbench(
-        "verify", "--device", "cpu", "--kernel", f"{kernel},copy", "--n", 5, "--validate", "--out", "-"
+        "verify",
+        "--device",
+        "cpu",
+        "--kernel",
+        f"{kernel},copy",
+        "--n",
+        5,
+        "--validate",
+        "--out",
+        "-",
+        env=subgroups_of(8),
     ).row("mine")
     assert "reason" not in row or (row["status"] == "unsupported" and feature in row["reason"])
 
@@ -193,3 +203,12 @@ def test_no_scan_starts_from_its_own_answer(looks_done, mode, cache):
     case = ["--kernel", kernel, "--n", 1000, "--mode", mode, "--cache", cache, "--evict-mib", 1, "--passes"]
     outcome = scanbench("--device", "cpu", "--sample-time", 0, "--out", "-", *case)
     assert outcome.row("lazy")["real_time"] > 0
+
+
+def test_the_digest_is_the_same_on_the_device_and_on_the_host():
+    """On a CPU driver the host hashes what fits the staging memory, which is a 64th of the device's."""
+    case = ["--kernel", "reduce-then-scan", "--type", "f32", "--n", 30_001, "--pattern", "small:0", "--validate"]
+    on_device = ["--limit", "memory_bytes=8Mi"]
+    ways = [[], on_device, [*on_device, "--limit", "device_addresses=0"]]
+    assert len({verify(*case, *way).row("reduce-then-scan")["output_hash"] for way in ways}) == 1
+    verify(*case, *ways[2], "--limit", "binding_bytes=192Ki")

@@ -21,6 +21,22 @@ std::uint64_t staging_bytes(const Limits& limits) {
   return std::clamp(std::bit_floor(limits.memory_bytes / 64), kGuardBytes, std::uint64_t{128} << 20);
 }
 
+// What digest.comp gives.
+std::uint64_t digest_on_host(std::span<const std::byte> bytes) {
+  const auto* words = reinterpret_cast<const std::uint32_t*>(bytes.data());
+  std::uint32_t low = 0;
+  std::uint32_t high = 0;
+  for (std::uint32_t i = 0, count = bytes.size() / 4; i < count; ++i) {
+    std::uint32_t hash = words[i] + i * 0x9E3779B9U;
+    hash = (hash ^ hash >> 16) * 0x85EBCA6BU;
+    hash = (hash ^ hash >> 13) * 0xC2B2AE35U;
+    hash ^= hash >> 16;
+    low += hash;
+    high += hash * (hash >> 7 | 1U);
+  }
+  return std::uint64_t{high} << 32 | low;
+}
+
 }  // namespace
 
 Harness::Harness(Device& device, const Limits& limits, std::uint64_t evict_bytes)
@@ -61,6 +77,12 @@ void Harness::download(VkCommandBuffer commands, const Buffer& buffer, std::uint
 
 std::uint64_t Harness::digest(const Buffer& buffer) {
   const std::uint64_t quads = buffer.bytes() / kQuadBytes;
+  // A CPU driver loads lane by lane, which makes its shader several times slower than a loop.
+  if (device_.physical().description.is_cpu() && buffer.bytes() <= staging().size()) {
+    const auto bytes = staging().first(quads * kQuadBytes);
+    download(buffer, 0, bytes);
+    return digest_on_host(bytes);
+  }
   device_.submit([&](VkCommandBuffer commands) {
     result_.fill(commands, 0);
     barrier(commands);
