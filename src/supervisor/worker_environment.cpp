@@ -23,6 +23,7 @@ Environment worker_environment(Environment chosen) {
 Environment with_own_shader_cache(Environment environment, const Environment& chosen) {
   Names settings;
   for (const auto& [name, value] : environment) {
+    if (name == "LP_NUM_THREADS") continue;  // It changes no code.
     if ((is_driver_setting(name) || chosen.contains(name)) && !find_name(name, kCacheFolders))
       settings.insert(settings.end(), {name, value});
   }

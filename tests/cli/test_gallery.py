@@ -117,6 +117,7 @@ GALLERY = [
             )
         ],
         "lookback",
+        files={"defaults.lua": "return { ROWS = 1, WORKGROUP_SIZE = 32 }"},  # One small tile at every size.
     ),
 ]
 

@@ -1,6 +1,7 @@
 """The parts of lookback that a right answer alone does not show."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -33,6 +34,7 @@ def test_withhold_forces_the_fallback():
 )
 def test_verify_finds_a_mistake_in_the_fallback_unasked(file, old, new, withhold):
     kernel = altered_kernel("rare", old, new, file, "lookback")
+    Path("rare/defaults.lua").write_text("return {}")  # Or the variants for other sizes would be compiled first.
     windows = ["--param", f"WINDOWS={int(file == 'two_levels.glsl')}"]
     row = verify("--kernel", kernel, *SMALL_TILE, *windows, env=IN_ORDER, code=1).row("rare")
     assert f"--param WITHHOLD={withhold}" in row["reason"]

@@ -109,7 +109,7 @@ def test_no_folder_reaches_a_result_file(seed, tmp_path):
     np.save(secret / "x.npy", np.arange(9, dtype=np.uint32))
     (secret / "sweep.json").write_text('{"kernel": "./broken", "input": "x.npy"}')
     kernels = f"--KERNEL={base}/broken/kernel.json,{base}/swapped/"
-    scanbench("verify", "--device", "cpu", kernels, "--type", "u32", "--out", base / "a.json", code=1)
+    scanbench("verify", "--device", "cpu", kernels, "--type", "u32", "--effort", 0, "--out", base / "a.json", code=1)
     scanbench("--device", "cpu", *QUICK, "--config", base / "sweep.json", "--out", base / "b.json", code=1)
     for file in ("a.json", "b.json"):
         text = (secret / file).read_text()
