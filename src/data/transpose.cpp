@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "platform/native.h"
 
 namespace scanbench {
 namespace {
@@ -51,8 +52,14 @@ std::uint64_t transposed_index(const Matrix& matrix, std::uint64_t index) {
   return (row / matrix.rows * matrix.columns + index % matrix.columns) * matrix.rows + row % matrix.rows;
 }
 
+RawBytes raw_bytes(std::size_t size) {
+  RawBytes bytes(new std::byte[size]);
+  prefer_large_pages({bytes.get(), size});
+  return bytes;
+}
+
 RawBytes transpose(const Matrix& matrix, std::span<const std::byte> source) {
-  RawBytes target(new std::byte[source.size()]);
+  RawBytes target = raw_bytes(source.size());
   const std::uint64_t rows = source.size() / matrix.element_bytes / matrix.columns;
   const std::uint64_t width = std::min(matrix.columns, std::max<std::uint64_t>(64, kBandElements / matrix.rows));
   const std::uint64_t height = kBandElements / width;
@@ -68,7 +75,7 @@ RawBytes transpose(const Matrix& matrix, std::span<const std::byte> source) {
 
 Reader held_transposed(const Matrix& matrix, const Reader& source, std::uint64_t first, std::uint64_t count) {
   const std::size_t bytes = matrix.element_bytes;
-  const RawBytes read(new std::byte[count * bytes]);
+  const RawBytes read = raw_bytes(count * bytes);
   read_in_parallel(source, bytes, first, {read.get(), count * bytes});
   const auto held = std::make_shared<const RawBytes>(transpose(matrix, {read.get(), count * bytes}));
   return [held, bytes](std::uint64_t from, std::span<std::byte> elements) {

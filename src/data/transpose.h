@@ -19,6 +19,7 @@ struct Matrix {
 
 // Unlike a vector it starts with no values, so that the cores which fill it also share the work of mapping its pages.
 using RawBytes = std::unique_ptr<std::byte[]>;
+RawBytes raw_bytes(std::size_t size);
 
 // Of whole matrices, on all cores.
 RawBytes transpose(const Matrix& matrix, std::span<const std::byte> source);

@@ -44,6 +44,9 @@ void on_stop_signal(void (*note)(int signal));
 // A crash ends the process at once, with no core file and no dialog.
 void crash_quietly();
 
+// For fresh memory. On Linux, mapping hundreds of MB in small pages takes longer than filling them.
+void prefer_large_pages(std::span<std::byte> memory);
+
 // Ends the process without running any library's clean-up, which may wait for a hung device.
 [[noreturn]] void exit_at_once();
 

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <system_error>
 
 #include "platform/native.h"
@@ -43,6 +44,16 @@ void on_stop_signal(void (*note)(int signal)) {
 void crash_quietly() {
   const rlimit nothing{0, 0};
   setrlimit(RLIMIT_CORE, &nothing);
+}
+
+void prefer_large_pages([[maybe_unused]] std::span<std::byte> memory) {
+#ifdef __linux__
+  constexpr std::size_t kLargePage = std::size_t{2} << 20;
+  void* start = memory.data();
+  std::size_t size = memory.size();
+  if (std::align(kLargePage, kLargePage, start, size) != nullptr)
+    madvise(start, size / kLargePage * kLargePage, MADV_HUGEPAGE);
+#endif
 }
 
 void exit_at_once() { std::_Exit(EXIT_FAILURE); }

@@ -92,6 +92,8 @@ void crash_quietly() {
   std::signal(SIGABRT, [](int /*signal*/) { end_process(STATUS_STACK_BUFFER_OVERRUN); });  // As abort() itself reports.
 }
 
+void prefer_large_pages(std::span<std::byte> /*memory*/) {}
+
 void exit_at_once() { end_process(EXIT_FAILURE); }
 
 std::string describe_exit(std::int64_t code, int signal) {

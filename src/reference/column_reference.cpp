@@ -1,8 +1,8 @@
 // The reference for a scan down columns. It holds one slab of the input and of the output at a time, or a few small
 // ones.
 #include <algorithm>
+#include <cstring>
 #include <utility>
-#include <vector>
 
 #include "data/arrange.h"
 #include "data/transpose.h"
@@ -20,27 +20,38 @@ class ColumnReference final : public Reference {
 
   [[nodiscard]] std::uint64_t outputs() const override { return problem_.outputs(); }
 
-  // The output waits here until its slab is whole.
   [[nodiscard]] Findings check(std::uint64_t first, std::span<const std::byte> output,
                                std::uint64_t /*tile*/) const override {
-    if (first == 0) waiting_.clear();
-    const std::uint64_t first_slab = (first - waiting_.size() / bytes_) / slab_outputs_;
     const std::uint64_t slab_bytes = slab_outputs_ * bytes_;
-    waiting_.reserve(slab_bytes + output.size());
-    waiting_.insert(waiting_.end(), output.begin(), output.end());
-    const std::uint64_t whole = waiting_.size() / slab_bytes;
     const std::uint64_t at_once = std::max<std::uint64_t>(kSlabsBytes / (problem_.segments.slab() * bytes_), 1);
     Findings all;
-    for (std::uint64_t done = 0; done < whole; done += at_once) {
-      all.add(check_slabs(first_slab + done, std::span(waiting_).subspan(
-                                                 done * slab_bytes, std::min(at_once, whole - done) * slab_bytes)));
+    while (!output.empty()) {
+      const std::uint64_t held = first % slab_outputs_ * bytes_;
+      const std::uint64_t whole = held > 0 ? 0 : std::min<std::uint64_t>(output.size() / slab_bytes, at_once);
+      const auto part =
+          output.first(whole > 0 ? whole * slab_bytes : std::min<std::uint64_t>(slab_bytes - held, output.size()));
+      if (whole > 0) {
+        all.add(check_slabs(first / slab_outputs_, part));
+      } else {
+        hold(held, part);
+        if (held + part.size() == slab_bytes) all.add(check_slabs(first / slab_outputs_, {waiting_.get(), slab_bytes}));
+      }
+      first += part.size() / bytes_;
+      output = output.subspan(part.size());
     }
-    waiting_.erase(waiting_.begin(), waiting_.begin() + static_cast<std::ptrdiff_t>(whole * slab_bytes));
     return all;
   }
 
  private:
   [[nodiscard]] Matrix matrix() const { return {problem_.segments.length, problem_.segments.columns, bytes_}; }
+
+  void hold(std::uint64_t offset, std::span<const std::byte> part) const {
+    if (!waiting_) waiting_ = raw_bytes(slab_outputs_ * bytes_);
+    const auto copy = [&](std::uint64_t from, std::span<std::byte> to) {
+      std::memcpy(to.data(), &part[from], to.size());
+    };
+    read_in_parallel(copy, 1, 0, {&waiting_[offset], part.size()});
+  }
 
   [[nodiscard]] Data input_as_rows(std::uint64_t first, std::uint64_t count) const {
     Data rows{held_transposed(matrix(), data_.read, first, count), data_.exact};
@@ -74,7 +85,7 @@ class ColumnReference final : public Reference {
   const std::size_t bytes_ = problem_.output_bytes();
   const std::uint64_t slab_outputs_ =
       problem_.mode == Mode::Reduce ? problem_.segments.columns : problem_.segments.slab();
-  mutable std::vector<std::byte> waiting_;
+  mutable RawBytes waiting_;  // The output of a slab that comes in several parts.
 };
 
 }  // namespace

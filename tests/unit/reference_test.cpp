@@ -47,6 +47,32 @@ TEST(Reference, FindsOneWrongElementHoweverTheOutputIsCut) {
   }));
 }
 
+TEST(Reference, FindsOneWrongElementInColumnsHoweverTheOutputIsCut) {
+  EXPECT_TRUE(rc::check([] {
+    const auto between = [](std::uint64_t low, std::uint64_t high) {
+      return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
+    };
+    const std::uint64_t length = between(1, 9);
+    const std::uint64_t columns = between(2, 9);
+    Problem problem{Type::U32, Op::Add, Mode::Inclusive, between(1, 9) * length * columns};
+    problem.segments = columns_of(length, columns);
+    const Data data = exact_data(problem, between(0, 1000));
+    auto output = values_of<std::uint32_t>(data, problem);
+    for (std::size_t i = 0; i < output.size(); ++i) output[i] += i / columns % length > 0 ? output[i - columns] : 0;
+    const std::uint64_t bad = between(0, problem.n - 1);
+    ++output[bad];
+
+    const auto reference = make_reference(problem, data);
+    const std::uint64_t longest = between(1, problem.n);
+    Findings findings;
+    for (std::uint64_t first = 0, count = 0; first < problem.n; first += count) {
+      count = between(1, std::min(longest, problem.n - first));
+      findings.add(reference->check(first, std::as_bytes(std::span(output).subspan(first, count)), 1));
+    }
+    RC_ASSERT(findings.bad_elements == 1U && findings.first_bad == bad);
+  }));
+}
+
 // Late in the array, too, the running result must still change, and a tile that starts afresh must show.
 template <typename Operator>
 void expect_telling_data(const Problem& problem) {
