@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "backend/external/runner_process.h"
 #include "base/error.h"
 #include "platform/process.h"
 #include "timing/measure.h"
@@ -40,6 +41,28 @@ std::vector<CaseResult> run_task(Worker& worker, Conformance& conformance, const
   return group.task == Task::Verify ? conformance.verify(group) : measure_with_test_load(worker, conformance, group);
 }
 
+bool lost_its_runner(const CaseResult& row) {
+  return row.failed() && row.failure()->reason.find(kLostRunner) != std::string::npos;
+}
+
+// A failure costs only its own case. So if it took others along, the group runs again without those that failed.
+std::vector<CaseResult> run_sparing_others(Worker& worker, Conformance& conformance, const Group& group) {
+  std::vector<CaseResult> rows = run_task(worker, conformance, group);
+  if (std::ranges::none_of(rows, lost_its_runner)) return rows;
+  Group rest = group;
+  rest.jobs.clear();
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].failed() && !lost_its_runner(rows[i])) continue;
+    rest.jobs.push_back(group.jobs[i]);
+    places.push_back(i);
+  }
+  if (places.size() == rows.size()) return rows;
+  const std::vector<CaseResult> again = run_sparing_others(worker, conformance, rest);
+  for (std::size_t i = 0; i < places.size(); ++i) rows[places[i]] = again[i];
+  return rows;
+}
+
 // The user's own data is checked first, so a failure on any other came after it had passed.
 void say_that_input_passed(CaseResult& row) {
   auto* failure = std::get_if<Failed>(&row.outcome);
@@ -59,7 +82,7 @@ std::vector<CaseResult> carry_out(Worker& worker, Conformance& conformance, cons
   if (group.workload().problem.is_custom()) require_halves_agree(worker, group.workload().problem);
   worker.compiles_ahead = !order.one_at_a_time && !worker.settings.validate;
   worker.precompile(jobs_to_compile(worker, group), order.upcoming);
-  std::vector<CaseResult> rows = run_task(worker, conformance, group);
+  std::vector<CaseResult> rows = run_sparing_others(worker, conformance, group);
   const Stage stage(worker.announcer, 0.5);
   vary_n(worker, group, rows);
   if (!group.files.values.empty()) std::ranges::for_each(rows, say_that_input_passed);

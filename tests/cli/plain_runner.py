@@ -38,6 +38,8 @@ def misbehave(case):
         Path("pids").write_text(f"{os.getpid()} {child.pid}")
         time.sleep(600 if fault == "hang" else 0)
         os.abort()
+    if fault == "fatal" and case["case"]["params"]["BLOCK"] == 32:
+        sys.exit(1)
     if fault == "chatter":
         print("step 1 of 3")
     if fault in ("input", "output"):

@@ -64,6 +64,14 @@ def test_a_fault_costs_its_own_case(fault, status, words):
     assert "status" not in done.row("good")
 
 
+def test_a_variant_that_ends_the_runner_costs_the_others_nothing():
+    folder = kernel("plain", "fatal", parameters={"BLOCK": [16, 32, 64]})
+    rows = measure("--kernel", folder, "--param", "BLOCK=16,32,64", "--n", 300, code=1).rows.values()
+    mine = {row["params"]["BLOCK"]: row for row in rows if row["kernel"] == "plain"}
+    assert {block: row.get("status") for block, row in mine.items()} == {16: None, 32: "crashed", 64: None}
+    assert mine[16]["fraction_of_copy"] > 0
+
+
 def test_the_search_reaches_large_sizes_and_every_parameter():
     kernels = [kernel("late", "late"), kernel("param", "param", parameters={"BLOCK": [64, 16, 32]})]
     done = search("--kernel", ",".join(kernels), code=1)
