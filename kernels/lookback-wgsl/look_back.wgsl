@@ -1,4 +1,6 @@
 // The look-back. A tile's distance counts from 0, for the tile just before this one.
+//
+// Floats are combined in one order, which IS_ORDERED asks for. Integers take short cuts, since later tiles are waiting.
 
 const DEPTH = 256u;
 
@@ -15,27 +17,26 @@ var<workgroup> trail: array<Value, DEPTH>;  // The values of earlier tiles, by d
 var<workgroup> folded: Value;               // The prefix that they give.
 var<workgroup> through_tile: Value;         // The prefix and the tile's total.
 
-// A team of `watchers` polls a tile each, and goes further back while all have a TOTAL. It ends at a PREFIX, or gives up
-// when `patience` polls have brought it no further.
+// A team of `watchers` polls a tile each, and moves back over those that have a TOTAL. It ends at a PREFIX, or gives up
+// when `patience` polls have been held up.
 fn walk_back(tile: u32, watcher: u32, watchers: u32, patience: u32) -> Stop {
   var stop: Stop;
-  var passed = identity();
   var depth = 0u;
   var failures = 0u;
+  share = identity();
   loop {
-    let distance = depth + watcher;
     var seen = Status(TOTAL, identity());
-    if (watcher < watchers) { seen = poll(tile, distance); }
+    if (watcher < watchers) { seen = poll(tile, depth + watcher); }
+    let nearest = first_without_total(seen.kind);
+    let totals = min(nearest.distance, watchers);
+    stop = Stop(depth + min(totals, watchers - 1u), nearest.kind);
 
-    // The nearer a tile is, the higher its bid.
-    let best = highest_bid(select(((DEPTH - distance) << 2u) | seen.kind, 0u, seen.kind == TOTAL));
-    stop = Stop(min(DEPTH - (best >> 2u), depth + watchers - 1u), best & 3u);
-    share = select(passed, combine(seen.value, passed), distance <= stop.distance);
-
-    let goes_further = best == 0u && depth + 2u * watchers <= DEPTH;
-    passed = select(passed, share, goes_further);
-    depth += select(0u, watchers, goes_further);
-    failures += u32(!goes_further);
+    let taken = select(min(totals, DEPTH - watchers - depth), totals + 1u, stop.kind == PREFIX);
+    if (watcher < taken) {
+      if (IS_ORDERED) { trail[depth + watcher] = seen.value; } else { share = combine(seen.value, share); }
+    }
+    depth += taken;
+    failures += u32(taken < watchers);
     if (stop.kind == PREFIX || failures >= max(patience, 1u)) { break; }
   }
   return stop;
@@ -45,9 +46,7 @@ fn walk_back(tile: u32, watcher: u32, watchers: u32, patience: u32) -> Stop {
 fn poll(tile: u32, distance: u32) -> Status {
   let is_real = distance < tile;
   let read = read_status(select(0u, tile - 1u - distance, is_real));
-  let seen = Status(select(PREFIX, read.kind, is_real), select(identity(), read.value, is_real));
-  if (USES_TRAIL) { trail[distance] = seen.value; }
-  return seen;
+  return Status(select(PREFIX, read.kind, is_real), select(identity(), read.value, is_real));
 }
 
 // One invocation calls this, once it knows what comes before the tile.

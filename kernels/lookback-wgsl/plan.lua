@@ -10,20 +10,20 @@ local element = selects and "u32" or case.type
 -- WGSL has no constant for an infinity, so the identity is made from its bits at run time.
 local lowest = { u32 = 0, i32 = 0x80000000, f32 = 0xff800000 }
 local highest = { u32 = 0xffffffff, i32 = 0x7fffffff, f32 = 0x7f800000 }
--- How each combines two values, its identity, and for integers the call that combines a subgroup.
+-- How each combines two values, and its identity.
 local operators = {
-  add = { "a + b", 0, "subgroupAdd" },
-  mul = { "a * b", element == "f32" and 0x3f800000 or 1, "subgroupMul" },
-  min = { "min(a, b)", highest[element], "subgroupMin" },
-  max = { "max(a, b)", lowest[element], "subgroupMax" },
-  ["and"] = { "a & b", 0xffffffff, "subgroupAnd" },
-  ["or"] = { "a | b", 0, "subgroupOr" },
-  xor = { "a ^ b", 0, "subgroupXor" },
+  add = { "a + b", 0 },
+  mul = { "a * b", element == "f32" and 0x3f800000 or 1 },
+  min = { "min(a, b)", highest[element] },
+  max = { "max(a, b)", lowest[element] },
+  ["and"] = { "a & b", 0xffffffff },
+  ["or"] = { "a | b", 0 },
+  xor = { "a ^ b", 0 },
   logaddexp = { "log_add_exp(a, b)", lowest.f32 },
 }
 
 local lines = {
-  has_subgroups and "enable subgroups;\nrequires subgroup_id;\n" or "// This build needs no optional feature.\n",
+  has_subgroups and "enable subgroups;\nrequires subgroup_id;\ndiagnostic(off, subgroup_uniformity);\n" or "// This build needs no optional feature.\n",
   ("alias Element = %s;"):format(element),
   ("fn combine(a: Value, b: Value) -> Value { return %s; }"):format(operators[case.op][1]),
   ("fn identity() -> Value { let bits = 0x%xu; return bitcast<Value>(bits); }"):format(operators[case.op][2]),
@@ -34,12 +34,7 @@ local lines = {
   ("override WITHHOLD: u32 = %d;  // For tests; see publish."):format(params.WITHHOLD),
 }
 local function declare(name, value) table.insert(lines, ("const %s = %s;"):format(name, value)) end
-if has_subgroups then
-  declare("IS_ORDERED", element == "f32")
-  local lanes = element == "f32" and "value" or operators[case.op][3] .. "(value)"
-  table.insert(lines, "@diagnostic(off, subgroup_uniformity)")
-  table.insert(lines, ("fn combine_lanes(value: Value) -> Value { return %s; }  // Unless IS_ORDERED."):format(lanes))
-end
+declare("IS_ORDERED", element == "f32")
 if selects then
   declare("NONZERO_BITS", case.type == "f32" and "0x7fffffffu" or "0xffffffffu")
 elseif case.mode ~= "reduce" then

@@ -54,7 +54,7 @@ fn running_totals(vector: Vector) -> vec4<Value> {
 }
 
 // The body of the entry point `scan`. `group` numbers the workgroup, and `me` the invocation within it.
-fn scan_one_tile(group: u32, me: u32, subgroup_size: u32) {
+fn scan_one_tile(group: u32, me: u32) {
   if (group >= tile_count()) { return; }  // The dispatch may be as large as the capacity needs.
 
   // Tickets ensure that all earlier tiles have started, so that few are ever late. But the loads must wait for them.
@@ -72,9 +72,9 @@ fn scan_one_tile(group: u32, me: u32, subgroup_size: u32) {
   loop {
     load_tile(tile);
     if (TICKET == 0u && me == 0u && !has_waited) { check_in(); }
-    let total = reduce_tile(subgroup_size);
+    let total = reduce_tile();
     if (me == 0u && !has_waited) { publish(tile, own, TOTAL, total); }
-    scan_tile(subgroup_size);
+    scan_tile();
 
     let stop = look_back(tile, own, total, select(POLLS, 1u, has_waited));
     if (stop.kind == PREFIX && tile == own) { break; }

@@ -3,15 +3,15 @@
 //
 // WebGPU ties neither subgroups nor lanes to local_invocation_index, so runs go by subgroup_id and vectors by lane.
 //
-// Floats are combined in one order, which IS_ORDERED asks for. Integers take short cuts, since later tiles are waiting.
-
-const USES_TRAIL = IS_ORDERED;
+// All lanes of a subgroup make each subgroup call together, which a compiler cannot see. So its analysis is turned off.
+// There is no subgroupAdd or the like, since NVIDIA's driver 580 can miscompile one where it cannot see that either.
 
 struct Seat {
   run: u32,
   runs: u32,
   lane: u32,
   lanes: u32,
+  size: u32,  // A driver may run fewer lanes than this subgroup_size.
 }
 
 // What the subgroup that looks back tells the others.
@@ -33,8 +33,8 @@ var<workgroup> report: Report;
 fn scan(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) grid: vec3u,
         @builtin(subgroup_id) run: u32, @builtin(num_subgroups) runs: u32,
         @builtin(subgroup_invocation_id) lane: u32, @builtin(subgroup_size) size: u32) {
-  seat = Seat(run, runs, lane, WORKGROUP_SIZE / runs);  // A driver may run fewer lanes than subgroup_size says.
-  scan_one_tile(group.y * grid.x + group.x, run * seat.lanes + lane, size);
+  seat = Seat(run, runs, lane, WORKGROUP_SIZE / runs, size);
+  scan_one_tile(group.y * grid.x + group.x, run * seat.lanes + lane);
 }
 
 fn load_tile(tile: u32) {
@@ -43,9 +43,11 @@ fn load_tile(tile: u32) {
   load_row(at, 6u); load_row(at, 7u); load_row(at, 8u); load_row(at, 9u); load_row(at, 10u); load_row(at, 11u);
 }
 
-fn reduce_tile(size: u32) -> Value {
-  if (IS_ORDERED) { scan_rows(size); } else { reduce_rows(); }
-  if (seat.lane == 0u) { run_totals[seat.run] = running; }
+fn is_last_lane() -> bool { return seat.lane == seat.lanes - 1u; }
+
+fn reduce_tile() -> Value {
+  if (IS_ORDERED) { scan_rows(); } else { reduce_rows(); }
+  if (is_last_lane()) { run_totals[seat.run] = running; }
   workgroupBarrier();
 
   running = identity();
@@ -56,16 +58,16 @@ fn reduce_tile(size: u32) -> Value {
   return running;
 }
 
-fn scan_tile(size: u32) {
-  if (!IS_ORDERED) { scan_rows(size); }
+fn scan_tile() {
+  if (!IS_ORDERED) { scan_rows(); }
 }
 
 // The first run's subgroup looks back, with no barrier between its polls.
 fn look_back(tile: u32, own: u32, total: Value, patience: u32) -> Stop {
   if (seat.run == 0u) {
-    let stop = walk_back(tile, seat.lane, seat.lanes, patience);
-    let before = combine_lanes(share);
-    if (seat.lane == 0u) {
+    let stop = walk_back(tile, seat.lane, min(seat.lanes, 32u), patience);
+    let before = scan_lanes(share);
+    if (is_last_lane()) {
       if (!IS_ORDERED && stop.kind == PREFIX) { announce(tile, own, before, total); }
       report = Report(stop, before);
     }
@@ -76,9 +78,10 @@ fn look_back(tile: u32, own: u32, total: Value, patience: u32) -> Stop {
   return told.stop;
 }
 
-// All lanes of that subgroup come here together, which the compiler cannot see. The same holds for combine_lanes.
-@diagnostic(off, subgroup_uniformity)
-fn highest_bid(bid: u32) -> u32 { return subgroupMax(bid); }
+fn first_without_total(kind: u32) -> Stop {
+  let lane = countTrailingZeros(subgroupBallot(kind != TOTAL).x);
+  return Stop(lane, subgroupShuffle(kind, min(lane, seat.lanes - 1u)));
+}
 
 fn store_tile(tile: u32) {
   let at = first_vector(tile);
@@ -91,13 +94,13 @@ fn reduce_rows() {
   running = identity();
   add_row(0u); add_row(1u); add_row(2u); add_row(3u); add_row(4u); add_row(5u);
   add_row(6u); add_row(7u); add_row(8u); add_row(9u); add_row(10u); add_row(11u);
-  running = combine_lanes(running);
+  running = scan_lanes(running);  // The last lane gets the run's total.
 }
 
-fn scan_rows(size: u32) {
+fn scan_rows() {
   running = identity();
-  scan_row(size, 0u); scan_row(size, 1u); scan_row(size, 2u); scan_row(size, 3u); scan_row(size, 4u); scan_row(size, 5u);
-  scan_row(size, 6u); scan_row(size, 7u); scan_row(size, 8u); scan_row(size, 9u); scan_row(size, 10u); scan_row(size, 11u);
+  scan_row(0u); scan_row(1u); scan_row(2u); scan_row(3u); scan_row(4u); scan_row(5u);
+  scan_row(6u); scan_row(7u); scan_row(8u); scan_row(9u); scan_row(10u); scan_row(11u);
 }
 
 fn first_vector(tile: u32) -> u32 { return tile * TILE_VECTORS + seat.run * seat.lanes * ROWS + seat.lane; }
@@ -115,10 +118,10 @@ fn add_run(run: u32) {
   running = select(running, combine(running, run_totals[run]), run < seat.runs);
 }
 
-fn scan_row(size: u32, row: u32) {
+fn scan_row(row: u32) {
   if (row >= ROWS) { return; }
-  let through = combine(running, scan_lanes(running_totals(held[row]).w, size));
-  scanned[row] = scan_vector(held[row], select(running, from_below(through, 1u, size), seat.lane > 0u));
+  let through = combine(running, scan_lanes(running_totals(held[row]).w));
+  scanned[row] = scan_vector(held[row], select(running, from_below(through, 1u), seat.lane > 0u));
   running = subgroupShuffle(through, seat.lanes - 1u);
 }
 
@@ -128,22 +131,22 @@ fn store_row(at: u32, row: u32) {
 }
 
 // An inclusive scan across the subgroup, whose size in WebGPU is 4 to 128.
-fn scan_lanes(value: Value, size: u32) -> Value {
-  var through = join_lanes(join_lanes(value, 1u, size), 2u, size);
-  if (size > 4u) { through = join_lanes(through, 4u, size); }
-  if (size > 8u) { through = join_lanes(through, 8u, size); }
-  if (size > 16u) { through = join_lanes(through, 16u, size); }
-  if (size > 32u) { through = join_lanes(through, 32u, size); }
-  if (size > 64u) { through = join_lanes(through, 64u, size); }
+fn scan_lanes(value: Value) -> Value {
+  var through = join_lanes(join_lanes(value, 1u), 2u);
+  if (seat.size > 4u) { through = join_lanes(through, 4u); }
+  if (seat.size > 8u) { through = join_lanes(through, 8u); }
+  if (seat.size > 16u) { through = join_lanes(through, 16u); }
+  if (seat.size > 32u) { through = join_lanes(through, 32u); }
+  if (seat.size > 64u) { through = join_lanes(through, 64u); }
   return through;
 }
 
-fn join_lanes(value: Value, distance: u32, size: u32) -> Value {
-  return select(value, combine(from_below(value, distance, size), value), seat.lane >= distance);
+fn join_lanes(value: Value, distance: u32) -> Value {
+  return select(value, combine(from_below(value, distance), value), seat.lane >= distance);
 }
 
 // In subgroups of 16, the undefined lanes of subgroupShuffleUp crash some versions of lavapipe.
-fn from_below(value: Value, distance: u32, size: u32) -> Value {
-  if (size == 16u) { return subgroupShuffle(value, (seat.lane - distance) % 16u); }
+fn from_below(value: Value, distance: u32) -> Value {
+  if (seat.size == 16u) { return subgroupShuffle(value, (seat.lane - distance) % 16u); }
   return subgroupShuffleUp(value, distance);
 }
