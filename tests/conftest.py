@@ -1,8 +1,20 @@
-"""`--quick` keeps the tests that tests/quick.txt lists."""
+"""What all tests share: a browser, and `--quick`, which keeps the tests that tests/quick.txt lists."""
 
+import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium, with WebGPU on its CPU driver."""
+    chromium = shutil.which("chromium")
+    assert chromium, "this test needs Debian's chromium package"
+    with sync_playwright() as playwright:
+        flags = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 def pytest_addoption(parser):

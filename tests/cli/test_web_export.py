@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tool import BINARY, BUILD, ROOT, edit, scanbench
 
@@ -25,15 +24,6 @@ def folder(tmp_path_factory):
         (out / name).write_text(name)
     scanbench(*EXPORT, *SMALL, "--mode", "exclusive", "--name", "sums", "--browser", "none", "--out", out, "--force")
     return out
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "this test needs Debian's chromium package"
-    with sync_playwright() as playwright:
-        flags = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 def visit(browser, file, before=""):
@@ -101,6 +91,7 @@ REFUSALS = {
     "a build that the device lacks": 'requiredFeatures: ["subgroups"]',
     "a pass for an encoder": "needs a GPUCommandEncoder",
     "a misspelt key": 'got "totals"',
+    "a misspelt key of a range": 'got "byteOffset"',
     "no count": "count must be a whole number",
     "a fraction": "count must be a whole number",
     "too short an output": "count is 7, but the output holds 6 elements",

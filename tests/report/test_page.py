@@ -1,9 +1,7 @@
 """Opens the report in headless Chromium, offline."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from result_builder import HOSTILE, case, measured, not_measured, result, save, sweep
 from script_runner import ROOT, run
@@ -53,14 +51,6 @@ def reference_report(tmp_path_factory):
     path = tmp_path_factory.mktemp("reference") / "report.html"
     run("report", *sorted(ROOT.glob("results/reference/*-standard.json")), "--out", path)
     return path
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "this test needs Debian's chromium package"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

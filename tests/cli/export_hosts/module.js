@@ -40,6 +40,7 @@
     "a build that the device lacks": () => createScan(device, { build: "subgroups" }),
     "a pass for an encoder": () => scan.record(device.createCommandEncoder().beginComputePass(), { input, output, count: 7 }),
     "a misspelt key": () => run({ totals: words }),
+    "a misspelt key of a range": () => run({ total: { buffer: words, byteOffset: 4 } }),
     "no count": () => run({ count: undefined }),
     "a fraction": () => run({ count: 1.5 }),
     "too short an output": () => run({ output: { buffer: output, size: 24 } }),

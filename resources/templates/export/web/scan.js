@@ -214,6 +214,7 @@ function readRange(name, given, usage, alignment, leastBytes) {
   /** @type {Partial<Range>} */
   const { buffer, offset = 0, size } = given instanceof GPUBuffer ? { buffer: given } : given ?? {};
   if (!(buffer instanceof GPUBuffer)) throw refusal(`${name} must be a GPUBuffer, or { buffer, offset }`);
+  if (given && given !== buffer) requireKnownKeys(given, ["buffer", "offset", name === "dispatch" ? "workgroupSize" : "size"]);
   if (!(buffer.usage & GPUBufferUsage[usage])) throw refusal(`the buffer for ${name} needs GPUBufferUsage.${usage}`);
   if (!Number.isInteger(offset) || offset < 0 || offset % alignment !== 0) {
     throw refusal(`${name}.offset must be a multiple of ${alignment} bytes, and is ${offset}`);
