@@ -81,9 +81,16 @@ std::optional<fs::path> find_module(const std::map<std::string, fs::path>& modul
   return std::nullopt;
 }
 
+void blank_out(std::string& source, std::string_view letter, char last) {
+  for (std::size_t at = source.find(letter); at != std::string::npos; at = source.find(letter, at))
+    source.replace(at, letter.size(), std::string(letter.size() - 1, ' ') + last);
+}
+
 }  // namespace
 
 std::string with_blank_comments(std::string source) {
+  for (const std::string_view end : {"\v", "\f", "\u0085", "\u2028", "\u2029"}) blank_out(source, end, '\n');
+  for (const std::string_view mark : {"\u200E", "\u200F"}) blank_out(source, mark, ' ');
   for (std::size_t at = 0; at < source.size(); ++at) {
     std::size_t end = at;
     if (source.compare(at, 2, "//") == 0) end = std::min(source.find('\n', at), source.size());

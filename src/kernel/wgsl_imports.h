@@ -11,7 +11,8 @@
 
 namespace scanbench {
 
-// Each comment becomes spaces, so that lines and columns stay. WGSL's block comments nest.
+// Each comment becomes spaces, so that lines and columns stay. WGSL's block comments nest. Its rarer line ends and
+// blanks become plain ones.
 std::string with_blank_comments(std::string source);
 
 // The `#import` at the start of `rest`, whose braces may span lines.

@@ -1,9 +1,11 @@
 #include "shader/wgsl.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <tuple>
 
+#include "device/guards.h"
 #include "problem/failure.h"
 #include "shader/wgsl_layout.h"
 
@@ -24,6 +26,16 @@ Names compute_entries(const WgslModule& module) {
   return entries;
 }
 
+double override_value(const std::string& name, const std::string& text) {
+  if (text == "true" || text == "false") return text == "true" ? 1 : 0;
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  static const Names suffixes{"", "u", "i", "f", "h"};
+  if (end != text.c_str() && std::isfinite(value) && std::ranges::count(suffixes, end) > 0) return value;
+  throw Failure(Status::CompileError, R"(the override "{}" takes a number, true or false, and is given "{}")", name,
+                text);
+}
+
 class WgslReader {
  public:
   WgslReader(WgslShader& read, const Shader& shader, const WgslMacros& macros)
@@ -39,6 +51,7 @@ class WgslReader {
     const auto are_twins = [](const Binding& a, const Binding& b) { return a.set == b.set && a.number == b.number; };
     auto& bindings = read.needs.bindings;
     bindings.erase(std::unique(bindings.begin(), bindings.end(), are_twins), bindings.end());
+    read.lengths = lengths();
     read.has_unknown_size = layout_.met_unknown_length || read.needs.invocations == 0;
     const auto is_of_subgroups = [&](std::string_view name) {
       return module_.find(name) == nullptr &&
@@ -59,8 +72,7 @@ class WgslReader {
       const auto id =
           each.attributes.contains("id") ? WgslLayout(module_, {}).value_of(each.attributes.at("id")) : std::nullopt;
       const std::string key = id ? std::to_string(*id) : each.name;
-      if (macros.contains(each.name))
-        values[each.name] = macros.at(each.name) == "true" ? 1 : std::strtod(macros.at(each.name).c_str(), nullptr);
+      if (macros.contains(each.name)) values[each.name] = override_value(each.name, macros.at(each.name));
       for (const std::string& name : {each.name, key}) {
         if (const auto given = left.extract(name))
           values[each.name] = std::visit([](auto number) { return static_cast<double>(number); }, given.mapped());
@@ -99,6 +111,18 @@ class WgslReader {
     }
   }
 
+  std::vector<WgslLength> lengths() {
+    std::vector<WgslLength> all;
+    for (const auto& [name, source] : uses_.length_calls) {
+      const WgslDeclaration* variable = module_.find(name);
+      const std::uint64_t stride = variable != nullptr ? layout_.type_of(variable->type).open_stride : 0;
+      if (stride == 0 || kGuardBytes % stride != 0) return {};
+      const auto first = static_cast<std::size_t>(source.data() - read_.source.code.data());
+      all.push_back({first, first + source.size() - 1, kGuardBytes / stride});
+    }
+    return all;
+  }
+
   // A variable that is no struct is a block of one member.
   Member block_of(const WgslDeclaration& variable) {
     Member member = layout_.type_of(variable.type).member;
@@ -126,7 +150,7 @@ class WgslReader {
     const bool is_read_only = std::ranges::count(variable.space, "read_write") == 0;
     const WgslLayout::Type type = layout_.type_of(variable.type);
     binding.kind = is_uniform ? Binding::Kind::Uniform : Binding::Kind::Storage;
-    binding.least_bytes = type.is_open ? 0 : type.member.bytes;
+    binding.least_bytes = type.open_stride > 0 ? 0 : type.member.bytes;
     if (is_uniform || (is_read_only && !type.has_array)) binding.block = block_of(variable);
     read_.access[variable.name] = {!is_read_only, type.member.bytes};
     return binding;

@@ -23,6 +23,13 @@ struct WgslAccess {
   std::uint64_t least_bound_bytes = 0;  // WebGPU wants room for one element of an array that has no fixed size.
 };
 
+// A call of arrayLength, and what a guard at the end of the binding adds to its result.
+struct WgslLength {
+  std::size_t first = 0;  // Its first and last letters in the code.
+  std::size_t last = 0;
+  std::uint64_t guard_elements = 0;
+};
+
 struct WgslShader {
   WgslSource source;
   Needs needs;
@@ -30,6 +37,7 @@ struct WgslShader {
   std::map<std::string, WgslAccess> access;  // To each buffer, by its name.
   std::vector<WgslOverride> overrides;       // That the entry point uses.
   std::map<std::string, double> constants;   // By id, or by name where there is none.
+  std::vector<WgslLength> lengths;           // All of the entry point's, or none if any cannot be told.
 };
 
 // Each throws a Failure that names the file.

@@ -45,7 +45,8 @@ class WgpuRewriter {
       if (!each.space.empty() && each.space[0] == "workgroup" && uses.names.contains(each.name))
         statements += zeroing(each.name, each.type, 0);
     }
-    if (statements.empty()) return;
+    if (statements.empty() && for_first_invocation_.empty()) return;
+    statements += fmt::format("if (scanbench_me == 0u) {{\n{}}}\n", for_first_invocation_);
     Names sizes;
     for (const WgslWords size : items_of(entry->attributes.at("workgroup_size")))
       sizes.push_back(fmt::format("u32({})", source_of(size)));
@@ -53,6 +54,12 @@ class WgpuRewriter {
         fmt::format("fn scanbench_zero(scanbench_me: u32) {{\nlet scanbench_all = {};\n{}workgroupBarrier();\n}}\n",
                     joined(sizes, " * "), statements);
     replace(*open, fmt::format("{{scanbench_zero({});", invocation_index(*entry)));
+  }
+
+  void hide_guard(const WgslLength& length) {
+    const std::string_view code = code_;
+    replace(code.substr(length.first, 0), "(");
+    replace(code.substr(length.last, 1), fmt::format(") - {}u)", length.guard_elements));
   }
 
   [[nodiscard]] std::string text() const {
@@ -81,11 +88,11 @@ class WgpuRewriter {
   std::string invocation_index(const WgslDeclaration& entry) {
     const auto is_index = [](const WgslDeclaration& each) {
       return each.attributes.contains("builtin") &&
-             source_of(each.attributes.at("builtin")).starts_with("local_invocation_index");
+             source_of(each.attributes.at("builtin")) == "local_invocation_index";
     };
     for (const WgslDeclaration& parameter : parameters_of(entry)) {
       if (is_index(parameter)) return parameter.name;
-      const WgslDeclaration* type = module_.find(source_of(parameter.type));
+      const WgslDeclaration* type = module_.find_struct(source_of(parameter.type));
       for (const WgslDeclaration& member : type != nullptr ? members_of(*type) : std::vector<WgslDeclaration>()) {
         if (is_index(member)) return parameter.name + '.' + member.name;
       }
@@ -94,21 +101,29 @@ class WgpuRewriter {
     return "scanbench_me";
   }
 
-  // The invocations share out the outermost array.
   std::string zeroing(const std::string& place, WgslWords type, int loops) {
     if (type.empty()) return {};
     if (const WgslDeclaration* named = module_.find(type[0])) return zeroing_of_named(place, *named, loops);
     const std::vector<WgslWords> arguments =
         type.size() > 3 ? items_of(type.subspan(2, type.size() - 3)) : std::vector<WgslWords>();
-    if (type[0] == "array" && arguments.size() == 2) {
-      return fmt::format("for (var scanbench_{0} = {1}; scanbench_{0} < u32({2}); scanbench_{0} += {3}) {{\n{4}}}\n",
-                         loops, loops == 0 ? "scanbench_me" : "0u", source_of(arguments[1]),
-                         loops == 0 ? "scanbench_all" : "1u",
-                         zeroing(fmt::format("{}[scanbench_{}]", place, loops), arguments[0], loops + 1));
-    }
-    const std::string store = type[0] == "atomic" ? fmt::format("atomicStore(&{}, 0);", place)
-                                                  : fmt::format("{} = {}();", place, source_of(type));
-    return loops > 0 ? store + '\n' : fmt::format("if (scanbench_me == 0u) {{ {} }}\n", store);
+    if (type[0] == "array" && arguments.size() == 2) return zeroing_of_array(place, arguments, loops);
+    const std::string store = type[0] == "atomic" ? fmt::format("atomicStore(&{}, 0);\n", place)
+                                                  : fmt::format("{} = {}();\n", place, source_of(type));
+    if (loops > 0) return store;
+    for_first_invocation_ += store;
+    return {};
+  }
+
+  // The invocations share out the outermost array. As in Chrome, one that has no more elements than they takes no loop.
+  std::string zeroing_of_array(const std::string& place, const std::vector<WgslWords>& arguments, int loops) {
+    const std::string at = fmt::format("scanbench_{}", loops);
+    const std::string length = fmt::format("u32({})", source_of(arguments[1]));
+    const std::string body = zeroing(fmt::format("{}[{}]", place, at), arguments[0], loops + 1);
+    if (loops > 0) return fmt::format("for (var {0} = 0u; {0} < {1}; {0}++) {{\n{2}}}\n", at, length, body);
+    return fmt::format(
+        "if ({1} > scanbench_all) {{ for (var {0} = scanbench_me; {0} < {1}; {0} += scanbench_all) {{\n{2}}} }}\n"
+        "else if (scanbench_me < {1}) {{ let {0} = scanbench_me;\n{2}}}\n",
+        at, length, body);
   }
 
   std::string zeroing_of_named(const std::string& place, const WgslDeclaration& type, int loops) {
@@ -126,15 +141,17 @@ class WgpuRewriter {
   std::map<std::size_t, std::pair<std::size_t, std::string>, std::greater<>>
       edits_;  // By place: a length, and new text.
   std::string added_;
+  std::string for_first_invocation_;  // The zeroing of what lies in no array.
   std::set<const WgslDeclaration*> inside_;
 };
 
 }  // namespace
 
-std::string for_wgpu(const std::string& code, const std::string& entry) {
+std::string for_wgpu(const std::string& code, const std::string& entry, const std::vector<WgslLength>& guarded) {
   WgpuRewriter rewriter(code);
   rewriter.respell();
   rewriter.zero_shared_memory(entry);
+  for (const WgslLength& length : guarded) rewriter.hide_guard(length);
   return rewriter.text();
 }
 

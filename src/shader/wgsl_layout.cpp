@@ -172,7 +172,7 @@ WgslLayout::Type WgslLayout::type_of(WgslWords words) {
   const std::int64_t count = arguments.size() > 1 ? value_of(arguments[1]).value_or(0) : 1;
   met_unknown_length = met_unknown_length || count == 0;
   Type array = repeated(inner, static_cast<std::uint64_t>(std::clamp<std::int64_t>(count, 0, kLargestValue)));
-  array.is_open = arguments.size() < 2;
+  if (arguments.size() < 2) array.open_stride = array.member.bytes;
   return array;
 }
 
@@ -197,7 +197,7 @@ WgslLayout::Type WgslLayout::struct_type(const WgslDeclaration& structure) {
     end = offset + std::max(stated("size", 0), type.member.bytes);
     whole.alignment = std::max(whole.alignment, alignment);
     whole.has_array = whole.has_array || type.has_array;
-    whole.is_open = type.is_open;
+    whole.open_stride = type.open_stride;
     type.member.name = member.name;
     if (end <= kMostListedBytes) move_by(whole.member.parts.emplace_back(std::move(type.member)), offset);
   }

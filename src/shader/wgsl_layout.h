@@ -24,7 +24,7 @@ class WgslLayout {
     Member member;  // Of 0 bytes if the type is not understood. An array of no fixed size counts with one element.
     std::uint64_t alignment = 1;
     bool has_array = false;
-    bool is_open = false;  // It ends in such an array.
+    std::uint64_t open_stride = 0;  // Of such an array, if the type ends in one.
   };
   Type type_of(WgslWords words);
 

@@ -68,7 +68,8 @@ WgslDeclaration take_attributes(WgslWords& rest) {
   WgslDeclaration declared;
   while (take_if(rest, "@")) {
     const std::string_view name = take_word(rest);
-    declared.attributes[name] = take_enclosed(rest, "(", ")");
+    const WgslWords inside = take_enclosed(rest, "(", ")");
+    declared.attributes[name] = !inside.empty() && inside.back() == "," ? inside.first(inside.size() - 1) : inside;
   }
   return declared;
 }
@@ -99,6 +100,8 @@ WgslDeclaration take_declaration(WgslWords& rest) {
   return declared;
 }
 
+bool declares_a_local(std::string_view word) { return word == "var" || word == "let" || word == "const"; }
+
 // Follows a function's scopes, since a parameter or a local may hide a name of the module.
 class Scopes {
  public:
@@ -109,9 +112,8 @@ class Scopes {
     if (word == "{" || word == "for") open(word);
     if (word == "}") close();
     if (word == ";") scopes_.back().names.merge(pending_);  // `let n = n + 1;` still reads the outer one.
-    if (word == "var" || word == "let" || word == "const") is_declaring_ = true;
-    if (!is_name(word) || before == "." || before == "@" || word == "var" || word == "let" || word == "const")
-      return false;
+    if (declares_a_local(word)) is_declaring_ = true;
+    if (!is_name(word) || before == "." || before == "@" || declares_a_local(word)) return false;
     if (scopes_.size() == 1 && at + 1 < words.size() && words[at + 1] == ":") {
       scopes_[0].names.insert(word);
       return false;
@@ -121,7 +123,11 @@ class Scopes {
       if (!is_declaring_) pending_.insert(word);
       return false;
     }
-    return std::ranges::none_of(scopes_, [&](const Scope& scope) { return scope.names.contains(word); });
+    return !hides(word);
+  }
+
+  [[nodiscard]] bool hides(std::string_view name) const {
+    return std::ranges::any_of(scopes_, [&](const Scope& scope) { return scope.names.contains(name); });
   }
 
  private:
@@ -180,6 +186,27 @@ const WgslDeclaration* WgslModule::find(std::string_view name) const {
   return name.empty() || found == declarations_.end() ? nullptr : &*found;
 }
 
+const WgslDeclaration* WgslModule::find_struct(std::string_view name) const {
+  const WgslDeclaration* found = find(name);
+  for (std::size_t steps = declarations_.size(); steps > 0 && found != nullptr && found->keyword == "alias"; --steps)
+    found = find(source_of(found->body));
+  return found != nullptr && found->keyword == "struct" ? found : nullptr;
+}
+
+std::set<std::string> WgslModule::declared_names() const {
+  std::set<std::string> names;
+  for (const WgslDeclaration& each : declarations_) {
+    names.insert(each.name);
+    if (each.keyword != "fn" && each.keyword != "struct") continue;
+    for (const WgslDeclaration& part : each.keyword == "fn" ? parameters_of(each) : members_of(each))
+      names.insert(part.name);
+    for (std::size_t at = 1; at < each.body.size(); ++at) {
+      if (declares_a_local(each.body[at - 1])) names.emplace(each.body[at]);
+    }
+  }
+  return names;
+}
+
 WgslModule::Uses WgslModule::uses_of(const WgslDeclaration& function) const {
   Uses uses;
   std::set<std::string_view> addressed;
@@ -197,16 +224,20 @@ WgslModule::Uses WgslModule::uses_of(const WgslDeclaration& function) const {
         if (uses.names.insert(words[at]).second && named != nullptr) waiting.push_back(named);
         if (at > 0 && words[at - 1] == "&") addressed.insert(words[at]);
         if (words[at] != "arrayLength") continue;
-        const WgslWords argument = words.subspan(at + 1);
+        WgslWords rest = words.subspan(at + 1);
+        const WgslWords argument = take_enclosed(rest, "(", ")");
         const auto variable = std::ranges::find_if(argument, is_name);
         if (variable == argument.end()) continue;
         uses.measured.insert(*variable);
-        measures_a_pointer =
-            measures_a_pointer || std::find(argument.begin(), variable, "&") == variable || find(*variable) == nullptr;
+        uses.length_calls.push_back({*variable, source_of(words.subspan(at, words.size() - at - rest.size()))});
+        measures_a_pointer = measures_a_pointer || scopes.hides(*variable);
       }
     }
   }
-  if (measures_a_pointer) uses.measured.merge(addressed);
+  if (measures_a_pointer) {
+    uses.measured.merge(addressed);
+    uses.length_calls.clear();
+  }
   return uses;
 }
 

@@ -44,10 +44,18 @@ class WgslModule {
   [[nodiscard]] WgslWords words() const { return words_; }
   // Null if there is none.
   [[nodiscard]] const WgslDeclaration* find(std::string_view name) const;
+  [[nodiscard]] const WgslDeclaration* find_struct(std::string_view name) const;  // Also through aliases.
+  // With those of members, parameters and locals.
+  [[nodiscard]] std::set<std::string> declared_names() const;
 
+  struct LengthCall {
+    std::string_view variable;
+    std::string_view source;  // arrayLength(&data.items)
+  };
   struct Uses {
-    std::set<std::string_view> names;     // Of declarations, and of built-in functions and values.
-    std::set<std::string_view> measured;  // The variables whose arrays' lengths it may ask for.
+    std::set<std::string_view> names;      // Of declarations, and of built-in functions and values.
+    std::set<std::string_view> measured;   // The variables whose arrays' lengths it may ask for.
+    std::vector<LengthCall> length_calls;  // Empty if any of them takes a pointer, which may be to any variable.
   };
   // By a function, and by all that it names.
   [[nodiscard]] Uses uses_of(const WgslDeclaration& function) const;

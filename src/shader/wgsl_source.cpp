@@ -167,7 +167,7 @@ bool take_hole(const std::string& code, std::size_t& begin, std::size_t& end) {
   return false;
 }
 
-// A hole is always filled. A bare name is replaced unless the module declares it.
+// A hole is always filled. A bare name is replaced unless the module declares it somewhere.
 std::string with_macros_replaced(const std::string& code, const WgslMacros& macros, const std::set<std::string>& kept,
                                  bool in_holes) {
   const auto is_in_name = [&](std::size_t at) {
@@ -204,9 +204,7 @@ WgslSource join_wgsl(const SourcePlaces& places, const Shader& shader, WgslMacro
   WgslSource source =
       Joiner(places, macros).join(shader.parts.empty() ? std::vector<SourcePart>{{shader.name}} : shader.parts);
   source.code = with_macros_replaced(source.code, macros, {}, true);
-  std::set<std::string> declared;
-  const WgslModule module(source.code);
-  for (const WgslDeclaration& each : module.declarations()) declared.insert(each.name);
+  const std::set<std::string> declared = WgslModule(source.code).declared_names();
   source.code = with_macros_replaced(source.code, macros, declared, false);
   return source;
 }

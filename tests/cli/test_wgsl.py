@@ -122,6 +122,32 @@ nonsense
 #endif
 """
 
+# What WGSL allows and a reader of its tokens may trip over, in a file as Windows saves it.
+ODD = f"""\ufeff// It's not @group(0) @binding(0) var<storage> z: u32; \\
+/*/ @compute @workgroup_size(999) fn other() {{}} /* */ // */ // A line ends here too:\u2028const ONE = 1u;
+struct Ids {{ @builtin(local_invocation_index,) me: u32, }};
+alias Given = Ids;
+override BIG = 0u; override OFF = true;
+var<workgroup> flags: array<bool, 2,>;
+{ARRAYS.replace("@group(0) @binding(1)", "@binding(0x1u,) @ group ( 0 , )")}
+@workgroup_size(ONE, 1,) @compute fn\u200emain(ids: Given,) {{
+  const ITEMS = ${{ITEMS}}u;
+  if (flags[ids.me] || OFF || BIG != 0xffffffffu || ITEMS != 4u) {{ return; }}
+  {SUM}
+}} // No line end.""".replace("\n", "\r\n")
+
+# Each binding has a guard in it, which its length must leave out.
+MEASURES = """
+struct Pairs { first: u32, rest: array<vec2u> }
+@group(0) @binding(0) var<storage> a: array<u32>;
+@group(0) @binding(1) var<storage, read_write> b: array<u32>;
+@group(0) @binding(2) var<storage, read_write> pairs: Pairs;
+@compute @workgroup_size(1) fn main() {
+  if (2u * arrayLength(&pairs.rest) != 6u || arrayLength(
+    &b) != arrayLength(&a)) { return; }
+  let n = arrayLength(&a);
+"""
+
 
 def test_the_words_of_a_plan_work_as_in_webgpu():
     def run(more, bind="{ input, output, n }"):
@@ -159,6 +185,8 @@ def test_the_words_of_a_plan_work_as_in_webgpu():
             "@compute @workgroup_size(1) fn main() { let p = &b; scan(arrayLength(p)); }",
         ),
         (run("push = { 9 }"), serial("if (nine != 9u) { return; }", "var<immediate> nine: u32;")),
+        (run('defines = { ITEMS = 4, BIG = "0xffffffffu", OFF = "false" }'), ODD),
+        (run("", "{ input, output, buffer(36) }"), MEASURES + SUM + "}"),
         (RUN, serial("_ = f16(n);", "enable f16;")),
         (RUN, serial("if (n > 0u) { big[0] = 1u; }", "var<workgroup> big: array<u32, 5000>;")),
     ]
@@ -201,6 +229,15 @@ def test_each_fault_is_named_and_gets_no_pass():
         (RUN.replace("n }", "n, buffer(8) }"), serial("c[3] = 0u;", extra), "wrong", "the first is at byte 12"),
         (RUN.replace("n }", "n, buffer(8) }"), serial("if (c[0] != 0u) { return; }", extra), "wrong", "never written"),
         (RUN.replace("= 1", "= 0"), serial(), "wrong", "never written"),
+        (RUN, serial("b[arrayLength(&b)] = 0u;"), "wrong", "past the end of the output"),
+        (RUN, serial("if (a[arrayLength(&a)] != 0u) { return; }"), "wrong", "never written"),  # lavapipe would give 0.
+        (
+            RUN.replace("groups", 'defines = { X = "2 * 4" }, groups'),
+            serial("", "override X = 1;"),
+            "compile_error",
+            "takes a number",
+        ),
+        (RUN, "#version 450\nvoid main() {}", "compile_error", "wgpu refuses it"),
         (keeping, serial("if (c[0] > n) { return; } c[0] = n;", extra), "wrong", "in scan 2 on one state, with n = 1"),
     ]
     rows = outcomes([fault[:2] for fault in faults], "--n", 5, "--vary-n", *WGPU, code=1, files={"s.comp": ""})
@@ -262,13 +299,23 @@ def test_an_empty_input_needs_its_total_or_count():
 
 
 def test_quadratic_time_is_caught_before_the_large_sizes():
-    shader = f"""{ARRAYS}@compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {{
-      if (id.x >= n) {{ return; }}
-      var sum = 0u; for (var i = 0u; i <= id.x; i++) {{ sum += a[i]; }} b[id.x] = sum; }}"""
-    folder = kernel(RUN.replace("= 1", "= ceil_div(n, 64)"), {"s.wgsl": shader})
-    row = verify("--kernel", folder, *WGPU, code=1).row("mine")
-    assert status_of(row) == "timeout"
-    assert "square of n" in row["reason"]
+    """The clock counts the additions. The linear scan is wrong, so that its search ends once its growth has passed."""
+    shader = f"""{ARRAYS}@group(0) @binding(3) var<storage, read_write> additions: atomic<u32>;
+      @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {{
+        if (id.x >= n) {{ return; }}
+        var sum = 0u; var count = 0u;
+        for (var i = FIRST; i <= id.x; i++) {{ sum += a[i]; count++; }}
+        b[id.x] = sum; atomicAdd(&additions, count); }}"""
+    steps = "local additions = buffer(4) fill(additions, 0) "
+    steps += RUN.replace("= 1", "= ceil_div(n, 64)").replace("n }", "n, additions }")
+    ways = [(steps, shader.replace("FIRST", first)) for first in ("0u", "max(id.x, 99u) - 99u")]
+    Path("python").write_text(
+        f'''#!/bin/sh\nexec "{sys.executable}" "{Path(__file__).with_name("counting_clock.py")}" "$@"\n'''
+    )
+    Path("python").chmod(0o755)
+    quadratic, linear = outcomes(ways, "--python", "./python", "--browser", "none", code=1, assumes={})
+    assert (status_of(quadratic), status_of(linear)) == ("timeout", "wrong")
+    assert "the square of n: 5.248 ms at n = 1024, and 1.342 s at n = 16384" in quadratic["reason"]
 
 
 def test_each_subgroup_size_is_tried():

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
+#include <utility>
 
 #include "backend/webgpu/rules.h"
 #include "device/guards.h"
@@ -34,17 +36,29 @@ std::vector<std::uint32_t> as_words(const std::vector<std::byte>& bytes) {
   return words;
 }
 
-// As under Vulkan, a binding takes in the guard unless the shader asks for its length or counts on bounds checks. The
-// runner ends a binding with its buffer, so a kept one is bound whole.
-Region bound_range(const Descriptor& descriptor, const WgslShader& shader, bool robust, const Limits& limits) {
-  const Binding& binding = *descriptor.binding;
+std::uint64_t exact_bytes(const Descriptor& descriptor, const WgslShader& shader) {
+  const std::uint64_t least = shader.access.at(descriptor.binding->names[0]).least_bound_bytes;
+  return divide_up(std::max(descriptor.region.bytes, least), 4) * 4;
+}
+
+// A binding that the shader measures can take in a guard only if all of it fits, since arrayLength must leave it out.
+bool can_hide_guards(const Call& call, const WgslShader& shader, const Limits& limits) {
+  return !shader.lengths.empty() && std::ranges::all_of(call.descriptors, [&](const Descriptor& each) {
+    const std::uint64_t bytes = each.region.bytes;
+    return !each.binding->asks_length ||
+           (bytes == exact_bytes(each, shader) && bytes + kGuardBytes <= limits.binding_bytes);
+  });
+}
+
+// The runner ends a binding with its buffer, so a kept one is bound whole, unless the shader asks for its length.
+Region bound_range(const Descriptor& descriptor, const WgslShader& shader, bool with_guard, const Limits& limits) {
   Region range = descriptor.region;
-  range.bytes = divide_up(std::max(range.bytes, shader.access.at(binding.names[0]).least_bound_bytes), 4) * 4;
-  if (binding.kind == Binding::Kind::Uniform) {
+  range.bytes = exact_bytes(descriptor, shader);
+  if (descriptor.binding->kind == Binding::Kind::Uniform) {
     range.bytes = std::min(range.bytes, limits.uniform_bytes);
-  } else if (!binding.asks_length && !robust) {
-    range.bytes =
-        std::min(range.buffers == Buffers::Kept ? UINT64_MAX : range.bytes + kGuardBytes, limits.binding_bytes / 4 * 4);
+  } else if (with_guard) {
+    const bool is_whole = range.buffers == Buffers::Kept && !descriptor.binding->asks_length;
+    range.bytes = std::min(is_whole ? UINT64_MAX : range.bytes + kGuardBytes, limits.binding_bytes / 4 * 4);
   }
   return range;
 }
@@ -77,8 +91,9 @@ class PlanWriter {
   Json action_json(const Step& step, const Dispatch& dispatch) {
     const WgslShader& shader = shader_of_(step);
     const Call call = match_webgpu_arguments(step, shader, limits_);
-    const auto [number, is_new] = numbers_.try_emplace(&shader, numbers_.size());
-    if (is_new) pipelines.push_back(pipeline_json(shader));
+    const bool hides_guards = !dispatch.shader.robust && can_hide_guards(call, shader, limits_);
+    const auto [number, is_new] = numbers_.try_emplace({&shader, hides_guards}, numbers_.size());
+    if (is_new) pipelines.push_back(pipeline_json(shader, hides_guards));
     Json json{{"pipeline", number->second}, {"bind", Json::array()}, {"push", as_words(call.push)}};
     if (dispatch.indirect.buffers != Buffers::None) {
       json["indirect"] = range_json(dispatch.indirect);
@@ -86,17 +101,17 @@ class PlanWriter {
       json["groups"] = dispatch.groups;
     }
     for (const Descriptor& descriptor : call.descriptors) {
-      json["bind"].push_back(
-          descriptor.contents.empty()
-              ? Json{{"range", range_json(bound_range(descriptor, shader, dispatch.shader.robust, limits_))}}
-              : Json{{"words", as_words(descriptor.contents)}});
+      const bool with_guard = descriptor.binding->asks_length ? hides_guards : !dispatch.shader.robust;
+      json["bind"].push_back(descriptor.contents.empty()
+                                 ? Json{{"range", range_json(bound_range(descriptor, shader, with_guard, limits_))}}
+                                 : Json{{"words", as_words(descriptor.contents)}});
     }
     return json;
   }
 
   const WgslOf& shader_of_;
   const Limits& limits_;
-  std::map<const WgslShader*, std::size_t> numbers_;
+  std::map<std::pair<const WgslShader*, bool>, std::size_t> numbers_;
 };
 
 // The copies for pad(), in_place() and result_in() are ours, so it is no fault of the kernel if WebGPU cannot make
@@ -111,7 +126,7 @@ void require_whole_words(const std::vector<Step>& steps) {
 
 }  // namespace
 
-Json pipeline_json(const WgslShader& shader) {
+Json pipeline_json(const WgslShader& shader, bool hides_guards) {
   Json layout = Json::array();
   for (const Binding& binding : shader.needs.bindings) {
     if (!binding.used) continue;
@@ -122,7 +137,8 @@ Json pipeline_json(const WgslShader& shader) {
                                                                    : "read-only-storage";
     layout.push_back({{"group", binding.set}, {"binding", binding.number}, {"type", type}});
   }
-  return {{"code", for_wgpu(shader.source.code, shader.needs.entry)},
+  return {{"code",
+           for_wgpu(shader.source.code, shader.needs.entry, hides_guards ? shader.lengths : std::vector<WgslLength>())},
           {"entry", shader.needs.entry},
           {"constants", shader.constants},
           {"features", shader.needs.features},

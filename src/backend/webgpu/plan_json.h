@@ -1,4 +1,5 @@
-// A plan and its shaders, as the WebGPU runner is told of them. python/scanbench/runner/webgpu/README.md has the format.
+// A plan and its shaders, as the WebGPU runner is told of them. python/scanbench/runner/webgpu/README.md has the
+// format.
 #pragma once
 
 #include <functional>
@@ -8,8 +9,8 @@
 
 namespace scanbench {
 
-// What wgpu makes a pipeline from.
-Json pipeline_json(const WgslShader& shader);
+// What wgpu makes a pipeline from. With `hides_guards`, its arrayLength leaves out the guard in a binding.
+Json pipeline_json(const WgslShader& shader, bool hides_guards = false);
 
 using WgslOf = std::function<const WgslShader&(const Step&)>;
 

@@ -76,7 +76,7 @@ class Device:
         self.has_timestamps = "timestamp-query" in features and hello["timestamp_bits"] > 0
         self._features = features
         # A plan that writes n into its text has new ones at each size.
-        self._module = functools.lru_cache(256)(lambda code: self.handle.create_shader_module(code=code))
+        self._module = functools.lru_cache(256)(self._make_module)
         self._pipeline = functools.lru_cache(256)(lambda text: self._make_pipeline(json.loads(text)))
 
     def buffer(self, size: int, label: str = "", usage: int = ANY_USE) -> wgpu.GPUBuffer:
@@ -113,6 +113,10 @@ class Device:
             self.handle.create_bind_group(layout=layout, entries=listed)
             for layout, listed in zip(pipeline.groups, entries, strict=True)
         ]
+
+    def _make_module(self, code: str) -> wgpu.GPUShaderModule:
+        """Without this word in it, wgpu takes a text that begins with #version for GLSL."""
+        return self.handle.create_shader_module(code=code + "// @compute")
 
     def _make_pipeline(self, described: Message) -> Pipeline:
         for feature in described["features"]:
