@@ -57,7 +57,6 @@ void GroupRun::prepare(CaseRun& run) {
   run.verified.coverage = {problem.n, {}, run.runs_on_device && worker_.description().is_cpu()};
   if (run.variant.subgroup_size > 0) run.verified.coverage.subgroup_sizes = {run.variant.subgroup_size};
   run.verified.notes = run.runner->facts.notes;
-  run.variant.scratch_bytes = run.runner->facts.scratch_bytes;
   run.variant.registers = run.runner->facts.registers;
   run.variant.libraries = run.runner->facts.libraries;
   if (!job.has_shaders && run.runner->facts.tile > 1) run.variant.tile = run.runner->facts.tile;
@@ -146,7 +145,6 @@ Timing GroupRun::scan(CaseRun& run, std::uint32_t warm_ups) {
   Timing timing = run.runner->run(warm_ups, workload().cache);
   announcer().activity.scanning = false;
   announcer().show_life();
-  run.variant.scratch_bytes = run.runner->facts.scratch_bytes;  // A function asks for it during its first scan.
   if (warm_ups > 0) return timing;
 
   run.last_scan_seconds = wall_seconds() - start;
@@ -162,6 +160,7 @@ std::vector<CaseResult> GroupRun::rows() const {
   for (const CaseRun& run : runs_) {
     CaseResult& row = rows.emplace_back(CaseResult{run.job->id, run.variant, run.verified});
     if (row.variant.params.empty()) row.variant.params = row.id.params;
+    if (run.runner) row.variant.scratch_bytes = run.runner->facts.scratch_bytes;  // A function asks during a scan.
     if (run.failure) {
       row.outcome = *run.failure;
     } else if (run.measured) {
