@@ -27,18 +27,18 @@ bool leaves_range(const Problem& problem, const Data& data, std::uint64_t count,
   const bool adds = info(problem.op).behaviour == Behaviour::Sums;
   const double ceiling = kMargin * (adds ? 1 : std::log2(Limits::max()));
   const double floor = kMargin * (adds ? -1 : std::log2(Limits::min()));
-  const std::size_t lanes = info(problem.type).lanes;
-  std::vector<Extremes> extremes(lanes);
+  const std::size_t components = info(problem.type).lanes;
+  std::vector<Extremes> extremes(components);
   std::vector<T> values;
-  for (std::uint64_t first = 0; first < count; first += values.size() / lanes) {
-    values.resize(std::min<std::uint64_t>(kChunkBytes, count - first) * lanes);
+  for (std::uint64_t first = 0; first < count; first += values.size() / components) {
+    values.resize(std::min<std::uint64_t>(kChunkBytes, count - first) * components);
     data.read(first, std::as_writable_bytes(std::span(values)));
     for (std::size_t i = 0; i < values.size(); ++i) {
       const double value = values[i];
       if (value == 0 || !std::isfinite(value)) continue;
-      Extremes& lane = extremes[i % lanes];
-      lane.add(adds ? value / Limits::max() : std::log2(std::abs(value)), grouping);
-      if (lane.greatest > ceiling || lane.least < floor) return true;
+      Extremes& component = extremes[i % components];
+      component.add(adds ? value / Limits::max() : std::log2(std::abs(value)), grouping);
+      if (component.greatest > ceiling || component.least < floor) return true;
     }
   }
   return false;

@@ -30,10 +30,12 @@ class ScanReference final : public ChunkedReference {
 
  public:
   ScanReference(const Problem& problem, const Data& data)
-      : ChunkedReference(problem, data), prefixes_((chunks() + 1) * lanes_, Rule::start()), begun_at_(chunks() + 1) {
+      : ChunkedReference(problem, data),
+        prefixes_((chunks() + 1) * components_, Rule::start()),
+        begun_at_(chunks() + 1) {
     const std::vector<std::byte> init = init_element(problem);
-    for (std::size_t lane = 0; lane < lanes_; ++lane) {
-      inits_.push_back(fold(Rule::start(), init.data(), lane, 0, init.empty() ? 0 : 1));
+    for (std::size_t component = 0; component < components_; ++component) {
+      inits_.push_back(fold(Rule::start(), init.data(), component, 0, init.empty() ? 0 : 1));
     }
     std::vector<std::uint64_t> totals(chunks());
     parallel_for(chunks(), [&](std::size_t chunk) { totals[chunk] = sum_up(chunk); });
@@ -42,8 +44,8 @@ class ScanReference final : public ChunkedReference {
     for (std::size_t next = 2; next <= chunks(); ++next) {
       if (begun_at_[next] > 0) continue;
       begun_at_[next] = begun_at_[next - 1];
-      for (std::size_t i = next * lanes_; i < (next + 1) * lanes_; ++i) {
-        prefixes_[i] = Rule::join(prefixes_[i - lanes_], prefixes_[i]);
+      for (std::size_t i = next * components_; i < (next + 1) * components_; ++i) {
+        prefixes_[i] = Rule::join(prefixes_[i - components_], prefixes_[i]);
       }
     }
   }
@@ -60,7 +62,7 @@ class ScanReference final : public ChunkedReference {
   // An output that the rule refuses.
   struct Rejected {
     std::size_t index;  // In the part.
-    std::size_t lane;
+    std::size_t component;
     std::uint64_t step;
     std::uint64_t segment_step;
     Value expected;
@@ -84,8 +86,9 @@ class ScanReference final : public ChunkedReference {
     return runs;
   }
 
-  State fold(State state, const std::byte* input, std::size_t lane, std::size_t from, std::size_t to) const {
-    for (std::size_t i = from; i < to; ++i) state = Rule::step(state, value_at<Value>(input, i * lanes_ + lane));
+  State fold(State state, const std::byte* input, std::size_t component, std::size_t from, std::size_t to) const {
+    for (std::size_t i = from; i < to; ++i)
+      state = Rule::step(state, value_at<Value>(input, i * components_ + component));
     return state;
   }
 
@@ -94,17 +97,17 @@ class ScanReference final : public ChunkedReference {
     const std::vector<Run> runs = runs_of(chunk);
     const Run& last = runs.back();
     const auto input = read_chunk(chunk, last.to);
-    for (std::size_t lane = 0; lane < lanes_; ++lane) {
-      prefixes_[(chunk + 1) * lanes_ + lane] =
-          fold(last.begins ? inits_[lane] : Rule::start(), input.data(), lane, last.from, last.to);
+    for (std::size_t component = 0; component < components_; ++component) {
+      prefixes_[(chunk + 1) * components_ + component] =
+          fold(last.begins ? inits_[component] : Rule::start(), input.data(), component, last.from, last.to);
     }
     if (last.begins) begun_at_[chunk + 1] = chunk * chunk_ + last.from;
     return runs.size() - (last.ends ? 0 : 1);
   }
 
-  // Judges one lane of the part's outputs from run `number` of its chunk. Returns the largest error.
+  // Judges one component of the part's outputs from run `number` of its chunk. Returns the largest error.
   template <typename Reject>
-  double judge(const Part& part, const std::byte* input, const Run& run, std::size_t number, std::size_t lane,
+  double judge(const Part& part, const std::byte* input, const Run& run, std::size_t number, std::size_t component,
                const Reject& reject) const {
     const bool reduces = problem_.mode == Mode::Reduce;
     const bool inclusive = problem_.mode != Mode::Exclusive;
@@ -116,18 +119,20 @@ class ScanReference final : public ChunkedReference {
 
     const std::uint64_t origin = part.chunk * chunk_;
     const std::uint64_t begun_at = run.begins ? origin + run.from : begun_at_[part.chunk];
-    const std::size_t lanes = lanes_;
-    State state = fold(run.begins ? inits_[lane] : prefixes_[part.chunk * lanes + lane], input, lane, run.from, from);
+    const std::size_t components = components_;
+    State state = fold(run.begins ? inits_[component] : prefixes_[part.chunk * components + component], input,
+                       component, run.from, from);
     Position at{static_cast<double>(origin + from - begun_at + (inclusive ? 1 : 0) + (problem_.init.empty() ? 0 : 1)),
                 1 / static_cast<double>(part.tile), data_.rounds_at_random ? 0 : static_cast<double>(part.tile)};
     double max_error = 0;
     std::size_t index = (reduces ? number : from) - part.skipped;
     for (std::size_t i = from; i < to; ++i, ++index, ++at.count) {
-      const auto value = value_at<Value>(input, i * lanes + lane);
-      const auto actual = value_at<Value>(part.at(index), lane);
+      const auto value = value_at<Value>(input, i * components + component);
+      const auto actual = value_at<Value>(part.at(index), component);
       if (inclusive) state = Rule::step(state, value);
       if (!Rule::accepts(state, actual, at, max_error)) [[unlikely]]
-        reject({index, lane, origin + i, begun_at, Rule::expected(state), actual, Rule::distance(state, actual, at)});
+        reject(
+            {index, component, origin + i, begun_at, Rule::expected(state), actual, Rule::distance(state, actual, at)});
       if (!inclusive) state = Rule::step(state, value);
     }
     return max_error;
@@ -141,7 +146,8 @@ class ScanReference final : public ChunkedReference {
         findings.first_bad = one.index;
         findings.step = one.step;
         findings.segment_step = one.segment_step;
-        findings.expected = show(one.expected) + (lanes_ > 1 ? fmt::format(" in lane {}", one.lane) : "");
+        findings.expected =
+            show(one.expected) + (components_ > 1 ? fmt::format(" in component {}", one.component) : "");
         findings.actual = show(one.actual);
         if constexpr (std::is_floating_point_v<Value>) findings.is_out_of_range = !std::isnormal(one.actual);
       }
@@ -154,19 +160,19 @@ class ScanReference final : public ChunkedReference {
     const std::vector<Run> runs = runs_of(part.chunk);
     const auto input = read_chunk(part.chunk, length_of(part.chunk));
     for (std::size_t number = 0; number < runs.size(); ++number) {
-      for (std::size_t lane = 0; lane < lanes_; ++lane) {
+      for (std::size_t component = 0; component < components_; ++component) {
         findings.max_error =
-            std::max(findings.max_error, judge(part, input.data(), runs[number], number, lane, reject));
+            std::max(findings.max_error, judge(part, input.data(), runs[number], number, component, reject));
       }
     }
     findings.bad_elements = std::count(bad.begin(), bad.end(), true);
     return findings;
   }
 
-  const std::size_t lanes_ = bytes_ / sizeof(Value);
-  std::vector<State> inits_;  // For each lane.
+  const std::size_t components_ = bytes_ / sizeof(Value);
+  std::vector<State> inits_;  // For each component.
 
-  // Of the segment that is under way where a chunk begins: its state in each lane, and its first step.
+  // Of the segment that is under way where a chunk begins: its state in each component, and its first step.
   std::vector<State> prefixes_;
   std::vector<std::uint64_t> begun_at_;
 };
