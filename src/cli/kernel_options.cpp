@@ -1,12 +1,12 @@
 #include "cli/kernel_options.h"
 
 #include <algorithm>
-#include <regex>
 #include <set>
 
 #include "base/error.h"
 #include "base/numbers.h"
 #include "kernel/catalog.h"
+#include "kernel/lexer.h"
 
 namespace scanbench {
 namespace {
@@ -60,8 +60,6 @@ bool could_be_meant(const Target& target, const Names& kernels) {
     return !item.empty() && !find_name(item, reserved_names()) && folded(item).find(target.kernel) != std::string::npos;
   });
 }
-
-constexpr std::size_t kLongestMacro = 256;
 
 // Or the user would believe that a shader had seen the flag. A config may serve other kernels than its own.
 void require_compiled_kernel(const Sweep& sweep, const Given& given) {
@@ -136,7 +134,7 @@ void set_browser(Request& request, const Given& given) {
 void set_defines(Request& request, const Given& given) {
   require_compiled_kernel(request.sweep, given);
   for (const std::string& text : given.values) {
-    if (!std::regex_match(text.substr(0, std::min(text.find('='), kLongestMacro)), std::regex(R"([A-Za-z_]\w*)")))
+    if (!is_identifier(text.substr(0, text.find('='))))
       throw usage_error(R"("{}" must be written NAME or NAME=VALUE)", text);
   }
   request.settings.defines = given.values;

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "kernel/assumes_json.h"
+#include "kernel/lexer.h"
 #include "kernel/webgpu_limits.h"
 
 namespace scanbench {
@@ -69,11 +70,8 @@ std::vector<Enum> read_claims(const Json& manifest, const char* key, const char*
 
 Parameter read_parameter(const std::string& name, const Json& values) {
   Parameter parameter{macro_name(name), {}};
-  const bool is_identifier =
-      !parameter.name.empty() && std::isalpha(static_cast<unsigned char>(parameter.name[0])) != 0 &&
-      std::ranges::all_of(parameter.name,
-                          [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
-  if (!is_identifier) throw usage_error("a parameter's name must be a letter, then letters, digits and underscores");
+  if (!is_identifier(parameter.name) || parameter.name[0] == '_')
+    throw usage_error("a parameter's name must be a letter, then letters, digits and underscores");
   if (values.empty() || values.is_object() || values.size() > kMaxValues) {
     throw usage_error("expected a list of 1 to {} whole numbers", kMaxValues);
   }
