@@ -200,6 +200,11 @@ std::vector<Trial> Crossing::thorough(bool with_levels) {
   const Classes classes = classes_of(trials, kSampleCost * effort_);
   if (effort_ == 0 && has_row_lengths(problem_)) append(trials, deal(classes, row_lengths()));
   append(trials, shapes(effort_ == 0 ? kFewShapes : kShapes * effort_));
+  // A sparse matrix may have more rows than elements.
+  for (const std::uint64_t n : {std::uint64_t{3}, tile_ + 5}) {
+    if (problem_.segments.has_offsets())
+      trials.push_back({.n = n, .patterns = {.more_scans = 2}, .is_brief = true, .rows = 3 * (tile_ + nearest(n))});
+  }
   for (std::uint32_t i = 0; i < effort_; ++i) {
     for (const std::uint64_t tiles : {1, 8, 64, 256}) {
       const std::uint64_t n = between(std::max<std::uint64_t>(tiles / 8 * tile_, 4), tiles * tile_);

@@ -30,6 +30,7 @@ struct Trial {
   bool is_too_large = false;
   bool is_drawn = false;      // If the kernel cannot run it, that is not worth a note.
   std::uint64_t columns = 0;  // With row_length. If they do not divide n, Job::resized draws a shape.
+  std::uint64_t rows = 0;     // For offsets, where no mean length can say how many.
 };
 
 struct Variation {

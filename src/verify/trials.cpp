@@ -62,10 +62,10 @@ std::optional<Prepared> Trials::prepare(const Job& job, bool is_optional) {
 Trials::Result Trials::run_one(Job job, const Trial& trial, const std::string& pattern, bool replays) {
   job = job.resized(job.id.problem.n);  // Which keeps its variant, whatever the trial's segments.
   Segments& segments = job.id.problem.segments;
-  segments.rows = 0;
   if (trial.row_length > 0) segments.length = trial.row_length;
   if (trial.columns > 0) segments.columns = trial.columns;
   job = job.resized(trial.n);
+  job.id.problem.segments.rows = trial.rows;
   if (job.id.problem.scans() > kTrialRepeats) job.id.problem.repeats = kTrialRepeats;
   job.id.cache = Cache::Warm;
   job.id.input.clear();
@@ -125,7 +125,11 @@ void Trials::fail(const Job& job, const Trial& trial, std::uint64_t passed, Resu
   driver_may_be_at_fault_ = result.symptoms && result.symptoms->loop_cap > 0;
   auto& failure = std::get<Failed>(failed_.emplace(result.row).outcome);
   if (result.row.failed()) failure.at_n = result.row.id.problem.n;
-  if (const Segments& segments = result.row.id.problem.segments; segments.has_columns() || segments.has_offsets()) {
+  const Segments& segments = result.row.id.problem.segments;
+  if (segments.rows > 0) {  // No flag gives so many, so only the whole search repeats it.
+    failure.reason = fmt::format("with {} rows, most of them empty, {}", segments.rows, failure.reason);
+    failure.repeat = repeat_command(worker_.settings, group_, job.resized(kEdgeSizes), params_);
+  } else if (segments.has_columns() || segments.has_offsets()) {
     failure.reason = fmt::format("with {}, {}", segments.name(), failure.reason);
   } else if (trial.row_length > 0) {
     failure.reason = fmt::format("with rows of {}, {}", trial.row_length, failure.reason);

@@ -74,6 +74,16 @@ def test_planted_mistakes_are_caught():
         assert found[name].startswith("wrong") and re.search(words, found[name]), found[name]
 
 
+def test_totals_are_tried_with_more_rows_than_elements():
+    totals = "np.diff(np.insert(np.cumsum(x, dtype=x.dtype), 0, 0)[offsets])"
+    body = f"totals = {totals}[: len(x)]\nout[: len(totals)] = totals"
+    mine = function(body, parameters="x, out, offsets", family={"segments": "offsets:9"})
+    reason = measure("--kernel", mine, *PYTHON, "--mode", "reduce", "--n", 500, code=1).row("mine")["reason"]
+    assert "rows, most of them empty" in reason
+    again = scanbench(*shlex.split(reason.split("Repeat it with: scanbench ")[1]), *PYTHON, code=1)
+    assert "rows, most of them empty" in again.stdout
+
+
 def test_a_fault_that_needs_the_rank_repeats():
     mine = function(f"return {CUMSUM} + (x.ndim == 4)")
     np.save("x.npy", np.ones((2, 1, 3, 2), np.uint32))
