@@ -60,7 +60,7 @@ fn scan_one_tile(group: u32, me: u32) {
   // Tickets ensure that all earlier tiles have started, so that few are ever late. But the loads must wait for them.
   var own = group;
   if (TICKET != 0u) {
-    if (me == 0u) { check_in(); }
+    if (me == 0u) { check_in(group); }
     own = workgroupUniformLoad(&arrival) % EPOCH_STEP;
   }
 
@@ -71,7 +71,7 @@ fn scan_one_tile(group: u32, me: u32) {
   var has_waited = false;
   loop {
     load_tile(tile);
-    if (TICKET == 0u && me == 0u && !has_waited) { check_in(); }
+    if (TICKET == 0u && me == 0u && !has_waited) { check_in(group); }
     let total = reduce_tile();
     if (me == 0u && !has_waited) { publish(tile, own, TOTAL, total); }
     scan_tile();

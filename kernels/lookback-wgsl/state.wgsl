@@ -33,10 +33,12 @@ var<workgroup> arrival: u32;     // The counter, as this workgroup found it.
 var<workgroup> last_tiles: u32;  // For the workgroup that wipes.
 
 // One invocation of each workgroup calls this. The last to arrive leaves the next epoch, with nobody arrived.
-fn check_in() {
+// It also brings a status into the cache before anyone polls it. The bits that it takes of that are always 0.
+fn check_in(group: u32) {
+  let touched = atomicLoad(&state.statuses[group].low) >> 20u;
   let counter = atomicAdd(&state.counter, 1u);
   if (counter % EPOCH_STEP == tile_count() - 1u) { atomicAdd(&state.counter, EPOCH_STEP - tile_count()); }
-  arrival = counter;
+  arrival = counter | touched;
 }
 
 // The epoch tells this scan's statuses from the last one's.
