@@ -107,8 +107,8 @@ class WgpuRewriter {
     const std::vector<WgslWords> arguments =
         type.size() > 3 ? items_of(type.subspan(2, type.size() - 3)) : std::vector<WgslWords>();
     if (type[0] == "array" && arguments.size() == 2) return zeroing_of_array(place, arguments, loops);
-    const std::string store = type[0] == "atomic" ? fmt::format("atomicStore(&{}, 0);\n", place)
-                                                  : fmt::format("{} = {}();\n", place, source_of(type));
+    std::string store = type[0] == "atomic" ? fmt::format("atomicStore(&{}, 0);\n", place)
+                                            : fmt::format("{} = {}();\n", place, source_of(type));
     if (loops > 0) return store;
     for_first_invocation_ += store;
     return {};

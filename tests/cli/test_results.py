@@ -134,7 +134,8 @@ def test_the_config_schema_has_every_flag():
     helps = "".join(scanbench(*words, "--help").stdout for words in ([], ["verify"], ["tune"], ["ab"]))
     flags = set(re.findall(r"^ {2,10}--([a-z-]+)", helps, re.MULTILINE))  # The indent differs among releases of CLI11.
     keys = set(read_json(ROOT / "schemas/config.schema.json")["properties"])
-    assert keys - {"suite", "workloads", "$schema"} == flags - {"config", "version"}
+    whole_configs = {"config", "draw", "draw-size", "print-config"}
+    assert keys - {"suite", "workloads", "$schema"} == flags - whole_configs - {"version"}
 
 
 def test_files_of_format_1_still_open():
