@@ -98,8 +98,9 @@ spirv_execution_mode(capabilities = [4466], 4461, {});
 
 // GLSL's own min and max may return either operand if one is NaN.
 std::string keeping_nan(Op op, const TypeInfo& type) {
-  std::string text = fmt::format("{0} scanbench_{1}({0} a, {0} b) {{ return mix(mix(b, a, a {2} b), a, isnan(a)); }}\n",
-                                 syntax_of(type).scalar, name_of(op), op == Op::Min ? '<' : '>');
+  std::string text =
+      fmt::format("{0} scanbench_{1}({0} a, {0} b) {{ return mix(b, a, any(bvec2(a {2} b, isnan(a)))); }}\n",
+                  syntax_of(type).scalar, name_of(op), op == Op::Min ? '<' : '>');
   if (type.lanes == 1) return text;
   return text +
          fmt::format(
