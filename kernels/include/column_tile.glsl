@@ -2,13 +2,13 @@
 // single pass, over outputs of up to 16 bytes. detail/column_grid.glsl says which elements make a tile.
 //
 // Each invocation holds a span: ROWS vectors' worth of one column, from neighbouring rows. Memory is still read and written
-// in aligned vectors, whatever the width, and shared memory turns those into spans, CHUNK vectors at a time. The tile stays
+// in aligned vectors, whatever the width, and shared memory turns those into spans, a few vectors at a time. The tile stays
 // in registers, of which a GPU has several times more. The whole workgroup calls these, in this order:
 //
 //   Span held = load_columns(tile);
-//   Element total = reduce_columns(tile, held);  Invocation c gets the total of the tile's column c.
-//   set_column_prefix(c, prefix);                For each column, what precedes the tile. A barrier must follow.
-//   store_columns(tile, held, atomically);       See tile.glsl for the last argument.
+//   Element total = reduce_columns(held);  Invocation c gets the total of the tile's column c.
+//   set_column_prefix(c, prefix);          For each column, what precedes the tile. A barrier must follow.
+//   store_columns(held, atomically);       See tile.glsl for the last argument.
 #ifndef SCANBENCH_COLUMN_TILE_GLSL
 #define SCANBENCH_COLUMN_TILE_GLSL
 
@@ -20,15 +20,17 @@ shared Plain span_totals[WORKGROUP_SIZE];
 shared Plain column_prefixes[STRIP_COLUMNS];
 
 struct Span {
-  uvec4 vectors[ROWS];  // Less those of the first chunk, which wait in shared memory.
-  Plain total;          // From the span's last head on. After reduce_columns: of the spans above it.
+  uvec4 vectors[SPAN_VECTORS];  // Less those of the first chunk, which wait in shared memory.
+  Plain total;                  // After reduce_columns: of the spans above it.
+  Band band;
+  Moves moves;
   SpanPlace place;
 };
 
 // The span's last head, or else a negative number.
 int last_head(SpanPlace place) {
   uint first = rows_to_head(place);
-  return first < SPAN ? int(first + small_quotient(SPAN - 1 - first, pass.row_length) * pass.row_length) : -1;
+  return mix(-1, int(first + small_quotient(SPAN - 1 - min(first, SPAN - 1), pass.row_length) * pass.row_length), first < SPAN);
 }
 
 // A bit for each item of the chunk that counts towards the span's total.
@@ -42,37 +44,38 @@ Plain after_start(int head, Plain total) {
   return choose(SCANBENCH_HAS_INIT != 0 && head >= 0, combine(segment_start(), total), total);
 }
 
-// The same vector. But a compiler that knew so would keep halves unpacked from the reduction to the scan, in twice the
-// registers.
-uvec4 disguised(uvec4 vector) { return SCANBENCH_OUTPUT_BYTES == 2 ? vector ^ unknown_zero() : vector; }
-uvec4 disguised_again(uvec4 vector) { return SCANBENCH_OUTPUT_BYTES == 2 ? vector | unknown_zero() / 2 : vector; }
-
-// The chunks go last to first. The first can then stay in shared memory, which leaves its registers to the look-back.
+// It returns when the last chunk has arrived, and contains a barrier.
 Span load_columns(uint tile) {
   Span held;
-  Band band = band_of(tile);
-  Moves moves = moves_of(band);
-  read_vectors(band, moves, held.vectors);
-  held.place = span_place(band);
-  held.total = plain_identity();
+  held.band = band_of(tile);
+  held.moves = moves_of(held.band);
+  read_vectors(held.band, held.moves, 0, held.vectors);
+  held.place = span_place(held.band);
+  stage_chunk(held.moves, held.vectors, CHUNKS - 1);
+  return held;
+}
+
+// Turns the vectors into the span, and returns its total from its last head on. The chunks go last to first. The first can
+// then stay in shared memory, which leaves its registers to the look-back.
+Plain gather_span(inout Span held) {
+  Plain total = plain_identity();
   int head = last_head(held.place);
   [[unroll]] for (int chunk = CHUNKS - 1; chunk >= 0; --chunk) {
-    if (chunk < CHUNKS - 1) barrier();
-    stage_chunk(moves, held.vectors, chunk);
-    Plain total = plain_identity();
-    uint counted = counted_items(head, chunk);
-    [[unroll]] for (uint v = 0; v < CHUNK_VECTORS; ++v) {
-      uvec4 vector = disguised(gather_vector(held.place, v));
-      held.vectors[chunk * CHUNK_VECTORS + v] = vector;
-      [[unroll]] for (uint i = 0; i < VECTOR_ITEMS; ++i) {
-        total = count_item(total, counted, v * VECTOR_ITEMS + i, item_of(vector, i));
-      }
+    if (chunk < CHUNKS - 1) {
+      barrier();
+      stage_chunk(held.moves, held.vectors, chunk);
     }
-    held.total = combine(total, held.total);
-    span_totals[invocation()] = held.total;  // Nothing reads it yet, but a compiler can no longer put the chunk off.
+    Plain in_chunk = plain_identity();
+    [[unroll]] for (uint k = 0; k < CHUNK_ITEMS; ++k) {
+      uint v = chunk * CHUNK_VECTORS + k / VECTOR_ITEMS;
+      if (k % VECTOR_ITEMS == 0) held.vectors[v] = gather_vector(held.place, k / VECTOR_ITEMS);
+      Plain item = chunk == 0 ? gather_item(held.place, k) : item_of(held.vectors[v], k % VECTOR_ITEMS, unknown_zero());
+      in_chunk = count_item(in_chunk, counted_items(head, chunk), k, item);
+    }
+    total = combine(in_chunk, total);
+    span_totals[invocation()] = total;  // Nothing reads it yet, but a compiler can no longer put the chunk off.
   }
-  held.total = after_start(head, held.total);
-  return held;
+  return after_start(head, total);
 }
 
 // Scans the spans' totals down each column, four at a step (Kogge and Stone's network, in radix 4). Where a column's
@@ -93,8 +96,8 @@ Element join_spans(Band band, SpanPlace place, Plain total) {
   return pair_of(span_totals[(teams() - 1) * team_size() + min(invocation(), team_size() - 1)], has_head);
 }
 
-Element reduce_columns(uint tile, inout Span held) {
-  Element total = join_spans(band_of(tile), held.place, held.total);
+Element reduce_columns(inout Span held) {
+  Element total = join_spans(held.band, held.place, gather_span(held));
   held.total = choose(held.place.team > 0, span_totals[invocation() - min(team_size(), invocation())], plain_identity());
   return total;
 }
@@ -118,21 +121,20 @@ Element reduce_columns_of(uint tile) {
 
 void set_column_prefix(uint column, Element prefix) { column_prefixes[column] = prefix.value; }
 
-void store_columns(uint tile, Span held, bool atomically) {
-  Band band = band_of(tile);
-  Moves moves = moves_of(band);
+void store_columns(Span held, bool atomically) {
   SpanPlace place = held.place;
   bool follows_prefix = place.rows_since_head > place.team * SPAN;
-  Cursor cursor = cursor_at(band, place, choose(follows_prefix, combine(column_prefixes[place.column], held.total), held.total));
+  Cursor cursor = cursor_at(held.band, place, choose(follows_prefix, combine(column_prefixes[place.column], held.total), held.total));
   if (SCANBENCH_ROW_TOTALS != 0 && cursor.to_end >= SPAN) return;
   [[unroll]] for (uint chunk = 0; chunk < CHUNKS; ++chunk) {
-    uvec4 items[CHUNK_VECTORS];
-    [[unroll]] for (uint v = 0; v < CHUNK_VECTORS; ++v) {
-      items[v] = chunk == 0 ? gather_vector(place, v) : disguised_again(held.vectors[chunk * CHUNK_VECTORS + v]);
+    Plain items[CHUNK_ITEMS];
+    [[unroll]] for (uint k = 0; k < CHUNK_ITEMS; ++k) {
+      uvec4 vector = held.vectors[chunk * CHUNK_VECTORS + k / VECTOR_ITEMS];
+      items[k] = chunk == 0 ? gather_item(place, k) : item_of(vector, k % VECTOR_ITEMS, unknown_zero() / 2);
     }
     if (SCANBENCH_ROW_TOTALS == 0 && chunk > 0) barrier();
-    scan_chunk(band, place, items, cursor);
-    if (SCANBENCH_ROW_TOTALS == 0) store_chunk(band, moves, chunk, atomically);
+    scan_chunk(held.band, place, items, cursor);
+    if (SCANBENCH_ROW_TOTALS == 0) store_chunk(held.band, held.moves, distance_down(chunk * CHUNK_VECTORS), atomically);
   }
 }
 

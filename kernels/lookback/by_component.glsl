@@ -1,104 +1,143 @@
 // The scan of u32x16. Each of the 16 components has a look-back of its own, in one lane of the lookout, so a status is
 // read in one coalesced access. The operators are exact and commute, and any order of totals will do.
-//
-// It does not run in place. That takes a fence in the fallback, which here runs in single lanes.
-#include "columns.glsl"     // Loader and storer: load_columns, reduce_columns, scan_columns, store_columns.
-#include "status.glsl"      // write_word, read_part
-#include "short_rows.glsl"  // looks_back
+#include "component_tile.glsl"  // Loader and storer: load_quarters, reduce_quarters, scan_component, store_quarters.
+#include "status.glsl"          // write_word, read_part
+
+bool looks_back() { return pass.tiles > 1; }
+
 #include "tile_state.glsl"  // take_ticket, epoch_of, check_in, swap_last_tiles, wipe_unused_statuses
+#include "claims.glsl"      // claim_word, was_watched, watch and fence, which matter only in place.
 
-// The lookout writes both. The workgroup reads the first, and the leader the second.
-shared uint words_before[ELEMENT_WORDS], words_through[ELEMENT_WORDS];
+#define FOR_MY_COMPONENTS for (uint w = lane(); w < VALUE_WORDS; w += SUBGROUP_SIZE)
 
-uint combine_words(uint left, uint right) { return APPLY(left, right); }
+// Shared memory                          Written by  Read by        Holds, for each component
+shared uint tiles_left[VALUE_WORDS];   // lookout     the workgroup  How many tiles its look-back has yet to cover.
+shared uint covered[VALUE_WORDS];      // lookout     lookout        The total of the earlier tiles that it has covered.
+shared uint tile_totals[VALUE_WORDS];  // lookout     leader         The total through this tile's end.
+shared bool is_watched;                // leader      the workgroup  See claims.glsl.
 
-void join_component(uint tile, uint epoch, uint w);
-uint look_back(uint tile, uint epoch, uint w);
+void publish_component(uint tile, uint epoch, uint w, uint kind, uint word);
+void look_back(uint epoch, uint w, uint most_polls);
+void announce(uint tile, uint epoch, uint w);
+uint most_tiles_left();
+void fall_back(uint tile, uint epoch, out Quarters held);
+
+uint carry_word(uint tile, uint w) { return tile == 0 ? word_of(carry_in(), w) : NEUTRAL.x; }
+
+// What a tile publishes first. Nothing before a head matters, just as nothing before a prefix does.
+uint first_kind(uint tile) { return either(tile == 0, tile_has_head()) ? PREFIX : TOTAL; }
+uint first_word(uint tile, uint w) { return reduce_component(w, carry_word(tile, w)); }
 
 void main() {
   // Load, and reduce each run.
   Ticket ticket = take_ticket();
   uint tile = ticket.tile;
-  Columns held = load_columns(tile);
-  reduce_columns(held);
+  Quarters held = load_quarters(tile, false);
+  reduce_quarters(held);
   uint epoch = epoch_of(ticket);
   check_in(ticket);
 
-  // Look back, while the other subgroups scan.
+  // Look back.
   if (is_lookout()) {
-    for (uint w = lane(); w < ELEMENT_WORDS; w += SUBGROUP_SIZE) join_component(tile, epoch, w);
+    FOR_MY_COMPONENTS publish_component(tile, epoch, w, first_kind(tile), first_word(tile, w));
+    uint claimed = 0;
+    if (SCANBENCH_IN_PLACE != 0) subgroupBarrier();
+    if (SCANBENCH_IN_PLACE != 0 && looks_back() && lane() == 0) claimed = claim_word(tile, epoch);
+    FOR_MY_COMPONENTS {
+      tiles_left[w] = tile;
+      covered[w] = carry_word(tile, w);
+      look_back(epoch, w, POLLS);
+      if (tiles_left[w] == 0) announce(tile, epoch, w);
+    }
+    if (lane() == 0) is_watched = was_watched(claimed, tile, epoch);
     if (looks_back() && tile == 0 && lane() == 0) swap_last_tiles();
-    if (LOOKOUT != 0) held = empty_columns();  // So that the look-back may use those registers.
+    if (LOOKOUT != 0) held = empty_quarters();  // So that the look-back may use those registers.
   }
-  scan_columns(held);
   barrier();
+  bool falls_back = either(most_tiles_left() > 0, is_watched);
+  if (falls_back) fall_back(tile, epoch, held);
 
   // Store.
-  uvec4 prefix;
-  [[unroll]] for (uint w = 0; w < 4; ++w) prefix[w] = words_before[4 * column() + w];
-  store_columns(tile, held, prefix);
+  store_quarters(tile, held, falls_back);
   if (looks_back() && tile == 0) wipe_unused_statuses(epoch);
-  if (is_leader() && tile == pass.tiles - 1) store_total(tile, from_words(words_through));
+  if (is_leader() && tile == pass.tiles - 1) {
+    uint through[VALUE_WORDS];
+    [[unroll]] for (uint w = 0; w < VALUE_WORDS; ++w) through[w] = tile_totals[w];
+    store_total(tile, pair_of(from_words(through), false));
+  }
 }
 
-// Publishes the total of component w, looks back, and publishes its prefix.
-void join_component(uint tile, uint epoch, uint w) {
-  uint total = NEUTRAL.x;
-  [[unroll]] for (uint run = 0; run < RUNS; ++run) total = combine_words(total, run_totals[run][w / 4][w % 4]);
-  if (tile > 0) write_word(tile, w, tag_of(epoch, TOTAL), total);
-  uint before = look_back(tile, epoch, w), through = combine_words(before, total);
-  if (looks_back()) write_word(tile, w, tag_of(epoch, PREFIX), through);
-  words_before[w] = before;
-  words_through[w] = through;
+void publish_component(uint tile, uint epoch, uint w, uint kind, uint word) {
+  if (looks_back()) write_word(tile, w, tag_of(epoch, kind), word);
 }
 
-// The status of one component is its word in x, and its tag in y.
-bool is_kind(uvec2 seen, uint epoch, uint kind) { return seen.y == tag_of(epoch, kind); }
+// Tells later tiles the total through this tile's end, and tells this workgroup its prefix.
+void announce(uint tile, uint epoch, uint w) {
+  tile_totals[w] = reduce_component(w, covered[w]);
+  publish_component(tile, epoch, w, PREFIX, tile_totals[w]);
+  scan_component(w, covered[w]);
+}
 
-uvec2 poll_word(uint tile, uint w) {
+// The status of one component: its word in x, and its kind in y.
+uvec2 read_component(uint tile, uint epoch, uint w) {
   uvec2 seen = read_part(tile, w * PARTS_PER_WORD);
   if (PARTS_PER_WORD == 2) {
     uvec2 upper = read_part(tile, w * PARTS_PER_WORD + 1);
-    seen = uvec2(seen.x | upper.x << 16, upper.y == seen.y ? seen.y : NOTHING);
+    seen = uvec2(seen.x | upper.x << 16, mix(NOTHING, seen.y, upper.y == seen.y));
   }
-  if (WITHHOLD > 0) seen.y = is_withheld(tile) ? NOTHING : seen.y;
-  return seen;
+  uint kind = seen.y ^ tag_of(epoch, NOTHING);
+  return uvec2(seen.x, mix(NOTHING, kind, kind <= PREFIX));
 }
 
-uint carry_word(uint tile, uint w) { return tile == 0 ? word_of(carry_in(), w) : NEUTRAL.x; }
-
-// The fallback: what a late tile would publish first.
-uvec2 fall_back(uint tile, uint epoch, uint w) {
-  uint total = carry_word(tile, w);
-  [[dont_unroll]] for (uint first = tile * TILE; first < tile * TILE + TILE; first += ROWS) {
-    MemoryPlace place = MEMORY_PLACE(source, (first * 4 + w / 4) * 16);
-    [[unroll]] for (uint i = 0; i < ROWS; ++i) total = combine_words(total, MEMORY_SOURCE_QUAD(place, i * 4)[w % 4]);
-  }
-  return uvec2(total, tag_of(epoch, tile == 0 ? PREFIX : TOTAL));
+// Takes in the status of the nearest tile that is left.
+void cover(inout uint left, inout uint total, uvec2 seen) {
+  total = mix(APPLY(seen.x, total), total, seen.y == NOTHING);
+  left = mix(left - uint(seen.y == TOTAL), 0, seen.y == PREFIX);
 }
 
-// Walks back until it meets a prefix. Tile 0 never publishes a bare total, so every walk ends there at the latest.
-// The fallback comes before the poll, or the two would need their registers at once.
-uint look_back(uint tile, uint epoch, uint w) {
+// Walks back until it meets a prefix, which tile 0 always publishes.
+void look_back(uint epoch, uint w, uint most_polls) {
   const uint REACH = 8;  // The tiles in one poll.
-  uint prefix = carry_word(tile, w);
-  [[dont_unroll]] for (uint polls = 0; tile > 0; ++polls) {
-    if (polls >= POLLS) {
-      uvec2 nearest = poll_word(tile - 1, w);
-      if (!is_kind(nearest, epoch, TOTAL) && !is_kind(nearest, epoch, PREFIX)) nearest = fall_back(tile - 1, epoch, w);
-      prefix = combine_words(nearest.x, prefix);
-      tile = is_kind(nearest, epoch, PREFIX) ? 0 : tile - 1;
-    }
+  uint left = tiles_left[w], total = covered[w];
+  [[dont_unroll]] for (uint polls = 0; both(left > 0, polls < most_polls); ++polls) {
     uvec2 seen[REACH];
-    [[unroll]] for (uint i = 0; i < REACH; ++i) seen[i] = poll_word(tile - min(tile, 1 + i), w);
-    bool goes_on = tile > 0;
+    [[unroll]] for (uint i = 0; i < REACH; ++i) seen[i] = read_component(left - min(left, 1 + i), epoch, w);
+    uint kind = TOTAL;
     [[unroll]] for (uint i = 0; i < REACH; ++i) {
-      bool ends = both(goes_on, is_kind(seen[i], epoch, PREFIX));
-      goes_on = both(goes_on, is_kind(seen[i], epoch, TOTAL));
-      uint longer = combine_words(seen[i].x, prefix), left = tile - uint(goes_on);
-      prefix = either(goes_on, ends) ? longer : prefix;
-      tile = ends ? 0 : left;
+      kind = mix(NOTHING, seen[i].y, both(kind == TOTAL, !is_withheld(left - 1)));
+      cover(left, total, uvec2(seen[i].x, kind));
     }
   }
-  return prefix;
+  tiles_left[w] = left;
+  covered[w] = total;
+}
+
+uint most_tiles_left() {
+  uint most = 0;
+  [[unroll]] for (uint w = 0; w < VALUE_WORDS; ++w) most = max(most, tiles_left[w]);
+  return most;
+}
+
+// The fallback, for the whole workgroup. It waits for nobody: it reduces the nearest late tile itself, and the look-backs
+// go on from there. Its own tile comes last, and stays in `held`.
+void fall_back(uint tile, uint epoch, out Quarters held) {
+  uint left;
+  do {
+    left = most_tiles_left();
+    uint late = left > 0 ? left - 1 : tile;
+    bool reads = watch(late, tile, epoch);
+    held = load_quarters(reads ? late : tile, true);
+    reduce_quarters(held);
+    fence();
+    if (is_lookout()) FOR_MY_COMPONENTS {
+      if (left == 0) announce(tile, epoch, w);
+      if (left == 0 || tiles_left[w] != left) continue;
+      uvec2 seen = uvec2(0, NOTHING);  // That of a claimed tile has been written, so the loop waits for memory only.
+      if (SCANBENCH_IN_PLACE != 0) do seen = read_component(late, epoch, w); while (both(!reads, seen.y == NOTHING));
+      cover(tiles_left[w], covered[w], seen.y != NOTHING ? seen : uvec2(first_word(late, w), first_kind(late)));
+      look_back(epoch, w, 1);
+    }
+    barrier();
+  } while (left > 0);
+  fence();
 }

@@ -15,16 +15,35 @@ uint status_above(uint tile, uint bands) { return tile * status_columns() + invo
 // starts some 30 tiles. So with few chains, a tile finds those above it still at work.
 const uint REACH = PARTS <= 2 ? 8 : 4;
 
+struct Poll { uvec2 parts[REACH][PARTS]; };
+
+bool has_tag(uvec2 parts[PARTS], uint tag) {
+  bool has = true;
+  [[unroll]] for (uint p = 0; p < PARTS; ++p) has = all(bvec2(has, parts[p].y == tag));
+  return has;
+}
+
 bool is_crowded() { return chains() < 64; }
 uint window() { return chains() < 16 ? REACH : 1; }
 uint window_start(uint band) { return band & -window(); }
 bool ends_window(uint band) { return window_start(band + 1) == band + 1; }
 
-// For the lookout: brings the tile's statuses into the cache, if others may poll them before they are published.
+// The lookout brings the tile's statuses into the cache, if others may poll them before they are published.
 uint touch_statuses(uint tile) {
   uint tag = 0;
-  if (is_crowded() && has_statuses(tile)) tag = read_part(tile * status_columns() + lane() * status_columns() / SUBGROUP_SIZE, 0).y;
+  if (all(bvec3(is_lookout(), is_crowded(), has_statuses(tile)))) {
+    tag = read_part(tile * status_columns() + lane() * status_columns() / SUBGROUP_SIZE, 0).y;
+  }
   return tag;
+}
+
+// Reads the watcher's status in the tile above, if that is likely to be done. Nothing waits for the result.
+void glimpse_above(uint tile, out uvec2 parts[PARTS]) {
+  bool reads = all(bvec3(is_watcher(), !is_crowded(), tile >= chains()));
+  [[unroll]] for (uint p = 0; p < PARTS; ++p) {
+    parts[p] = uvec2(0);
+    if (reads) parts[p] = read_part(status_above(tile, 1), p);
+  }
 }
 
 #if !SCANBENCH_IN_PLACE
@@ -34,7 +53,7 @@ void publish_column(uint tile, uint epoch, Element total) {
   if (has_statuses(tile)) publish(status_above(tile, 0), epoch, TOTAL, total);
 }
 #else
-// In place, a fallback marks a late tile before it reads it, as in in_place.glsl. The mark takes the place of part 0 of a
+// In place, a fallback marks a late tile before it reads it, as in claims.glsl. The mark takes the place of part 0 of a
 // status, unless that is the last that its owner will publish. The owner writes part 0 last, by an exchange. So either the
 // owner finds the mark, or the whole status is on its way.
 shared uint was_marked;  // The watchers write it, and the workgroup reads it.

@@ -8,10 +8,10 @@
 
 // How many tiles a look-back can walk over. If all of them have only a TOTAL, it polls until one has a PREFIX. That counts
 // against POLLS too, so the fallback may run though no status is missing.
-const uint DEPTH = max(1, min(256, 2048 / ELEMENT_BYTES) / SUBGROUP_SIZE) * SUBGROUP_SIZE;
+const uint DEPTH = max(1, min(256, 2048 / SCANBENCH_VALUE_BYTES) / SUBGROUP_SIZE) * SUBGROUP_SIZE;
 
 // Shared memory              Written by   Read by         Holds
-shared Element trail[DEPTH];  // lookout   lookout         The values of earlier tiles, nearest first.
+shared Plain trail[DEPTH];    // lookout   lookout         The values of earlier tiles, nearest first.
 shared bool prefix_found;     // leader    the workgroup   False if the fallback must run.
 shared uint late_tile;        // leader    the workgroup   The tile that the fallback reduces next.
 shared Element found_prefix;  // leader    the workgroup   The total of everything before this tile.
@@ -52,7 +52,7 @@ void main() {
   barrier();
   if (looks_back() && tile == 0) wipe_unused_statuses(epoch);
 
-  // The look-back gave up; or in place, another workgroup found this tile late and may be reading it (in_place.glsl).
+  // The look-back gave up; or in place, another workgroup found this tile late and may be reading it (claims.glsl).
   // The fallback drops this tile and loads it again at the end. Keeping it would cost the fast path registers.
   if (!prefix_found) {
     announce(tile, epoch, fall_back(tile, epoch, held));
@@ -62,8 +62,7 @@ void main() {
 
   // Store.
   if (SCANBENCH_IN_PLACE == 0) SPLIT_TILE(held);  // For the compiler's sake only; see tile.glsl.
-  if (SCANBENCH_IN_PLACE != 0 && !prefix_found) store_tile(tile, held, found_prefix, ATOMICALLY);
-  else store_tile(tile, held, found_prefix);
+  store_tile(tile, held, found_prefix, SCANBENCH_IN_PLACE != 0 && !prefix_found);  // If so, atomically.
 }
 
 // Tells later tiles the total through this tile's end, and tells this workgroup its prefix.
@@ -76,20 +75,20 @@ void announce(uint tile, uint epoch, Bounds bounds) {
 }
 
 // For the lookout: combines the trail from `farthest` to its start. The rest of that poll holds the identity.
+// Only the farthest can have a head, so the flags are left out.
 Element fold_trail(uint farthest) {
-  Element prefix = identity();
+  Plain prefix = plain_identity();
 #if OP_MIN || OP_MAX || !IS_FLOAT && !OP_OWN
   // Nothing rounds, so any grouping gives the same bits, and the lanes share the work.
   uint each = farthest / SUBGROUP_SIZE + 1, nearest = (LAST_LANE - lane()) * each;
-  [[dont_unroll]] for (uint i = each; i > 0; --i) prefix = combine(prefix, trail[nearest + i - 1]);
-  return lanes_total(shuffle_scan(prefix));
+  [[dont_unroll]] for (uint i = each; i > 0; i -= 1 + unknown_zero()) prefix = combine(prefix, trail[nearest + i - 1]);
+  return lanes_total(shuffle_scan(pair_of(prefix, false)));
 #else
-  const uint STEP = min(OP_OWN != 0 ? 1 : 8, SUBGROUP_SIZE);
-  uint step = STEP + (SCANBENCH_ADAPTED != 0 ? unknown_zero() : 0);  // Only a plain scan has the registers to unroll this.
-  [[dont_unroll]] for (uint end = farthest / STEP * STEP + STEP; end > 0; end -= step) {
+  const uint STEP = min(OP_OWN != 0 || OP_LOGADDEXP != 0 ? 1 : 32 / SCANBENCH_VALUE_BYTES, SUBGROUP_SIZE);
+  [[dont_unroll]] for (uint end = farthest / STEP * STEP + STEP; end > 0; end -= STEP + unknown_zero()) {
     [[unroll]] for (uint i = 1; i <= STEP; ++i) prefix = combine(prefix, trail[end - i]);
   }
-  return prefix;
+  return pair_of(prefix, false);
 #endif
 }
 
@@ -102,7 +101,7 @@ bool look_back(uint tile, uint epoch, Element total, out Bounds bounds) {
     TileStatus seen = poll(tile - min(tile, 1 + depth + lane()), epoch);
     stop = first_lane_with(seen.kind != TOTAL);
     kind = subgroupShuffle(seen.kind, stop);
-    trail[depth + lane()] = choose(lane() <= stop, seen.value, identity());
+    trail[depth + lane()] = choose(lane() <= stop, SCANBENCH_VALUE_OF(seen.value), plain_identity());
   }
   subgroupBarrier();
   bounds = bounds_from(fold_trail(depth + stop), total);

@@ -3,7 +3,8 @@
 // A row is a segment of pass.row_length elements (unrelated to ROWS), and its head is its first element. A stripe is one
 // vector for each lane of a subgroup.
 #if SCANBENCH_HAS_ROWS
-bool tiles_begin_rows() { return TILE % pass.row_length == 0 && pass.row_phase == 0; }
+uint misfit = TILE % pass.row_length | pass.row_phase;  // Worked out once, since a division is slow.
+bool tiles_begin_rows() { return misfit == 0; }
 bool has_short_rows() { return tiles_begin_rows() || SCANBENCH_IN_PLACE == 0 && pass.row_length <= STRIPE_ITEMS; }
 
 // Gives each lane of the lookout its share of the stripe before the tile.

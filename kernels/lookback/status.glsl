@@ -32,7 +32,11 @@ const uint VALUE_WORDS = SCANBENCH_VALUE_BYTES / 4;
 const uint PARTS_PER_WORD = 32 / PAYLOAD_BITS;
 const uint PARTS = VALUE_WORDS * PARTS_PER_WORD;
 
-uint status_offset(uint tile) { return STATE_BYTES + tile * STATE_BYTES_PER_TILE; }
+#ifndef STATUS_STRIDE
+#define STATUS_STRIDE STATE_BYTES_PER_TILE
+#endif
+
+uint status_offset(uint tile) { return STATE_BYTES + tile * STATUS_STRIDE; }
 
 uint payload_of(Element value, uint p) {
   return bitfieldExtract(word_of(value, p / PARTS_PER_WORD), int(p % PARTS_PER_WORD * PAYLOAD_BITS), PAYLOAD_BITS);
@@ -47,11 +51,12 @@ void write_word(uint tile, uint w, uint tag, uint word) {
   }
 }
 
+bool has_head(Element value) { return SCANBENCH_SEGMENTED != 0 && word_of(value, ELEMENT_WORDS - 1) != 0; }
+
 // A segment's head flag travels as the kind: nothing before a head matters, just as nothing before a prefix does.
 // The status that other tiles poll has `first_word` 0.
 void write_status(uint tile, uint first_word, uint epoch, uint kind, Element value) {
-  if (SCANBENCH_SEGMENTED != 0) kind = word_of(value, VALUE_WORDS) != 0 ? PREFIX : kind;
-  uint tag = tag_of(epoch, kind);
+  uint tag = tag_of(epoch, has_head(value) ? PREFIX : kind);
   [[unroll]] for (uint w = 0; w < VALUE_WORDS; ++w) write_word(tile, first_word + w, tag, word_of(value, w));
 }
 

@@ -33,7 +33,7 @@ void main() {
   // Scan. Later tiles wait for the total, so that comes first.
   Element total = reduce_tile(held);
   uint epoch = epoch_of(ticket);
-  if (looks_back() && !ends_window(tile) && is_leader()) publish(tile, epoch, TOTAL, total);
+  if (looks_back() && (!ends_window(tile) || has_head(total)) && is_leader()) publish(tile, epoch, TOTAL, total);
   uint claimed = claim(tile, epoch, total);
   check_in(ticket);
   scan_tile(held);
@@ -53,7 +53,7 @@ void main() {
   barrier();
   if (looks_back() && tile == 0) wipe_unused_statuses(epoch);
 
-  // The look-back gave up; or in place, another workgroup found this tile late and may be reading it (in_place.glsl).
+  // The look-back gave up; or in place, another workgroup found this tile late and may be reading it (claims.glsl).
   // The fallback drops this tile and loads it again at the end.
   if (!prefix_found) {
     announce(tile, epoch, fall_back(tile, epoch, held));
@@ -63,8 +63,7 @@ void main() {
 
   // Store.
   if (SCANBENCH_IN_PLACE == 0) SPLIT_TILE(held);  // For the compiler's sake only; see tile.glsl.
-  if (SCANBENCH_IN_PLACE != 0 && !prefix_found) store_tile(tile, held, found_prefix, ATOMICALLY);
-  else store_tile(tile, held, found_prefix);
+  store_tile(tile, held, found_prefix, SCANBENCH_IN_PLACE != 0 && !prefix_found);  // If so, atomically.
 }
 
 // Tells later windows the total through this one's end, and tells this workgroup its prefix.
@@ -106,6 +105,12 @@ bool fold_windows(uint tile, uint epoch, out Element prefix) {
   return kind == PREFIX;
 }
 
+// The lane of the window's last tile that has a head and is before this one, or else 0. No tile before that matters.
+uint last_head_before(uint tile, TileStatus seen) {
+  if (SCANBENCH_SEGMENTED == 0) return 0;
+  return subgroupBallotFindMSB(subgroupBallot(either(lane() == 0, both(seen.kind == PREFIX, lane() < tile % WINDOW))));
+}
+
 // For the lookout: first the earlier tiles of its own window, then the windows before it. False after POLLS polls.
 bool look_back(uint tile, uint epoch, Element total, out Bounds bounds) {
   TileStatus seen;
@@ -113,12 +118,12 @@ bool look_back(uint tile, uint epoch, Element total, out Bounds bounds) {
   uint polls = 0;
   do {
     seen = poll(min(window_start(tile) + lane(), tile), epoch);
-    found = first_lane_with(seen.kind == NOTHING) >= tile % WINDOW;
+    found = first_lane_with(both(seen.kind == NOTHING, lane() >= last_head_before(tile, seen))) >= tile % WINDOW;
   } while (both(!found, ++polls < POLLS));
   bounds = bounds_in_window(tile, choose(lane() == tile % WINDOW, total, seen.value));
 
   Element before_window = carry_in();
-  if (found && tile >= WINDOW) {
+  if (found && tile >= WINDOW && !has_head(bounds.before)) {
     if (ends_window(tile)) publish(tile, epoch, TOTAL, bounds.through);  // By every lane, so that none parts from the rest.
     found = fold_windows(tile, epoch, before_window);
   }

@@ -42,7 +42,7 @@ AFFINE = "--type u32x2 --op affine"
 EXCLUSIVE = f"{AFFINE} --mode exclusive"
 PLAIN = [AFFINE, "--mode exclusive", f"{AFFINE} --mode reduce"]
 WORKGROUP = [f"{AFFINE} --scope workgroup", "--scope workgroup --mode exclusive", "--scope workgroup --mode reduce"]
-DOWN = "STRIP=32 CHUNK=2 WALK=0 --segments columns:70x37"
+DOWN = "STRIP=32 WALK=0 --segments columns:70x37"
 LOOKBACK = (
     "ROWS=2 WORKGROUP_SIZE=32 WINDOWS=0 LOOKOUT=0 EARLY_TOTAL=1 TICKET=1 BLOCK_LANES=0 COLUMNS=0 POLLS=8 WITHHOLD=0"
 )
@@ -120,7 +120,10 @@ CASES = [
         "--segments rows:13 LOOKOUT=1",
         f"{EXCLUSIVE} --segments rows:13 --direction reverse --init 3:5",
         "--segments rows:13 --placement in-place",
-        "--segments rows:300 --mode reduce",
+        f"{AFFINE} --segments rows:300 --mode reduce --init 3:5 SPAN_CHUNKS=2",
+        f"{AFFINE} --segments offsets:9 --mode reduce --direction reverse SPAN_CHUNKS=2",
+        "--type u32x16 --segments rows:13 --mode reduce SPAN_CHUNKS=2",
+        f"{EXCLUSIVE} --segments offsets:9 --direction reverse",
         f"{AFFINE} --segments keys:50 --direction reverse",
         "--type f16 --segments flags:200 --mode exclusive ROWS=5",
         "--type bf16 --direction reverse --placement in-place",
@@ -134,6 +137,7 @@ CASES = [
         "--type u32x16 --mode exclusive ROWS=4 COLUMNS=1 LOOKOUT=1 WITHHOLD=3",
         "--type u32x16 ROWS=3 COLUMNS=1 LANES=4 THREADS=16 POLLS=256 --limit int64_atomics=0",
         "--type u32x16 ROWS=2 COLUMNS=1 LANES=4 --vary-n",
+        "--type u32x16 --placement in-place --segments rows:50 ROWS=2 COLUMNS=1 WITHHOLD=3",
         "--type u32x16 --placement in-place ROWS=1 WORKGROUP_SIZE=8 LANES=4 WITHHOLD=3",
         f"{EXCLUSIVE} {DOWN} ROWS=4 WORKGROUP_SIZE=96 WITHHOLD=3 --init 3:5",
         f"{DOWN} --type bf16 --direction reverse --placement in-place WITHHOLD=3 --limit int64_atomics=0",

@@ -8,7 +8,6 @@
 
 #include "base/quoting.h"
 #include "kernel/adapter.h"
-#include "plan/column_grid.h"
 #include "plan/steps.h"
 #include "platform/system.h"
 #include "problem/failure.h"
@@ -240,7 +239,6 @@ Json build_of(const Build& build, const Subject& subject, const ExportedShaders&
           {"strip", build.tiling.strip},
           {"span", build.tiling.span},
           {"walks", build.tiling.walks ? 1 : 0},
-          {"stream_bands", stream_bands(build.tiling)},
           {"most_groups", build.tiling.most_workgroups},
           {"limits_groups", build.tiling.most_workgroups < UINT32_MAX},
           {"passes", passes},

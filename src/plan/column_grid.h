@@ -9,9 +9,6 @@
 
 namespace scanbench {
 
-// A stream is about this many bands long. Longer streams make fewer chains, and shorter ones more half-empty tiles.
-constexpr std::uint64_t stream_bands(const Tiling& tiling) { return tiling.walks ? 2 : 32; }
-
 struct ColumnGrid {
   std::uint64_t stream_entries = 0;
   std::uint64_t bands = 0;

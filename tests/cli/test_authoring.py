@@ -162,8 +162,8 @@ def test_a_profile_applies_by_size_and_yields_to_param():
 
 GLSL_NAMES = re.compile(
     r"gl_\w+|GL_\w+|subgroup[A-Z]?\w*|atomic[A-Z]\w+|(?:un)?packUint2x32|[biu]?vec[234]|uint64_t|[xyzw]{1,4}"
-    r"|(?:control|memory)Barrier|barrier|isnan|findLSB|bitfieldExtract|min|max|mix|u?int|bool|void|const|shared|struct|true|false"
-    r"|out|inout|if|else|for|do|while|break|return|unroll|dont_unroll"
+    r"|(?:control|memory)Barrier|barrier|isnan|findLSB|bitfieldExtract|min|max|mix|all|u?int|bool|void|const|shared|struct|true|false"
+    r"|out|inout|if|else|for|do|while|break|continue|return|unroll|dont_unroll"
     r"|define|undef|ifdef|ifndef|elif|endif|extension|require|version"
 )
 

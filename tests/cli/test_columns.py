@@ -4,14 +4,10 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from tool import altered_kernel, output_of, subgroups_of, verify
+from tool import altered_kernel, output_of, params, subgroups_of, verify
 
 IN_ORDER = {"LP_NUM_THREADS": "1"}
 RACING = {"LP_NUM_THREADS": "8"}
-
-
-def params(text):
-    return [word for each in text.split() for word in ("--param", each)]
 
 
 def drawn_shapes(seed):
@@ -28,9 +24,9 @@ def drawn_shapes(seed):
 @pytest.mark.parametrize(
     ("values", "case", "lanes"),
     [
-        ("WORKGROUP_SIZE=96 STRIP=48 ROWS=4 CHUNK=2 WALK=0", "--type u32x2 --op affine --limit int64_atomics=0", 8),
+        ("WORKGROUP_SIZE=96 STRIP=48 ROWS=4 WALK=0", "--type u32x2 --op affine --limit int64_atomics=0", 8),
         ("WORKGROUP_SIZE=32 WALK=1 ROWS=3", "--type f16 --direction reverse --placement in-place --init 1", 4),
-        ("WORKGROUP_SIZE=48 WALK=1 ROWS=2 CHUNK=2", "--type i8 --mode reduce --bindings descriptors", 16),
+        ("WORKGROUP_SIZE=48 WALK=1 ROWS=2", "--type i8 --mode reduce --bindings descriptors", 16),
     ],
 )
 def test_drawn_shapes(values, case, lanes):
@@ -48,13 +44,13 @@ def test_floats_keep_their_bits_whoever_is_late(shape, placement):
         np.random.default_rng(1).standard_normal(shape).astype("f4"),
         ["--axis", 1, "--placement", placement],
     )
-    plain = output_of(values, *flags, *params("STRIP=32 CHUNK=1 WALK=0"), env=IN_ORDER)
+    plain = output_of(values, *flags, *params("STRIP=32 WALK=0"), env=IN_ORDER)
     np.testing.assert_allclose(plain, values.cumsum(1, np.float64), atol=1e-3)
-    late = params("STRIP=32 CHUNK=1 WALK=0 WITHHOLD=3 POLLS=1")
+    late = params("STRIP=32 WALK=0 WITHHOLD=3 POLLS=1")
     assert output_of(values, *flags, *late, "--repeat", 5, env=RACING).tobytes() == plain.tobytes()
 
 
-SMALL = params("WORKGROUP_SIZE=32 STRIP=32 ROWS=1 CHUNK=1 WALK=0")
+SMALL = params("WORKGROUP_SIZE=32 STRIP=32 ROWS=1 WALK=0")
 
 
 @pytest.mark.parametrize(
@@ -72,7 +68,7 @@ def test_withhold_forces_the_fallback(old, new, placement):
     kernel = altered_kernel("broken", old, new, "column_fallback.glsl", "lookback")
     case = ["--kernel", kernel, *SMALL, "--shape", "300x7", "--axis", 0, "--placement", placement]
     row = verify(*case, "--param", "WITHHOLD=3", env=IN_ORDER, code=1).row("broken")
-    assert "which is [48, 0] of 300x7" in row["reason"]  # The band after the first that is withheld.
+    assert "which is [96, 0] of 300x7" in row["reason"]  # The band after the first that is withheld.
 
 
 def test_any_sequence_of_shapes_on_one_state():

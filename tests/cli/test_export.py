@@ -148,10 +148,7 @@ def test_the_folder_is_a_kernel_that_runs_its_own_files(lookback):
     case = ["--kernel", "./edited", "--n", 90_001, "--param", "INDIRECT=0,1", "--param", "FROM_GLSL=0,1"]
     assert len(verify(*case, "--validate", "--limit", "workgroups=9", env=subgroups_of(4)).json["verified"]) == 4
 
-    source = Path("edited/scan.comp")
-    source.write_text(
-        source.read_text().replace("store_tile(tile, held, found_prefix)", "store_tile(tile, held, identity())")
-    )
+    edit(Path("edited/scan.comp"), "store_tile(tile, held, found_prefix", "store_tile(tile, held, identity()")
     rows = verify(*case, code=1).json["not_measured"]
     assert [(row["params"]["FROM_GLSL"], row["status"]) for row in rows] == [(1, "wrong")] * 2
 

@@ -152,6 +152,13 @@ def test_logaddexp_is_right_at_minus_infinity(dtype, tolerance):
     assert np.allclose(output_of(values, "--op", "logaddexp"), expected, rtol=tolerance, atol=tolerance)
 
 
+@pytest.mark.parametrize(("dtype", "blocks"), [(np.float32, 0), (np.float32, 4), (np.float64, 4)])
+def test_logaddexp_keeps_a_tiny_term_across_tiles(dtype, blocks):
+    values = np.array([0, -30] + [-np.inf] * 700, dtype)
+    result = output_of(values, "--op", "logaddexp", "--param", f"BLOCK_LANES={blocks}")
+    np.testing.assert_allclose(result[1:], 9.3576e-14, rtol=1e-4)
+
+
 @pytest.mark.parametrize("kernel", ["lookback", "harada"])
 def test_the_initial_value_reaches_every_tile_once(kernel):
     assert output_of(np.ones(513, np.uint32), "--init", 5, kernel=kernel).tolist() == list(range(6, 519))

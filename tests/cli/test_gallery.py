@@ -112,8 +112,8 @@ GALLERY = [
         [
             (
                 "status.glsl",
-                "  uint tag = tag_of(epoch, kind);",
-                "if (value == 0) value = 1; uint tag = tag_of(epoch, kind);",
+                "  uint tag = tag_of(epoch, has_head",
+                "if (value == 0) value = 1; uint tag = tag_of(epoch, has_head",
             )
         ],
         "lookback",

@@ -137,9 +137,22 @@ def test_wide_elements_in_blocks(case, lanes):
     verify(*flags, *case.split(), env=subgroups_of(lanes))
 
 
-def test_a_team_must_divide_its_block():
-    flags = ["--type", "u32x4", "--param", "ROWS=3", "--param", "BLOCK_LANES=2", "--n", 9]
+def test_a_team_must_divide_the_subgroup():
+    flags = ["--type", "u32x4", "--param", "ROWS=3", "--param", "BLOCK_LANES=3", "--n", 9]
     assert "BLOCK_LANES" in verify("--kernel", "lookback", *flags, code=1).row("lookback")["reason"]
+
+
+@pytest.mark.parametrize(
+    ("case", "lanes"),
+    [
+        ("--param ROWS=11 --type u32x2 --op affine --segments flags:5 --direction reverse --init 3:5", 8),
+        ("--param ROWS=5 --type bf16 --segments keys:40,rows:37 --mode exclusive --placement in-place", 4),
+        ("--param ROWS=9 --type i8 --op min --segments offsets:3 --direction reverse", 16),
+    ],
+)
+def test_blocks_that_fill_no_whole_team_or_word_of_heads(case, lanes):
+    flags = ["--kernel", "lookback", "--param", f"WORKGROUP_SIZE={2 * lanes}", "--n", 20_003, *case.split()]
+    verify(*flags, env=subgroups_of(lanes) | FOUR_THREADS)
 
 
 SMALL_COLUMNS = ["--type", "u32x16", "--param", "COLUMNS=1", "--param", "WORKGROUP_SIZE=32"]
@@ -151,6 +164,8 @@ SMALL_COLUMNS = ["--type", "u32x16", "--param", "COLUMNS=1", "--param", "WORKGRO
         ("--param ROWS=14 --param LOOKOUT=1", 8),
         ("--param ROWS=3 --op min --mode exclusive --init 3 --limit int64_atomics=0 --bindings descriptors", 4),
         ("--param ROWS=2 --param LOOKOUT=1 --op mul --vary-n --n 5000", 16),
+        ("--param ROWS=6 --segments flags:9,rows:50,offsets:4 --direction reverse --init 3 --n 3001", 8),
+        ("--param ROWS=2 --segments keys:200 --placement in-place --param POLLS=0 --mode exclusive --n 3001", 8),
     ],
 )
 def test_u32x16_in_columns(case, lanes):
@@ -158,20 +173,16 @@ def test_u32x16_in_columns(case, lanes):
 
 
 def test_withhold_forces_the_fallback_of_columns():
-    broken = altered_kernel("broken", "uvec2(total, tag", "uvec2(total + 1, tag", "by_component.glsl", "lookback")
+    broken = altered_kernel("broken", "(late, w), first", "(late, w) + 1, first", "by_component.glsl", "lookback")
     case = ["--kernel", broken, *SMALL_COLUMNS, "--param", "ROWS=2", "--n", 200]
     verify(*case, "--param", "WITHHOLD=0", env=IN_ORDER)
     row = verify(*case, "--param", "WITHHOLD=3", env=IN_ORDER, code=1).row("broken")
     assert "the first is index 48 (tile 3)" in row["reason"]
 
 
-@pytest.mark.parametrize("other", ["--placement in-place", "--direction reverse", "--param BLOCK_LANES=2"])
-def test_columns_refuse_what_they_cannot_scan(other):
-    outcome = verify("--kernel", "lookback", *SMALL_COLUMNS, *other.split(), "--n", 9, code=1)
-    assert "COLUMNS is for the plain scan" in outcome.row("lookback")["reason"]
-
-
-@pytest.mark.parametrize(("type_", "keep", "lanes"), [("u32", "50%", 8), ("f16", "100%", 16), ("i64", "90%", 4)])
+@pytest.mark.parametrize(
+    ("type_", "keep", "lanes"), [("u32", "50%", 8), ("f16", "100%", 16), ("i64", "90%", 4), ("u32x16", "30%", 8)]
+)
 def test_select_packs_pairs_of_stripes_and_an_odd_one(type_, keep, lanes):
     case = ["--mode", "select", "--type", type_, "--keep", keep, "--param", "ROWS=3", "--param", "WORKGROUP_SIZE=32"]
     verify("--kernel", "lookback", *case, "--param", "WITHHOLD=3", "--n", 9001, env=subgroups_of(lanes))

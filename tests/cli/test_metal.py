@@ -37,6 +37,9 @@ OTHERS = [
     "lookback ROWS=2 segments=columns:9x9 WALK=1",
     "lookback type=u32x16 COLUMNS=1 ROWS=2 LOOKOUT=0",
     "lookback type=u32x16 COLUMNS=1 ROWS=2 LOOKOUT=1 WITHHOLD=3",
+    "lookback type=u32x16 COLUMNS=1 ROWS=2 LOOKOUT=1 segments=offsets:9 placement=in-place",
+    "lookback ROWS=2 segments=offsets:9",
+    "lookback ROWS=2 segments=offsets:9 mode=reduce",
     *(
         f"lookback type=u32x4 BLOCK_LANES=2 ROWS=2 {rest}"
         for rest in ("WINDOWS=0", "WINDOWS=1 placement=in-place", "mode=reduce")
@@ -108,7 +111,5 @@ def test_the_check_follows_branches_and_jumps(statement, diverges, tmp_path):
 
 
 def test_the_check_finds_a_barrier_that_only_the_lookout_runs(tmp_path):
-    kernel = altered_kernel(
-        "mine", "  controlBarrier(", "  if (is_lookout()) controlBarrier(", "in_place.glsl", "lookback"
-    )
+    kernel = altered_kernel("mine", "controlBarrier(", "if (is_lookout()) controlBarrier(", "claims.glsl", "lookback")
     assert divergent_barriers([f"{tmp_path / kernel} ROWS=1 placement=in-place"])

@@ -71,6 +71,25 @@ def test_mixed_fields_with_the_family_over_several_chunks():
     assert verify(*operator(PEAK_GLSL, PEAK_LUA), "--kernel", "lookback", *member).row("lookback")["type"] == "own16"
 
 
+@pytest.mark.parametrize("case", ["--mode reduce", "--param BLOCK_LANES=8 --limit binding_bytes=64Ki"])
+def test_an_element_of_three_quads_is_padded_with_its_identity_in_reverse(case):
+    glsl = """struct Element { uvec4 a, b, c; };
+    Element identity() { return Element(uvec4(1), uvec4(0), uvec4(0)); }
+    Element combine(Element x, Element y) { return Element(x.a * y.a, x.b * y.a + y.b, x.c + y.c); }"""
+    lua = """function identity() return { a = { 1, 1, 1, 1 }, b = { 0, 0, 0, 0 }, c = { 0, 0, 0, 0 } } end
+    local function each(value) return { value(1), value(2), value(3), value(4) } end
+    function combine(x, y)
+      return { a = each(function(i) return x.a[i] * y.a[i] end), b = each(function(i) return x.b[i] * y.a[i] + y.b[i] end),
+               c = each(function(i) return x.c[i] + y.c[i] end) }
+    end
+    function sample(random)
+      local function any() return random() | 1 end
+      return { a = each(any), b = each(any), c = each(any) }
+    end"""
+    flags = ["--kernel", "lookback", "--direction", "reverse", "--n", 3001, "--bindings", "descriptors", *case.split()]
+    verify(*operator(glsl, lua), *flags, "--param", "ROWS=2", "--param", "WORKGROUP_SIZE=64")
+
+
 def test_the_widest_element():
     glsl = """struct Element { uvec4 v[16]; };
     Element identity() { Element e; for (int i = 0; i < 16; ++i) e.v[i] = uvec4(0); return e; }

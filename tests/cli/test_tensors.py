@@ -24,6 +24,7 @@ AGAINST_NUMPY = [
     (FALLBACK, 8, "flat bf16 f32 add select reverse"),
     ("lookback --param ROWS=2", 8, "rows bool u32 add inclusive"),
     ("reduce-then-scan --param ROWS=2", 8, "columns u32 u64 add inclusive reverse"),
+    ("reduce-then-scan --param ROWS=2", 4, "offsets bf16 f32 add exclusive reverse init"),
     ("blelloch", 8, "offsets u16 u32 xor reduce"),
     ("harada", 4, "columns f64 f64 min exclusive in-place"),
     ("brent-kung", 8, "offsets i32 i64 add exclusive reverse"),

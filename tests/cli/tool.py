@@ -47,6 +47,10 @@ def refuse(constant):
     raise ValueError(f"{constant} is not strict JSON")
 
 
+def params(text):
+    return [word for each in text.split() for word in ("--param", each)]
+
+
 def command(*args):
     return [str(BINARY), *map(str, args)]
 

@@ -59,7 +59,7 @@ TEST(Defaults, OfLookbackSuitTheShaderOnAGpuAtEverySize) {
       EXPECT_GE(params["ROWS"], last_rows) << name_of(type) << n;
       last_rows = params["ROWS"];
       EXPECT_LE(params["ROWS"] * (params["COLUMNS"] == 1 ? 16 : info(type).bytes), 256);
-      EXPECT_EQ(params["ROWS"] * std::max(info(type).bytes / 16, 1U) % params["BLOCK_LANES"], 0);
+      EXPECT_EQ(limits.subgroup_size % params["BLOCK_LANES"], 0);
     }
   }
 }
@@ -71,16 +71,17 @@ TEST(Defaults, OfLookbackDropTheTicketOnlyWhereWorkgroupsStartInOrder) {
   }
 }
 
-// An export is planned as for a device that does not start in order, and needs a build for every subgroup size.
-TEST(Defaults, OfLookbackFillTheWidestSubgroupsInAnExport) {
-  const Limits limits{.subgroup_size = 32, .min_subgroup_size = 32, .starts_in_order = false};
-  for (const Type type : {Type::F16, Type::U32, Type::F32, Type::F64, Type::U32x4, Type::U32x16}) {
-    const Params params = defaults_for(built_in_kernel("lookback"), {.type = type}, {.n = 1 << 28}, limits).params;
-    EXPECT_EQ(params.at("WORKGROUP_SIZE") % 128, 0) << name_of(type);
+TEST(Defaults, OfLookbackFillSubgroupsOfEverySize) {
+  for (const std::uint32_t size : {32, 64, 128}) {
+    const Limits limits{.subgroup_size = size, .min_subgroup_size = size};
+    for (const Type type : {Type::F16, Type::U32, Type::F32, Type::F64, Type::U32x4, Type::U32x16}) {
+      const Params params = defaults_for(built_in_kernel("lookback"), {.type = type}, {.n = 1 << 28}, limits).params;
+      EXPECT_EQ(params.at("WORKGROUP_SIZE") % size, 0) << name_of(type);
+    }
   }
 }
 
-TEST(Defaults, OfLookbackTakeColumnsForThePlainScanOfU32x16Only) {
+TEST(Defaults, OfLookbackTakeColumnsForScansOfU32x16Only) {
   const auto has_columns = [](const Problem& problem) {
     const Limits limits{.subgroup_size = 32, .min_subgroup_size = 32};
     return defaults_for(built_in_kernel("lookback"), problem, {.n = 1000}, limits).params.contains("COLUMNS");
@@ -88,8 +89,8 @@ TEST(Defaults, OfLookbackTakeColumnsForThePlainScanOfU32x16Only) {
   EXPECT_TRUE(has_columns({.type = Type::U32x16, .mode = Mode::Exclusive}));
   EXPECT_FALSE(has_columns({.type = Type::U32x4}));
   EXPECT_FALSE(has_columns({.type = Type::U32x16, .mode = Mode::Select}));
-  EXPECT_FALSE(has_columns({.type = Type::U32x16, .direction = Direction::Reverse}));
-  EXPECT_FALSE(has_columns({.type = Type::U32x16, .placement = Placement::InPlace}));
+  EXPECT_TRUE(has_columns({.type = Type::U32x16, .direction = Direction::Reverse}));
+  EXPECT_TRUE(has_columns({.type = Type::U32x16, .placement = Placement::InPlace}));
 }
 
 TEST(Defaults, OfLookbackWalkOnlyDownManyColumnsAndKeepTheStateSmall) {
@@ -111,6 +112,12 @@ TEST(Defaults, OfLookbackWalkOnlyDownManyColumnsAndKeepTheStateSmall) {
     RC_ASSERT(grid.tiles >= 300U);
     RC_ASSERT(grid.statuses * 2 * problem.accumulator_bytes() * 20 < problem.n * problem.input_bytes());
   }));
+}
+
+TEST(ColumnGrids, LeaveNoStreamHalfEmpty) {
+  const Problem problem{.type = Type::BF16, .n = std::uint64_t{3} * 1836 * 128, .segments = columns_of(1836, 128)};
+  const ColumnGrid grid = column_grid(problem, {.tile = std::uint64_t{128} * 96, .strip = 128, .span = 96}, problem.n);
+  EXPECT_EQ(grid.tiles, 58U);  // Two entries fill 39 bands well, but a second such stream would be half empty.
 }
 
 TEST(Watchdogs, NeverLetAScanReachTheirTimeAndRefuseNoneThatIsFarBelowIt) {

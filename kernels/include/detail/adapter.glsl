@@ -8,11 +8,7 @@
 //   select      is an exclusive sum of ones and zeros, whose store moves the element to that place
 // Only the passes over the input and the output come through here. The tiles' totals are scanned as plain arrays of
 // Elements, and what `up` stores for `down` is such an array too.
-#if !SCANBENCH_SEGMENTED
-#define Plain Element
-#define plain_identity identity
-#endif
-
+#include "plain.glsl"
 #include "stored.glsl"
 
 #if SCANBENCH_SEGMENTED

@@ -49,7 +49,8 @@ uvec2 advance(uvec2 address, uint bytes) {
 #define MEMORY_TARGET_QUAD(place, offset) Quads(place).at[offset]
 #define MEMORY_PARTIAL_QUAD(place, offset) Quads(place).at[offset]
 
-// The starts of the source and the target, with the adapter too; and the place of a half or a word of the target.
+// The starts of the source and the target, with the adapter too; and a place in either. Only in reverse may the
+// index be negative.
 #if SCANBENCH_ADAPTED
 #define MEMORY_INPUT pass.stored_source
 #define MEMORY_OUTPUT pass.stored_target
@@ -57,4 +58,4 @@ uvec2 advance(uvec2 address, uint bytes) {
 #define MEMORY_INPUT pass.source
 #define MEMORY_OUTPUT pass.target
 #endif
-#define MEMORY_OUTPUT_PLACE(index, bytes_each) advance(MEMORY_OUTPUT, (index) * (bytes_each))
+#define MEMORY_PLACE_IN(start, index, bytes_each) (advance(start, (index) * (bytes_each)) - uvec2(0, SCANBENCH_REVERSE != 0 && (index) < 0))

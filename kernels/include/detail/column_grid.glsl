@@ -17,15 +17,20 @@
 const bool WALKS = SCANBENCH_WALKS != 0;  // One workgroup takes a whole chain, and so counts as its only tile.
 const uint STRIP_COLUMNS = WALKS ? WORKGROUP_SIZE : min(STRIP, WORKGROUP_SIZE);
 const uint SECTOR_ITEMS = 2 * VECTOR_ITEMS;
-const uint SPAN = ROWS * VECTOR_ITEMS;
-const uint CHUNK_VECTORS = CHUNK <= 4 && CHUNK * VECTOR_ITEMS < 32 && ROWS % max(CHUNK, 1) == 0 ? max(CHUNK, 1) : 1;
+const uint SPAN_VECTORS = SCANBENCH_SPAN_VECTORS;
+const uint SPAN = SPAN_VECTORS * VECTOR_ITEMS;
+
+// A chunk is the part of a span that is in shared memory at once. Longer ones save barriers, but take more registers.
+const uint CHUNK_VECTORS = !WALKS && SPAN_VECTORS % 4 == 0 && VECTOR_ITEMS <= 4 && WORKGROUP_SIZE <= 256 ? 4 : 2;
 const uint CHUNK_ITEMS = CHUNK_VECTORS * VECTOR_ITEMS;
-const int CHUNKS = int(ROWS / CHUNK_VECTORS);
+const int CHUNKS = int(SPAN_VECTORS / CHUNK_VECTORS);
 
 // The host reads these from the SPIR-V to plan the pass. Setting them changes nothing.
 layout(constant_id = 2001) const uint declared_strip = STRIP_COLUMNS;
 layout(constant_id = 2002) const uint declared_span = SPAN;
 layout(constant_id = 2003) const uint declared_walks = uint(WALKS);
+
+// Below, mix, all and any stand for ?:, && and ||. Those become branches, and NVIDIA's compiler then repeats their work.
 
 // Exact while the dividend is below 2^16, and several times cheaper than an integer division.
 uint small_quotient(uint dividend, uint divisor) { return uint((float(dividend) + 0.5) / float(divisor)); }
@@ -39,10 +44,10 @@ uint band_rows() { return teams() * SPAN; }
 
 // The columns of a strip's own. A halo takes some of its room, and so does the rest of the vector in which that begins.
 const uint SKEWED_WIDTH = STRIP_COLUMNS - (SECTOR_ITEMS - 1) - (VECTOR_ITEMS - 1);
-bool is_skewed() { return has_strips() && pass.columns % SECTOR_ITEMS != 0; }
+bool is_skewed() { return all(bvec2(has_strips(), pass.columns % SECTOR_ITEMS != 0)); }
 uint halo() { return is_skewed() ? SECTOR_ITEMS - 1 : 0; }
 uint strip_width() { return is_skewed() ? SKEWED_WIDTH : STRIP_COLUMNS; }
-uint strips() { return (is_skewed() ? (pass.columns - 1) / SKEWED_WIDTH : (pass.columns - 1) / STRIP_COLUMNS) + 1; }
+uint strips() { return mix((pass.columns - 1) / STRIP_COLUMNS, (pass.columns - 1) / SKEWED_WIDTH, is_skewed()) + 1; }
 uint chains() { return pass.tiles / pass.bands; }
 
 // The columns for which a tile has a status. They come in sixteens, so that no two tiles share a cache line.
@@ -71,12 +76,16 @@ Band band_of(uint tile) {
 }
 
 // The first vector of the band's first row.
-uint first_vector(Band band) { return band.begin / SECTOR_ITEMS * 2 + band.number * teams() * ROWS * pass.columns; }
+uint first_vector(Band band) { return band.begin / SECTOR_ITEMS * 2 + band.number * teams() * SPAN_VECTORS * pass.columns; }
 
-// In shared memory, each team has a block of cells for one chunk. Its rows are skewed as they are in the array, so that
-// vectors are aligned in both. An odd block keeps small teams in different banks.
-uint cell_pitch() { return team_size() + (has_strips() ? pass.columns % VECTOR_ITEMS : 0); }
-uint block_vectors() { return CHUNK_VECTORS * cell_pitch() | uint(!has_strips() && pass.columns > 1); }
+// From there to the vector in which the strip's halo begins, which may lie before it.
+uint strip_start(Band band) { return (band.first_column - halo() + SECTOR_ITEMS) / VECTOR_ITEMS - 2; }
+
+// A brick is VECTOR_ITEMS rows of a strip, which make one vector for each invocation of a team. In shared memory its rows
+// are skewed as they are in the array, so that vectors are aligned in both. Gaps keep small teams in different banks.
+const uint BANK_SLOTS = SCANBENCH_OUTPUT_BYTES == 2 ? 16 : 8;
+uint cell_pitch() { return team_size() + mix(0u, pass.columns % VECTOR_ITEMS, has_strips()); }
+uint first_slot(uint team) { return team * cell_pitch() + team * min(cell_pitch() & -cell_pitch(), BANK_SLOTS) / BANK_SLOTS; }
 uint first_cell(Band band) { return (band.first_column - halo()) % VECTOR_ITEMS; }
 
 // An invocation's span.
@@ -90,7 +99,7 @@ struct SpanPlace {
 // Where the span begins in its stream. The row is negative if the column's first elements precede the stream.
 ivec2 row_and_column(Band band, SpanPlace place) {
   int column = int(band.first_column + place.column - halo() - band.begin % SECTOR_ITEMS);
-  int above = column < 0 ? int(small_quotient(-column - 1, pass.columns)) + 1 : 0;
+  int above = mix(0, int(small_quotient(max(-column - 1, 0), pass.columns)) + 1, column < 0);
   return ivec2(int(band.number * band_rows() + place.team * SPAN) - above, column + above * int(pass.columns));
 }
 
@@ -100,15 +109,13 @@ SpanPlace span_place(Band band) {
   place.team = min(team, teams() - 1);
   place.column = min(column, halo() + band.width - 1);
   place.is_held = place.team == team && place.column == column;
-  place.cell = place.team * block_vectors() * VECTOR_ITEMS + first_cell(band) + place.column;
+  place.cell = first_slot(place.team) * VECTOR_ITEMS + first_cell(band) + place.column;
   int row = row_and_column(band, place).x;
-  uint rest = uint(row < 0 ? ~row : row) % pass.row_length;
-  place.rows_since_head = row < 0 ? pass.row_length - 1 - rest : rest;
+  place.rows_since_head = (row + pass.row_length * mix(1u, SECTOR_ITEMS, pass.row_length < SECTOR_ITEMS)) % pass.row_length;
   return place;
 }
 
-uint rows_to_head(SpanPlace place) { return place.rows_since_head == 0 ? 0 : pass.row_length - place.rows_since_head; }
-uint cell_of(SpanPlace place, uint item) { return place.cell + item * cell_pitch(); }
+uint rows_to_head(SpanPlace place) { return mix(pass.row_length - place.rows_since_head, 0u, place.rows_since_head == 0); }
 
 uint index_in_span(Band band, SpanPlace place, uint item) {
   uvec2 start = uvec2(row_and_column(band, place));

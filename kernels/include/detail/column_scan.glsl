@@ -1,7 +1,8 @@
 // Scans a span of a column, one chunk after another. column_tile.glsl and column_walk.glsl stand on this.
 #include "../primitives/shuffles.glsl"
 
-#define TILE (WORKGROUP_SIZE * ROWS * VECTOR_ITEMS)
+#define SCANBENCH_SPAN_VECTORS ((ROWS + 1) / 2 * 2)  // Whole sectors.
+#define TILE (WORKGROUP_SIZE * SCANBENCH_SPAN_VECTORS * VECTOR_ITEMS)
 
 #include "../scanbench.glsl"
 #include "quads.glsl"
@@ -24,7 +25,7 @@ Cursor cursor_at(Band band, SpanPlace place, Plain before) {
 // A bit for each item of a chunk that lies a multiple of the length beyond `distance`, which moves on to the next chunk.
 uint every_length_from(inout uint distance) {
   uint every = 1;
-  [[unroll]] for (uint step = 0; step < LOG2(CHUNK_ITEMS); ++step) every |= every << min(min(pass.row_length, 32) << step, 31);
+  [[unroll]] for (uint step = 0; step < LOG2(CHUNK_ITEMS); ++step) every |= every << (min(pass.row_length, 16 >> step) << step);
   every <<= min(distance, 31);
   distance -= CHUNK_ITEMS - small_quotient(CHUNK_ITEMS, pass.row_length) * pass.row_length;
   distance = min(distance, distance + pass.row_length);
@@ -40,12 +41,12 @@ void write_total(Band band, SpanPlace place, uint entry, OutputElement total) {
 }
 
 // Scans in the case's mode, into the span's cells. A reduction writes its totals from there.
-void scan_chunk(Band band, SpanPlace place, uvec4 items[CHUNK_VECTORS], inout Cursor cursor) {
+void scan_chunk(Band band, SpanPlace place, Plain items[CHUNK_ITEMS], inout Cursor cursor) {
   uint heads = every_length_from(cursor.to_head), ends = every_length_from(cursor.to_end) & (1u << CHUNK_ITEMS) - 1;
-  if (!place.is_held) return;
+  if (!place.is_held) return;  // Its items came from cells that their owner may be rewriting.
   [[unroll]] for (uint k = 0; k < CHUNK_ITEMS; ++k) {
     bool is_head = (heads & 1u << k) != 0;
-    Plain item = item_of(items[k / VECTOR_ITEMS], k % VECTOR_ITEMS), before = choose(is_head, segment_start(), cursor.running);
+    Plain item = items[k], before = choose(is_head, segment_start(), cursor.running);
     cursor.running = SCANBENCH_HAS_INIT != 0 ? combine(before, item) : choose(is_head, item, combine(cursor.running, item));
     set_cell(cell_of(place, k), to_output(MODE_EXCLUSIVE != 0 ? before : cursor.running));
   }

@@ -73,7 +73,7 @@ layout(binding = 10, std430) readonly buffer Init { Element at[]; } init_element
 #define MEMORY_PARTIAL_QUAD(place, offset) partial_quads.at[(place) + (offset)]
 #define MEMORY_INPUT 0u
 #define MEMORY_OUTPUT 0u
-#define MEMORY_OUTPUT_PLACE(index, bytes_each) (index)
+#define MEMORY_PLACE_IN(start, index, bytes_each) uint(index)
 
 // Words(pass.state) keeps its meaning. Any other address fails to compile, because no such NOT_AN_ADDRESS_ name exists.
 layout(binding = 4, std430) SCANBENCH_ALIASED buffer StateViews { uint at[]; } state_views[1];

@@ -1,4 +1,17 @@
-// Loads and stores the vectors of transposed columns. Their elements lie apart in memory, so each takes its own access.
+// Loads and stores the quads of transposed columns. Their elements lie apart in memory, so each takes its own access.
+#if VECTOR_ITEMS == 1
+uint quad_in_memory(uint number) { return in_memory(number / PACKED_QUADS) * PACKED_QUADS + number % PACKED_QUADS; }
+
+uvec4 read_packed(int first, uint offset, bool atomically) {
+  uvec4 quad = uvec4(0);
+  if (is_read(first, offset)) quad = read_quad(MEMORY_INPUT, quad_in_memory(first + offset), atomically);
+  return quad;
+}
+
+void write_packed(int first, uint offset, uvec4 quad, bool atomically) {
+  if (is_read(first, offset)) write_quad(MEMORY_OUTPUT, quad_in_memory(first + offset), quad, atomically);
+}
+#else
 #include "atomic_elements.glsl"
 
 // Where each slot of a vector lies in memory. Past the end, that is the last element. Only the first takes divisions.
@@ -16,25 +29,28 @@ void positions_of(uint number, out uint positions[VECTOR_ITEMS]) {
   }
 }
 
-PackedVector read_packed(uint number, bool atomically) {
+uvec4 read_packed(int first, uint offset, bool atomically) {
   uint positions[VECTOR_ITEMS];
-  positions_of(number, positions);
-  PackedVector vector;
-  [[unroll]] for (uint q = 0; q < PACKED_QUADS; ++q) vector.quads[q] = uvec4(0);
-  [[unroll]] for (uint slot = 0; slot < VECTOR_ITEMS; ++slot) {
-    StoredElement stored = read_stored(positions[slot], atomically);
-    [[unroll]] for (uint w = 0; w < STORED_WORDS; ++w) {
-      uint first_byte = slot * SCANBENCH_STORED_BYTES + 4 * w;
-      vector.quads[first_byte / 16][first_byte / 4 % 4] |= stored.word[w] << first_byte % 4 * 8;
+  positions_of(first + offset, positions);
+  uvec4 quad = uvec4(0);
+  if (is_read(first, offset)) {
+    [[unroll]] for (uint slot = 0; slot < VECTOR_ITEMS; ++slot) {
+      StoredElement stored = read_stored(positions[slot], atomically);
+      uint first_byte = slot * SCANBENCH_STORED_BYTES;
+      [[unroll]] for (uint w = 0; w < STORED_WORDS; ++w) quad[first_byte / 4 + w] |= stored.word[w] << first_byte % 4 * 8;
     }
   }
-  return vector;
+  return quad;
 }
 
-void store_packed(uint index, PackedVector vector, bool atomically) {
+void write_packed(int first, uint offset, uvec4 quad, bool atomically) {
   uint positions[VECTOR_ITEMS];
-  positions_of(nearest_vector(index), positions);
+  positions_of(first + offset, positions);
   [[unroll]] for (uint slot = 0; slot < VECTOR_ITEMS; ++slot) {
-    if (slot < filled_slots(index)) write_output(positions[slot], output_in(vector, slot), atomically);
+    if (slot < filled_slots(first + int(offset))) write_output(positions[slot], output_in(quad, slot), atomically);
   }
 }
+#endif
+
+// write_packed has done that.
+void write_cut_vector(uvec4 quad, uint filled, bool atomically) {}

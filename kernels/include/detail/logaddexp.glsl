@@ -1,24 +1,29 @@
-// log(exp(a) + exp(b)) for one component, as high + log1p(exp(low - high)). GLSL has no log1p, Vulkan's log may be off by
-// 2^-21 near 1, and neither exp nor log takes a double. All is `precise` or an fma, so that every call site gives the same
-// bits. The series have functions of their own, since a loop with a `precise` operation is not unrolled.
+// log(exp(a) + exp(b)) for one component. GLSL has no log1p, Vulkan's log may be off by 2^-21 near 1, and neither exp nor
+// log takes a double. All is `precise` or an fma, so that every call site gives the same bits. The series have functions
+// of their own, since a loop with a `precise` operation is not unrolled.
 
 #if !TYPE_F64
 #define SCANBENCH_REAL float
-#define SCANBENCH_LOG_TERMS 7
 #define SCANBENCH_LEAST_EXPONENT -87.0
 float scanbench_exp(float x) { return exp(x); }
+
+float scanbench_log1p(float x) {
+  precise float series = x * fma(fma(fma(fma(0.2, x, -0.25), x, 1.0 / 3), x, -0.5), x, 1.0);
+  precise float sum = 1 + x;
+  return mix(log(sum), series, x < 0.0625);
+}
 #else
 #define SCANBENCH_REAL double
-#define SCANBENCH_LOG_TERMS 16
 #define SCANBENCH_LEAST_EXPONENT -708.0lf
+
+double scanbench_power_of_two(int k) { return packDouble2x32(uvec2(0, (k + 1023) << 20)); }
 
 // (exp(r) - 1) / r
 double scanbench_exp_series(double r) {
-  double sum = 0.0lf;
-  double coefficient = 1.0lf / 6227020800.0lf;
-  [[unroll]] for (int term = 13; term > 0; --term) {
-    sum = fma(sum, r, coefficient);
+  double coefficient = 1.0lf / 6227020800.0lf, sum = coefficient;
+  [[unroll]] for (int term = 13; term > 1; --term) {
     coefficient *= term;
+    sum = fma(sum, r, coefficient);
   }
   return sum;
 }
@@ -27,32 +32,54 @@ double scanbench_exp_series(double r) {
 double scanbench_exp(double x) {
   precise double k = roundEven(x * 1.4426950408889634lf);
   precise double r = fma(k, -1.9082149292705877e-10lf, fma(k, -0.6931471803691238lf, x));
-  precise double result = fma(scanbench_exp_series(r), r, 1.0lf) * packDouble2x32(uvec2(0, (int(k) + 1023) << 20));
+  precise double result = fma(scanbench_exp_series(r), r, 1.0lf) * scanbench_power_of_two(int(k));
   return result;
+}
+
+// 2 atanh(s) / s
+double scanbench_atanh_series(double square) {
+  double sum = 2.0lf / 19;
+  [[unroll]] for (int term = 8; term >= 0; --term) sum = fma(sum, square, 2.0lf / (2 * term + 1));
+  return sum;
+}
+
+// By Newton's method, from a float's. A division would branch, and need be no more precise than a float's.
+double scanbench_reciprocal(double x) {
+  double guess = 1 / float(x), error = fma(-x, guess, 1.0lf);
+  return fma(fma(error, error, error), guess, guess);
+}
+
+// 1 + x = 2^k (1 + s) / (1 - s), with the k that keeps |s| under 0.172. Its log is k log(2) + 2 atanh(s).
+double scanbench_log1p(double x) {
+  int k = int(unpackDouble2x32(fma(x, 1.4142135623730951lf, 1.4142135623730951lf)).y >> 20) - 1023;
+  double power = scanbench_power_of_two(k);
+  precise double s = (x + (1 - power)) * scanbench_reciprocal(x + (1 + power));
+  precise double square = s * s;
+  precise double sum = fma(scanbench_atanh_series(square), s, k * 0.6931471805599453lf);
+  return sum;
 }
 #endif
 
-// 2 atanh(s) / s
-SCANBENCH_REAL scanbench_atanh_series(SCANBENCH_REAL square) {
-  SCANBENCH_REAL sum = 0;
-  [[unroll]] for (int term = SCANBENCH_LOG_TERMS - 1; term >= 0; --term) {
-    sum = fma(sum, square, SCANBENCH_REAL(2) / (2 * term + 1));
-  }
-  return sum;
+// A sum of exponentials, as exp(high) (1 + rest). Adding to it takes no logarithm, and a tiny `rest` keeps its digits.
+struct ScanbenchLogSum {
+  SCANBENCH_REAL high;
+  SCANBENCH_REAL rest;
+};
+
+ScanbenchLogSum scanbench_add_exp(ScanbenchLogSum sum, SCANBENCH_REAL x) {
+  precise SCANBENCH_REAL gap = -abs(x - sum.high);
+  bool counts = gap > SCANBENCH_LEAST_EXPONENT;  // Not beside an infinity: the gap is then infinite, or NaN.
+  SCANBENCH_REAL ratio = mix(0, scanbench_exp(gap), counts);
+  bool is_nan = isnan(x), rises = x > sum.high || is_nan;
+  precise SCANBENCH_REAL rest = fma(sum.rest, mix(1, ratio, rises), ratio);
+  return ScanbenchLogSum(mix(sum.high, x, rises), rest);
 }
 
-// For x from 0 to 1: 2 atanh(s), where s = x / (2 + x) is at most a third.
-SCANBENCH_REAL scanbench_log1p(SCANBENCH_REAL x) {
-  precise SCANBENCH_REAL s = x / (2 + x);
-  precise SCANBENCH_REAL square = s * s;
-  precise SCANBENCH_REAL sum = scanbench_atanh_series(square) * s;
-  return sum;
+SCANBENCH_REAL scanbench_log_of(ScanbenchLogSum sum) {
+  precise SCANBENCH_REAL value = sum.high + scanbench_log1p(sum.rest);
+  return value;
 }
 
 SCANBENCH_REAL scanbench_logaddexp(SCANBENCH_REAL a, SCANBENCH_REAL b) {
-  SCANBENCH_REAL high = mix(mix(b, a, a > b), a, isnan(a));  // GLSL's max may pass over a NaN.
-  precise SCANBENCH_REAL gap = min(a, b) - high;
-  bool counts = gap > SCANBENCH_LEAST_EXPONENT;  // Not beside an infinity: the gap is then infinite, or NaN.
-  precise SCANBENCH_REAL sum = high + scanbench_log1p(scanbench_exp(counts ? gap : 0));
-  return counts ? sum : high;
+  return scanbench_log_of(scanbench_add_exp(ScanbenchLogSum(a, 0), b));
 }

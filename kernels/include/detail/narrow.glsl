@@ -21,10 +21,20 @@ uint narrow(float value) { return narrow_pair(vec2(value, 0)); }
 // The upper half of `bits` is ignored.
 float widen(uint bits) { return uintBitsToFloat(bits << 16); }
 
-uint narrow(float value) {
-  uint bits = floatBitsToUint(value);
-  return bits << 1 > 0xFF000000u ? 0x7FC0u : (bits + 0x7FFFu + (bits >> 16 & 1u)) >> 16;
+vec2 widen_pair(uint word) { return uintBitsToFloat(uvec2(word << 16, word & 0xFFFF0000u)); }
+
+// The rounded value is in the upper half. Rounding half up and half down differ only at a tie, and then the even one has
+// bit 16 clear. The min and the max keep a NaN from carrying into its sign. Arithmetic makes only quiet NaNs, and a widened
+// one has no lower half, so none becomes an infinity.
+uint rounded(float value) {
+  // A minimum or a maximum is one of the inputs, unless it is an initial value, which in an export may be any f32.
+  if ((OP_MIN != 0 || OP_MAX != 0) && SCANBENCH_HAS_INIT == 0) return floatBitsToUint(value);
+  uint bits = min(floatBitsToUint(value), 0xFFFF0000u);
+  return uint(max(int(bits + 0x8000u), int(bits))) & (bits + 0x7FFFu | 0xFFFE0000u);
 }
+
+uint narrow(float value) { return rounded(value) >> 16; }
+uint narrow_pair(vec2 values) { return bitfieldInsert(rounded(values.y), narrow(values.x), 0, 16); }
 
 #else
 
@@ -43,9 +53,8 @@ uint narrow(float value) {
   return (magnitude < 113u << 23 ? denormal : magnitude > 0x7F800000u ? 0x7E00u : normal) | (bits >> 16 & 0x8000u);
 }
 
-#endif
-
 vec2 widen_pair(uint word) { return vec2(widen(word), widen(word >> 16)); }
 uint narrow_pair(vec2 values) { return narrow(values.x) | narrow(values.y) << 16; }
 
+#endif
 #endif

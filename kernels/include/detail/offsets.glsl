@@ -23,7 +23,7 @@ uint bisect_edges(uint low, uint step) {
   return low;
 }
 
-// Of those that end a row. Here every element searches for itself, where tile.glsl searches once for a subgroup.
+// Of those that end a row. Here every element searches for itself, where tile.glsl searches once for a tile.
 uint edge_from(uint index) { return bisect_edges(1, step_at(index)); }
 
 bool is_head(uint index) { return edge_at(edge_from(index)) == step_at(index) || edge_at(0) == step_at(index); }

@@ -1,5 +1,13 @@
 // Elements as the input and the output store them, and their conversion to and from the values that are scanned.
 // An index counts in the order of the scan, and a position in the order of memory.
+#ifndef SCANBENCH_STORED_GLSL
+#define SCANBENCH_STORED_GLSL
+
+#if SCANBENCH_ADAPTED
+#define STORED_COUNT pass.stored_count
+#else
+#define STORED_COUNT pass.count
+#endif
 
 // An element of less than a word lies in the low bits of its word.
 #define STORED_WORDS ((SCANBENCH_STORED_BYTES + 3) / 4)
@@ -14,10 +22,10 @@ struct OutputElement { uint word[SCANBENCH_OUTPUT_WORDS]; };
 
 // In reverse the indices begin with padding, so that vectors stay aligned in memory whatever the length.
 uint position_of(uint index) { return SCANBENCH_REVERSE != 0 ? pass.count - 1 - index : index; }
-bool is_stored(uint index) { return position_of(index) < pass.stored_count; }
+bool is_stored(uint index) { return position_of(index) < STORED_COUNT; }
 
 // Some drivers load in a branch that no invocation takes, so a position is clamped even where it has been checked.
-uint nearest_position(uint index) { return min(position_of(index), pass.stored_count - 1); }
+uint nearest_position(uint index) { return min(position_of(index), STORED_COUNT - 1); }
 
 #if SCANBENCH_HAS_COLUMNS
 // Columns are scanned as the rows of the transposed array. This turns a position there into one in memory.
@@ -110,4 +118,6 @@ OutputElement to_output(Plain value) {
   [[unroll]] for (uint w = 0; w < SCANBENCH_OUTPUT_WORDS; ++w) element.word[w] = word_of(value, w);
   return element;
 }
+#endif
+
 #endif

@@ -15,6 +15,13 @@ Tile empty_tile() {
   return held;
 }
 
+Element reduce_tile(inout Tile held) { return reduce_runs(held.vectors); }
+
+void scan_tile(inout Tile held) { scan_runs(held.vectors); }
+
+#if SCANBENCH_ADAPTED
+#include "stripe_moves.glsl"
+#else
 // Unchecked: the caller knows that the lane's vector of stripe v lies inside the array.
 Vector read_vector(MemoryPlace place, uint v, bool atomically) {
   uvec4 quads[QUADS_PER_VECTOR];
@@ -60,11 +67,7 @@ Tile load_tile(uint tile, bool atomically) {
   return held;
 }
 
-Element reduce_tile(inout Tile held) { return reduce_runs(held.vectors); }
-
-void scan_tile(inout Tile held) { scan_runs(held.vectors); }
-
-void store_tile(uint tile, Tile held, Element before_tile, bool atomically) {
+void write_tile(uint tile, Tile held, Element before_tile, bool atomically) {
 #if !MODE_REDUCE
   if (holds_run()) {
     Element prefix = prefix_of_run(before_tile);
@@ -88,3 +91,9 @@ void store_tile(uint tile, Tile held, Element before_tile, bool atomically) {
   }
 #endif
 }
+
+void store_tile(uint tile, Tile held, Element before_tile, bool atomically) {
+  if (SCANBENCH_IN_PLACE != 0 && atomically) write_tile(tile, held, before_tile, true);
+  else write_tile(tile, held, before_tile, false);
+}
+#endif

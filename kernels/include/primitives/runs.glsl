@@ -52,12 +52,13 @@ Element join_runs(Element total, uint from_lane) {
   if (holds_run() && lane() == from_lane) runs_scratch_set(my_run(), total);
   barrier();
   if (is_lookout()) {
-    total = identity();
     [[unroll]] for (uint first = 0; first < RUNS; first += SUBGROUP_SIZE) {
       uint run = first + lane();
-      Element inclusive = shuffle_scan(choose(run < RUNS, runs_scratch_get(min(run, RUNS - 1)), identity()));
-      Element before = combine(total, lanes_before(inclusive));
-      total = combine(total, lanes_total(inclusive));
+      Element inclusive = runs_scratch_get(min(run, RUNS - 1));
+      [[unroll]] for (uint step = 0; step < LOG2(min(RUNS, SUBGROUP_SIZE)); ++step) inclusive = shuffle_step(inclusive, 1u << step);
+      Element before = lanes_before(inclusive), through = shuffle(inclusive, min(RUNS - first, SUBGROUP_SIZE) - 1);
+      if (first > 0) before = combine(total, before), through = combine(total, through);
+      total = through;
       if (first + SUBGROUP_SIZE <= RUNS || run < RUNS) runs_scratch_set(run, before);  // Only the last turn diverges.
     }
   }

@@ -43,10 +43,12 @@ Element shuffle_up(Element value, uint distance) {
   return from_words(words);
 }
 
+Element shuffle_step(Element value, uint distance) {
+  return choose(lane() >= distance, combine(shuffle_up(value, distance), value), value);
+}
+
 Element shuffle_scan(Element value) {
-  [[unroll]] for (uint step = 0; step < LOG2(SHUFFLE_WIDTH); ++step) {
-    value = choose(lane() >= 1u << step, combine(shuffle_up(value, 1u << step), value), value);
-  }
+  [[unroll]] for (uint step = 0; step < LOG2(SHUFFLE_WIDTH); ++step) value = shuffle_step(value, 1u << step);
   return value;
 }
 
