@@ -14,7 +14,7 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/prebuilt" DESTINATION share/scanbench U
 # The manual lies beside the files that it links to.
 install(FILES README.md CHANGELOG.md LICENSE version.txt DESTINATION share/scanbench)
 install(DIRECTORY docs DESTINATION share/scanbench)
-install(DIRECTORY results/reference DESTINATION share/scanbench/results)
+install(DIRECTORY results/drawn results/reference DESTINATION share/scanbench/results)
 
 install(FILES scripts/requirements.txt scripts/pyproject.toml DESTINATION share/scanbench/scripts)
 if(NOT WIN32) # These need bash. On Windows, pip installs the reports.

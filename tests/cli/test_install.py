@@ -43,7 +43,7 @@ def test_a_package_works_from_any_folder(generator, tmp_path):
 def test_the_reports_install_with_pip(tmp_path):
     offline = ["--no-deps", "--no-build-isolation", "--no-index"]
     subprocess.run([sys.executable, "-m", "pip", "install", *offline, "--target", "site", ROOT / "scripts"], check=True)
-    report = ["site/bin/scanbench-report", *ROOT.glob("results/reference/*-ceiling.json"), "--out", "report.html"]
+    report = ["site/bin/scanbench-report", *ROOT.glob("results/reference/h100-*.json"), "--out", "report.html"]
     subprocess.run(report, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}, check=True)
     assert "H100" in Path("report.html").read_text()
     version = scanbench("--version").stdout.split()[1]

@@ -119,6 +119,7 @@ def test_shipped_files_match_their_schemas():
         "configs/*.json": "config",
         "kernels/*/kernel.json": "kernel",
         "resources/**/kernel.json": "kernel",
+        "results/drawn/*.json": "result",
         "results/reference/*.json": "result",
     }
     for pattern, schema in patterns.items():
