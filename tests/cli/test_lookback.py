@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from divergence import instructions_of, spirv_of
+from divergence import instructions_of, spirv_of, unsafe_branches
 from tool import FIXTURES, SMALL_TILE, altered_kernel, output_of, subgroups_of, verify
 
 # With one thread, every earlier tile has finished, so nothing but WITHHOLD can bring the fallback on.
@@ -170,6 +170,12 @@ SMALL_COLUMNS = ["--type", "u32x16", "--param", "COLUMNS=1", "--param", "WORKGRO
 )
 def test_u32x16_in_columns(case, lanes):
     verify("--kernel", "lookback", *SMALL_COLUMNS, *case.split(), env=subgroups_of(lanes) | FOUR_THREADS)
+
+
+def test_no_shuffle_of_u32x16_counts_on_lanes_that_may_not_meet_again():
+    kinds = ["segments=keys:9 direction=reverse placement=in-place", "segments=offsets:9"]
+    for path in spirv_of([f"lookback type=u32x16 COLUMNS=1 LOOKOUT=1 ROWS=2 {kind}" for kind in kinds]):
+        assert unsafe_branches(path) == []
 
 
 def test_withhold_forces_the_fallback_of_columns():
