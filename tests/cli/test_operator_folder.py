@@ -79,7 +79,8 @@ def test_an_element_of_three_quads_is_padded_with_its_identity_in_reverse(case):
     lua = """function identity() return { a = { 1, 1, 1, 1 }, b = { 0, 0, 0, 0 }, c = { 0, 0, 0, 0 } } end
     local function each(value) return { value(1), value(2), value(3), value(4) } end
     function combine(x, y)
-      return { a = each(function(i) return x.a[i] * y.a[i] end), b = each(function(i) return x.b[i] * y.a[i] + y.b[i] end),
+      return { a = each(function(i) return x.a[i] * y.a[i] end),
+               b = each(function(i) return x.b[i] * y.a[i] + y.b[i] end),
                c = each(function(i) return x.c[i] + y.c[i] end) }
     end
     function sample(random)
