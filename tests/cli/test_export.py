@@ -66,7 +66,7 @@ def test_no_shuffle_counts_on_lanes_that_may_not_meet_again(lookback):
 
 def test_columns_export_with_safe_shuffles():
     columns = ["--param", "COLUMNS=1", "--param", "ROWS=2", "--param", "LOOKOUT=1"]
-    export("columns", "--type", "u32x16", *columns, env=subgroups_of(8))
+    export("columns", "--type", "u32x16", *columns, "--param", "WORKGROUP_SIZE=32", env=subgroups_of(8))
     assert builds_with_unsafe_shuffles("columns") == {}
 
 
