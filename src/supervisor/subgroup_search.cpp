@@ -67,7 +67,9 @@ class SubgroupSearch {
     Group group = group_;
     group.task = Task::Verify;
     group.search.is_further_subgroup_size = !is_first;
-    if (const std::uint64_t most = kMostRepeatedBytes / job.id.problem.input_bytes(); job.id.problem.n > most) {
+    // A shorter array will do only if the case has run at its own size.
+    const std::uint64_t most = kMostRepeatedBytes / job.id.problem.input_bytes();
+    if (!is_first && job.id.problem.n > most) {
       job = job.resized(job.assumes.n.nearest(most / 4));
       job.id.input.clear();
       group.files = {};

@@ -163,6 +163,11 @@ def test_a_scan_with_30_bit_totals_is_pointed_to_assumes():
     assert '"assumes"' in reason
 
 
+def test_a_size_that_the_device_cannot_hold_is_not_verified_by_a_shorter_array_in_other_subgroups():
+    said = scanbench("verify", "--device", "cpu", "--kernel", ROOT / "examples/three-pass", "--n", "2^26", code=3)
+    assert "0 verified, 0 failed, 1 unsupported" in said.stdout
+
+
 def test_it_is_verified_and_timed_within_its_bound_and_no_further():
     kernel = thirty_bits("stated", '{"totals_below": "2^30", "n_multiple_of": 64}')
     search("--kernel", kernel, "--mode", "all", env=EIGHT)
