@@ -15,8 +15,8 @@ JOBS = [
 ]
 
 
-def config(workloads):
-    Path("jobs.json").write_text(json.dumps({"kernel": "cpu", "n": 7, "type": "i32", "workloads": workloads}))
+def config(workloads, kernel="cpu"):
+    Path("jobs.json").write_text(json.dumps({"kernel": kernel, "n": 7, "type": "i32", "workloads": workloads}))
     return ["--config", "jobs.json"]
 
 
@@ -29,6 +29,14 @@ def test_each_workload_has_its_own_values_and_title_and_no_case_runs_twice():
     }
     assert "\nPeaks\n" in done.stderr
     assert "\x1b" not in done.stderr
+
+
+def test_workloads_that_differ_only_in_their_kernels_share_one_copy():
+    kernels = ["cpu", "blelloch"]
+    done = measure(*config([{"title": each, "kernel": each} for each in kernels], kernels))
+    copy = done.row("copy")["real_time"]
+    for kernel in kernels:
+        assert done.row(kernel)["fraction_of_copy"] == pytest.approx(copy / done.row(kernel)["real_time"])
 
 
 def test_a_flag_overrides_every_workload():
