@@ -74,7 +74,7 @@ def test_without_wgpu_one_line_says_how_to_get_it():
         "mine"
     )
     assert status_of(row) == "unsupported"
-    assert row["reason"] == "WGSL runs on wgpu; install it with: python3 -m pip install wgpu"
+    assert row["reason"] == "WGSL runs on wgpu; run python3 -m pip install wgpu, or choose another Python with --python"
 
 
 SETTINGS = """

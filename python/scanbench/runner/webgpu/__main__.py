@@ -1,6 +1,7 @@
 """Answers the requests of docs/runners.md, and those for plans in README.md, through wgpu."""
 
 import importlib.util
+import os
 import sys
 from pathlib import Path
 
@@ -15,7 +16,8 @@ PIP = f"{Path(sys.executable).name} -m pip install"
 
 def load(hello: Message) -> LoadedKernel:
     if importlib.util.find_spec("wgpu") is None:
-        raise Failure("unsupported", f"WGSL runs on wgpu; install it with: {PIP} wgpu")
+        raise Failure("unsupported", f"WGSL runs on wgpu; run {PIP} wgpu, or choose another Python with --python")
+    os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)  # Or Mesa prints errors as it looks for a Wayland display.
     import wgpu
 
     if wgpu.version_info < OLDEST_WGPU:
