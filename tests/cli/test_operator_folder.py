@@ -103,7 +103,10 @@ def test_the_widest_element():
     function identity() return each(function() return 0 end) end
     function combine(a, b) return each(function(i, j) return a.v[i][j] + b.v[i][j] end) end
     function sample(random) return each(random) end"""
-    assert verify(*operator(glsl, lua), "--kernel", "brent-kung", "--n", 300).row("brent-kung")["type"] == "own256"
+    widest = [*operator(glsl, lua), "--n", 300]
+    assert verify(*widest, "--kernel", "brent-kung").row("brent-kung")["type"] == "own256"
+    totals = ["--kernel", "lookback", "--mode", "reduce", "--segments", "rows:7", "--limit", "shared_bytes=16Ki"]
+    scanbench("inspect", *widest, *totals, "--device", "cpu")
 
 
 def test_a_kernel_that_swaps_operands_is_the_one_that_is_blamed():
