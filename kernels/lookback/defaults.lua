@@ -54,7 +54,8 @@ if case.segments == "columns" and vector > 0 then
 
   if device.min_subgroup_size ~= 32 or is_costly or bytes <= 8 * MiB then return best_for_columns(0, { { 128, 4, 64, 1 } }) end
   if vector > 4 then
-    return best_for_columns(0, { { 128, 12, 128, 1 }, { 256, 8, 128, 0.92 }, { 160, 12, 160, 0.9 }, { 256, 12, 128, 0.8 } })
+    return best_for_columns(0, { { 128, 12, 128, 1 }, { 256, 8, 128, 0.93 }, { 160, 12, 160, 0.93 }, { 256, 16, 256, 0.86 },
+                                 { 256, 12, 128, 0.8 } })
   end
 
   -- A tile of 256 invocations halves the look-backs, if two such workgroups still fit the registers.
@@ -126,4 +127,5 @@ if is_scan and vector > 4 and device.subgroup_size <= 64 then return tile(192, 8
 
 -- Otherwise, as many vectors as fit 64 to 80 registers. More would leave too few workgroups running at once.
 if case.mode == "select" and vector <= 4 and bytes > 64 * MiB then return tile(256, 12) end
-return tile(256, (is_busy or bytes <= 64 * MiB) and 8 or 11)
+local widens = vector <= 2 and case.element_bytes < case.out_element_bytes
+return tile(256, (is_busy or widens or bytes <= 64 * MiB) and 8 or 11)

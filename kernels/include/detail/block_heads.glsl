@@ -3,6 +3,8 @@
 //   mark_tile(tile);                 The whole workgroup. For offsets, it contains barriers.
 //   Heads heads = find_heads(tile);  Each subgroup that holds a run.
 //   leave_hints(tile);               The whole workgroup, after its stores.
+#extension GL_KHR_shader_subgroup_ballot : require
+
 #define HEAD_WORDS ((BLOCK_ITEMS + 31) / 32)
 struct Heads { uint bits[HEAD_WORDS]; };
 
@@ -29,23 +31,29 @@ int last_head(Heads heads) {
   return last;
 }
 
+// For the subgroup. With no head, it is the run's length.
+int first_head_of_run(Heads heads) {
+  int first = RUN_ITEMS;
+  [[unroll]] for (int w = 0; w < HEAD_WORDS; ++w) {
+    first = min(first, mix(RUN_ITEMS, int(block_in_run()) + 32 * w + findLSB(heads.bits[w]), heads.bits[w] != 0));
+  }
+  bool answers = any(bvec2(first < RUN_ITEMS, lane() == SUBGROUP_SIZE - 1));
+  return subgroupShuffle(first, subgroupBallotFindLSB(subgroupBallot(answers)));
+}
+
 uint bits_below(int bit) { return mix(~0u, (1u << (max(bit, 0) & 31)) - 1, bit < 32); }
 
 #if SCANBENCH_HAS_ROWS
-// Rows need no flags: one division gives the distance to the next head, and the others follow at equal steps.
+#include "row_bits.glsl"
+
+// One division gives the distance to the next head.
 Heads heads_and_more(uint tile) {
-  uint every_row = 1;
-  [[unroll]] for (uint step = 0; step < 5; ++step) {
-    uint shift = min(pass.row_length, 32) << step;
-    every_row |= every_row << mix(0, shift, shift < 32);
-  }
   uint column = (run_start(tile) + block_in_run() + pass.row_phase) % pass.row_length;
   uint distance = mix(pass.row_length - column, 0, column == 0);
   Heads heads;
   [[unroll]] for (uint w = 0; w < HEAD_WORDS; ++w) {
-    heads.bits[w] = mix(0, every_row << (distance & 31), distance < 32);
-    distance -= 32 % pass.row_length;
-    distance = min(distance, distance + pass.row_length);
+    heads.bits[w] = mix(0, every_row_in(32) << (distance & 31), distance < 32);
+    distance = distance_after(distance, 32 % pass.row_length);
   }
   return heads;
 }

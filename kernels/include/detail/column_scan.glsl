@@ -7,6 +7,7 @@
 #include "../scanbench.glsl"
 #include "quads.glsl"
 #include "atomic_elements.glsl"
+#include "row_bits.glsl"
 #include "column_grid.glsl"
 #include "column_moves.glsl"
 #include "column_stage.glsl"
@@ -24,11 +25,8 @@ Cursor cursor_at(Band band, SpanPlace place, Plain before) {
 
 // A bit for each item of a chunk that lies a multiple of the length beyond `distance`, which moves on to the next chunk.
 uint every_length_from(inout uint distance) {
-  uint every = 1;
-  [[unroll]] for (uint step = 0; step < LOG2(CHUNK_ITEMS); ++step) every |= every << (min(pass.row_length, 16 >> step) << step);
-  every <<= min(distance, 31);
-  distance -= CHUNK_ITEMS - small_quotient(CHUNK_ITEMS, pass.row_length) * pass.row_length;
-  distance = min(distance, distance + pass.row_length);
+  uint every = every_row_in(CHUNK_ITEMS) << min(distance, 31);
+  distance = distance_after(distance, CHUNK_ITEMS - small_quotient(CHUNK_ITEMS, pass.row_length) * pass.row_length);
   return every;
 }
 

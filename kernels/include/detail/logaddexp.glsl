@@ -3,18 +3,21 @@
 // of their own, since a loop with a `precise` operation is not unrolled.
 
 #if !TYPE_F64
+#extension GL_EXT_spirv_intrinsics : require
 #define SCANBENCH_REAL float
-#define SCANBENCH_LEAST_EXPONENT -87.0
-float scanbench_exp(float x) { return exp(x); }
 
-float scanbench_log1p(float x) {
-  precise float series = x * fma(fma(fma(fma(0.2, x, -0.25), x, 1.0 / 3), x, -0.5), x, 1.0);
-  precise float sum = 1 + x;
-  return mix(log(sum), series, x < 0.0625);
+// NClamp, which unlike clamp is sure to turn NaN into its lower bound. Between 0 and 1, a GPU needs no instruction for it.
+spirv_instruction(set = "GLSL.std.450", id = 81) float scanbench_clamp(float x, float low, float high);
+
+float scanbench_ratio(float gap) { return scanbench_clamp(exp(gap), 0.0, 1.0); }
+
+float scanbench_plus_log1p(float high, float x) {
+  precise float by_series = fma(fma(fma(fma(fma(0.2, x, -0.25), x, 1.0 / 3), x, -0.5), x, 1.0), x, high);
+  precise float by_log = fma(log2(1 + x), 0.693147181, high);
+  return mix(by_log, by_series, x < 0.0625);
 }
 #else
 #define SCANBENCH_REAL double
-#define SCANBENCH_LEAST_EXPONENT -708.0lf
 
 double scanbench_power_of_two(int k) { return packDouble2x32(uvec2(0, (k + 1023) << 20)); }
 
@@ -36,6 +39,8 @@ double scanbench_exp(double x) {
   return result;
 }
 
+double scanbench_ratio(double gap) { return mix(0, scanbench_exp(gap), gap > -708.0lf); }
+
 // 2 atanh(s) / s
 double scanbench_atanh_series(double square) {
   double sum = 2.0lf / 19;
@@ -50,12 +55,12 @@ double scanbench_reciprocal(double x) {
 }
 
 // 1 + x = 2^k (1 + s) / (1 - s), with the k that keeps |s| under 0.172. Its log is k log(2) + 2 atanh(s).
-double scanbench_log1p(double x) {
+double scanbench_plus_log1p(double high, double x) {
   int k = int(unpackDouble2x32(fma(x, 1.4142135623730951lf, 1.4142135623730951lf)).y >> 20) - 1023;
   double power = scanbench_power_of_two(k);
   precise double s = (x + (1 - power)) * scanbench_reciprocal(x + (1 + power));
   precise double square = s * s;
-  precise double sum = fma(scanbench_atanh_series(square), s, k * 0.6931471805599453lf);
+  precise double sum = high + fma(scanbench_atanh_series(square), s, k * 0.6931471805599453lf);
   return sum;
 }
 #endif
@@ -68,17 +73,13 @@ struct ScanbenchLogSum {
 
 ScanbenchLogSum scanbench_add_exp(ScanbenchLogSum sum, SCANBENCH_REAL x) {
   precise SCANBENCH_REAL gap = -abs(x - sum.high);
-  bool counts = gap > SCANBENCH_LEAST_EXPONENT;  // Not beside an infinity: the gap is then infinite, or NaN.
-  SCANBENCH_REAL ratio = mix(0, scanbench_exp(gap), counts);
+  SCANBENCH_REAL ratio = scanbench_ratio(gap);  // exp(gap), or 0 where two infinities make the gap NaN.
   bool is_nan = isnan(x), rises = x > sum.high || is_nan;
   precise SCANBENCH_REAL rest = fma(sum.rest, mix(1, ratio, rises), ratio);
   return ScanbenchLogSum(mix(sum.high, x, rises), rest);
 }
 
-SCANBENCH_REAL scanbench_log_of(ScanbenchLogSum sum) {
-  precise SCANBENCH_REAL value = sum.high + scanbench_log1p(sum.rest);
-  return value;
-}
+SCANBENCH_REAL scanbench_log_of(ScanbenchLogSum sum) { return scanbench_plus_log1p(sum.high, sum.rest); }
 
 SCANBENCH_REAL scanbench_logaddexp(SCANBENCH_REAL a, SCANBENCH_REAL b) {
   return scanbench_log_of(scanbench_add_exp(ScanbenchLogSum(a, 0), b));

@@ -37,11 +37,21 @@ void stage_kept(uvec4 quad, uint end) {
 uint unit_offset(uint s, uint u) { return (s % BATCH_STRIPES * QUAD_UNITS + u) * SUBGROUP_SIZE; }
 uint staged_unit(uint s, uint u) { return stage[my_run() * STAGE_UNITS + unit_offset(s, u) + lane()]; }
 
+// Once scan_tile has come to its batch.
+uint batch_units(Tile held, uint s) { return kept_through(held, s) + (BATCH_STRIPES - 1) * kept_through(held, s ^ 1); }
+
+// Where few elements are kept, a stripe ends up with one word in each lane at most, and the work on the others is skipped.
+const uint WORD_UNITS = QUAD_UNITS / 4;
+bool has_more_words(Tile held, uint s) { return unit_offset(s, WORD_UNITS) < batch_units(held, s); }
+
+void unstage_word(inout Tile held, uint s, uint w) {
+  QUAD_OF(held.stored, mirrored(s, STRIPES))[w] =
+      UNIT_BYTES == 2 ? bitfieldInsert(staged_unit(s, 2 * w), staged_unit(s, 2 * w + 1), 16, 16) : staged_unit(s, w);
+}
+
 void unstage(inout Tile held, uint s) {
-  [[unroll]] for (uint w = 0; w < 4; ++w) {
-    QUAD_OF(held.stored, mirrored(s, STRIPES))[w] =
-        UNIT_BYTES == 2 ? bitfieldInsert(staged_unit(s, 2 * w), staged_unit(s, 2 * w + 1), 16, 16) : staged_unit(s, w);
-  }
+  unstage_word(held, s, 0);
+  if (has_more_words(held, s)) [[unroll]] for (uint w = 1; w < 4; ++w) unstage_word(held, s, w);
 }
 
 // It leaves in `kept` what the whole subgroup keeps of each stripe.
@@ -59,15 +69,17 @@ void scan_tile(inout Tile held) {
   }
 }
 
+void store_unit(MemoryPlace place, Tile held, uint s, uint u) {
+  uint bits = stripe(held, s)[u / WORD_UNITS] >> u % WORD_UNITS * 16;
+  if (int(unit_offset(s, u)) < int(batch_units(held, s) - lane())) write_unit(place, unit_offset(s, u), bits);
+}
+
 void store_run(uint tile, Tile held, Element before_run, bool atomically) {
   uint first = before_run * ELEMENT_UNITS + lane();
   [[unroll]] for (uint s = 0; s < STRIPES; ++s) {
     MemoryPlace place = MEMORY_PLACE_IN(MEMORY_OUTPUT, first, UNIT_BYTES);
-    uint in_batch = kept_through(held, s) + (BATCH_STRIPES - 1) * kept_through(held, s ^ 1);
-    [[unroll]] for (uint u = 0; u < QUAD_UNITS; ++u) {
-      uint bits = stripe(held, s)[u * UNIT_BYTES / 4] >> u * UNIT_BYTES % 4 * 8;
-      if (int(unit_offset(s, u)) < int(in_batch - lane())) write_unit(place, unit_offset(s, u), bits);
-    }
-    if ((s + 1) % BATCH_STRIPES == 0) first += in_batch;
+    [[unroll]] for (uint u = 0; u < WORD_UNITS; ++u) store_unit(place, held, s, u);
+    if (has_more_words(held, s)) [[unroll]] for (uint u = WORD_UNITS; u < QUAD_UNITS; ++u) store_unit(place, held, s, u);
+    if ((s + 1) % BATCH_STRIPES == 0) first += batch_units(held, s);
   }
 }

@@ -1,4 +1,5 @@
 // Where rows of one length end, for row_spans.glsl. The divisions are done once for a span.
+#include "row_bits.glsl"
 
 // Of position 0: how far into its row it lies, and which row that is. The host gives both in the order of the scan.
 uint first_column() {
@@ -23,25 +24,16 @@ struct Cursor {
 };
 
 Cursor cursor_at(uint position) {
-  uint every_row = 1;
-  [[unroll]] for (uint step = 0; step < LOG2(OWN_ITEMS); ++step) {
-    every_row |= every_row << mix(0, pass.row_length << step, pass.row_length <= 31 >> step);
-  }
-  return Cursor(row_at(position), items_after(position), items_after(position + owner() * OWN_ITEMS), every_row,
+  return Cursor(row_at(position), items_after(position), items_after(position + owner() * OWN_ITEMS), every_row_in(OWN_ITEMS),
                 uvec2(CHUNK_ITEMS / pass.row_length, CHUNK_ITEMS % pass.row_length));
-}
-
-uint distance_in_next_chunk(Cursor cursor, uint distance) {
-  uint nearer = distance - cursor.chunk_rows.y;
-  return min(nearer, nearer + pass.row_length);
 }
 
 uint find_ends(inout Cursor cursor, uint first, uint items) {
   uint ends = mix(0, cursor.every_row << cursor.own_distance % 32, cursor.own_distance < 32) & ~0u >> 32 - OWN_ITEMS;
   cursor.row += cursor.chunk_rows.x + uint(cursor.last_item < cursor.chunk_rows.y);
   if (items < CHUNK_ITEMS) cursor.row = row_at(first + items);
-  cursor.last_item = distance_in_next_chunk(cursor, cursor.last_item);
-  cursor.own_distance = distance_in_next_chunk(cursor, cursor.own_distance);
+  cursor.last_item = distance_after(cursor.last_item, cursor.chunk_rows.y);
+  cursor.own_distance = distance_after(cursor.own_distance, cursor.chunk_rows.y);
   return ends;
 }
 

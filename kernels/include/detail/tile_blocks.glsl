@@ -1,6 +1,5 @@
 // The layout of a tile in blocks. Each lane holds BLOCK_ITEMS neighbouring elements, and works through them alone: once
-// to reduce them, and once more to scan them when the prefix is known. So an element takes two applications of the
-// operator, whether or not that commutes, and a run takes one subgroup scan. Each output is rounded once.
+// to reduce them, and once more to scan them. So a run takes one subgroup scan, whether or not the operator commutes.
 #define BLOCK_ITEMS (ROWS * VECTOR_ITEMS)
 uint block_in_run() { return lane() * BLOCK_ITEMS; }
 
@@ -14,6 +13,7 @@ struct Tile {
   Packed block;
   Heads heads;
   Element before;  // What precedes the block in its run.
+  int first_head;  // Of the run, once that has been scanned on its own.
 };
 
 #define SPLIT_TILE(held)  // This layout loses nothing by staying whole.
@@ -47,6 +47,30 @@ Element reduce_tile(inout Tile held) {
   return join_runs(inclusive, SUBGROUP_SIZE - 1);
 }
 
+// The scan can fill the wait for the prefix, which then goes to each element before the run's first head. But that applies
+// the operator a third time, to whole values. So costly operators, wide elements and half floats scan after the wait.
+#if SCANBENCH_SEGMENTED && !BLOCK_LANES && !SCANBENCH_IS_NARROW && SCANBENCH_OUTPUT_BYTES <= 16 && !PASS_UP && !SCANBENCH_ROW_TOTALS
+void scan_tile(inout Tile held) {
+  if (holds_run()) {
+    held.first_head = first_head_of_run(held.heads);
+    held.block = scan_block(held.block, held.heads, held.before.value);
+    trade_quads(held.block);
+  }
+}
+
+void store_run(uint tile, Tile held, Element before_run, bool atomically) {
+  [[unroll]] for (uint q = 0; q < HELD_QUADS; ++q) {
+    int to_head = held.first_head - int(mirrored(lane_offset(q) + quad_offset(q), RUN_ITEMS / VECTOR_ITEMS) * VECTOR_ITEMS);
+    PlainVector vector;
+    [[unroll]] for (int i = 0; i < VECTOR_ITEMS; ++i) {
+      Plain item = from_words(output_in(QUAD_OF(held.block, q), slot_of(i)).word);
+      vector.item[i] = choose(i < to_head, combine(before_run.value, item), item);
+    }
+    held.block.vectors[q] = pack_vector(vector);
+  }
+  write_quads(tile, held.block, atomically);
+}
+#else
 void scan_tile(inout Tile held) {}
 
 void store_run(uint tile, Tile held, Element before_run, bool atomically) {
@@ -55,3 +79,4 @@ void store_run(uint tile, Tile held, Element before_run, bool atomically) {
   trade_quads(scanned);
   write_quads(tile, scanned, atomically);
 }
+#endif
