@@ -54,8 +54,9 @@ if case.segments == "columns" and vector > 0 then
 
   if device.min_subgroup_size ~= 32 or is_costly or bytes <= 8 * MiB then return best_for_columns(0, { { 128, 4, 64, 1 } }) end
   if vector > 4 then
-    return best_for_columns(0, { { 128, 12, 128, 1 }, { 256, 8, 128, 0.93 }, { 160, 12, 160, 0.93 }, { 256, 16, 256, 0.86 },
-                                 { 256, 12, 128, 0.8 } })
+    local small = case.columns <= 32 and 1.02 or 0.5  -- More such tiles run at once, but each has its statuses.
+    return best_for_columns(0, { { 128, 12, 128, 1 }, { 128, 8, 128, small }, { 256, 8, 128, 0.93 }, { 160, 12, 160, 0.93 },
+                                 { 256, 16, 256, 0.86 }, { 256, 12, 128, 0.8 } })
   end
 
   -- A tile of 256 invocations halves the look-backs, if two such workgroups still fit the registers.
