@@ -111,7 +111,7 @@ void require_pattern_suits(const Group& group) {
   throw usage_error("--pattern {} does not suit {}", named, group.workload().name());
 }
 
-// Two listed workloads may have cases in common, if only their copy. Those run once, so the others must join them there.
+// Two listed workloads may share cases, if only their copy. Those run once, so the others must join them there.
 class Groups {
  public:
   void add(Group group) {
