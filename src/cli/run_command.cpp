@@ -56,6 +56,15 @@ std::string describe(const Case& workload) {
                      workload.has_size() ? format_size(problem.n) : "at edge-case sizes");
 }
 
+// A group has several where listed workloads share cases.
+std::string titles_of(const Group& group) {
+  Names titles;
+  for (const Job& job : group.jobs) {
+    if (std::ranges::count(titles, job.id.title) == 0) titles.push_back(job.id.title);
+  }
+  return joined(titles, "; ");
+}
+
 }  // namespace
 
 int run_command(const Request& request, std::optional<Supervisor> started) {
@@ -85,7 +94,7 @@ int run_command(const Request& request, std::optional<Supervisor> started) {
   std::vector<CaseResult> all_rows = has_overview ? run.resumed_rows() : std::vector<CaseResult>();
   try {
     run.run({[&](const Group& group) {
-               const std::string& next = group.workload().title;
+               const std::string next = titles_of(group);
                if (std::exchange(title, next) != next) progress.print("\n" + next + "\n");
                progress.begin(describe(group.workload()), group.jobs.size(), effort_of(group, run.device()));
              },

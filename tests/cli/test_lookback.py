@@ -227,3 +227,8 @@ def test_in_place_only_a_contended_tile_is_read_and_written_with_atomics():
 
     assert accesses("") == {"OpLoad", "OpStore"}
     assert accesses("placement=in-place") == {"OpLoad", "OpStore", "OpAtomicLoad", "OpAtomicStore"}
+
+
+def test_rows_around_each_step_of_the_mask_of_heads():
+    rows = ",".join(f"rows:{length}" for length in (1, 2, 3, 4, 7, 8, 15, 16, 30, 31, 32, 33))
+    verify("--kernel", "lookback", "--param", "ROWS=8", "--segments", rows, "--n", 3001, "--pattern", "small:1")

@@ -34,6 +34,7 @@ def test_each_workload_has_its_own_values_and_title_and_no_case_runs_twice():
 def test_workloads_that_differ_only_in_their_kernels_share_one_copy():
     kernels = ["cpu", "blelloch"]
     done = measure(*config([{"title": each, "kernel": each} for each in kernels], kernels))
+    assert "\ncpu; blelloch\n" in done.stderr
     copy = done.row("copy")["real_time"]
     for kernel in kernels:
         assert done.row(kernel)["fraction_of_copy"] == pytest.approx(copy / done.row(kernel)["real_time"])

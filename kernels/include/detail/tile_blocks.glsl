@@ -48,7 +48,8 @@ Element reduce_tile(inout Tile held) {
 }
 
 // The scan can fill the wait for the prefix, which then goes to each element before the run's first head. But that applies
-// the operator a third time, to whole values. So costly operators, wide elements and half floats scan after the wait.
+// the operator a third time, to whole values. So wide elements and half floats scan after the wait, and so does a tile
+// with BLOCK_LANES, which is for costly operators.
 #if SCANBENCH_SEGMENTED && !BLOCK_LANES && !SCANBENCH_IS_NARROW && SCANBENCH_OUTPUT_BYTES <= 16 && !PASS_UP && !SCANBENCH_ROW_TOTALS
 void scan_tile(inout Tile held) {
   if (holds_run()) {
