@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/json.h"
+#include "base/lists.h"
 #include "base/numbers.h"
 #include "base/spelling.h"
 #include "kernel/catalog.h"
@@ -183,7 +184,7 @@ void apply_profile(const Profile& profile, Group& group) {
     const Tuning* tuning = nearest_tuning(profile, job.id);
     if (tuning == nullptr) continue;
     for (const auto& range : tuning->ranges) {
-      if (!job.id.has_size() && std::ranges::count(job.tuned, range.params) == 0) job.tuned.push_back(range.params);
+      if (!job.id.has_size()) add_once(job.tuned, range.params);
       if (job.id.problem.n >= range.from_n) job.preferred = range.params;
     }
   }

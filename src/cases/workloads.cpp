@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/numbers.h"
 #include "data/offsets.h"
 #include "problem/init.h"
@@ -79,9 +80,7 @@ std::vector<Case> product(const AxisValues& values, const Case& first, Axis::Kin
 std::vector<Op> unused_operators(const Sweep& sweep) {
   const std::vector<Case> workloads = every_workload(sweep);
   std::vector<Op> unused;
-  for (const Case& each : workloads) {
-    if (std::ranges::count(unused, each.problem.op) == 0) unused.push_back(each.problem.op);
-  }
+  for (const Case& each : workloads) add_once(unused, each.problem.op);
   for (const Case& each : workloads) {
     if (can_be_scanned(each)) std::erase(unused, each.problem.op);
   }

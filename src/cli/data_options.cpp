@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/numbers.h"
 
 namespace scanbench {
@@ -24,10 +25,6 @@ const Names kLastAxis{"-1"};
 
 Names values_of(const std::string& key, const AxisValues& own, const Sweep& sweep, const Names& otherwise = {}) {
   return own.contains(key) ? own.at(key) : sweep.values.contains(key) ? sweep.values.at(key) : otherwise;
-}
-
-void add_once(Names& values, const std::string& value) {
-  if (std::ranges::count(values, value) == 0) values.push_back(value);
 }
 
 // With no shape at all, any axis but the last stands for columns. Their size is then the usual one, or verify's own.

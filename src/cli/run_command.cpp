@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/lists.h"
 #include "base/numbers.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
@@ -59,9 +60,7 @@ std::string describe(const Case& workload) {
 // A group has several where listed workloads share cases.
 std::string titles_of(const Group& group) {
   Names titles;
-  for (const Job& job : group.jobs) {
-    if (std::ranges::count(titles, job.id.title) == 0) titles.push_back(job.id.title);
-  }
+  for (const Job& job : group.jobs) add_once(titles, job.id.title);
   return joined(titles, "; ");
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/hash.h"
 #include "base/json.h"
+#include "base/lists.h"
 #include "kernel/assumes_json.h"
 #include "kernel/lexer.h"
 #include "kernel/webgpu_limits.h"
@@ -62,7 +63,7 @@ std::vector<Enum> read_claims(const Json& manifest, const char* key, const char*
       } else {
         claim = static_cast<Enum>(choose_name(name.get<std::string>(), names_of(Enum{}), what));
       }
-      if (std::ranges::count(claims, claim) == 0) claims.push_back(claim);
+      add_once(claims, claim);
     }
     return claims;
   });
@@ -77,7 +78,7 @@ Parameter read_parameter(const std::string& name, const Json& values) {
   }
   for (const auto& json : values) {
     const auto value = static_cast<std::uint32_t>(whole_number(json, kMaxParameterValue));
-    if (std::ranges::count(parameter.values, value) == 0) parameter.values.push_back(value);
+    add_once(parameter.values, value);
   }
   return parameter;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/lists.h"
 #include "base/quoting.h"
 #include "kernel/sources.h"
 #include "platform/other_program.h"
@@ -129,9 +130,7 @@ Names diagnostics_in(const std::string& log) {
     }
   }
   Names distinct;
-  for (const std::string& each : all) {
-    if (std::ranges::count(distinct, each) == 0) distinct.push_back(each);
-  }
+  for (const std::string& each : all) add_once(distinct, each);
   return distinct;
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "base/lists.h"
 #include "kernel/adapter.h"
 #include "kernel/sources.h"
 #include "problem/failure.h"
@@ -50,9 +51,6 @@ void compile_other_files(Variant& variant, const PlanAt& plan_at, const Limits& 
 
 Variant with_compilers_notes(Variant variant) {
   Names compilers;
-  const auto add_once = [](Names& all, const std::string& text) {
-    if (std::ranges::count(all, text) == 0) all.push_back(text);
-  };
   for (const auto& [shader, compiled] : variant.shaders) {
     add_once(compilers, compiled.compiler);
     for (const std::string& warning : compiled.warnings) add_once(variant.warnings, warning);
